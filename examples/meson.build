@@ -1,0 +1,4 @@
+subdir('client')
+subdir('fake')
+subdir('opa')
+subdir('umad')

@@ -1,0 +1,64 @@
+// What the client needs from whatever carries its MADs.
+#pragma once
+
+#include <ibwire/core/error.hpp>
+#include <ibwire/mad/codes.hpp>
+#include <ibwire/mad/message.hpp>
+
+#include <chrono>
+#include <vector>
+
+namespace ibwire {
+
+using Duration = std::chrono::nanoseconds;
+
+/// The local end of a transport, as it is now.
+struct Port {
+    Lid lid;
+    Guid guid;
+    u64 prefix = Gid::link_local_prefix;
+    Lid sm_lid;  ///< Zero while there is no subnet manager.
+    u8 sm_sl = 0;
+    std::vector<PKey> p_keys{PKey::default_full};
+    Dialect dialect = Dialect::infiniband;
+
+    Gid gid() const { return {prefix, guid}; }
+};
+
+/// A whole message. `mad` lasts until the next `receive`.
+struct Received {
+    Address from;
+    ByteSpan mad;
+    /// The transport gave up on a request: `mad` is at least that request's common header, and
+    /// `from` is where it was sent.
+    bool timed_out = false;
+};
+
+/// Carries whole messages, however long. Retries, matching and pipelining are the client's.
+///
+/// - `send`: `timeout` is how long a reply is awaited, and zero if none is. The upper half of a
+///   request's TID may be overwritten, as Linux does.
+/// - `receive`: waits at most `timeout`, and gives nothing if nothing came.
+/// - `port`: read afresh, so that it shows a new subnet manager.
+/// - `now`: a steady clock, which may be virtual and advance only inside `receive`.
+template <class T>
+concept Transport = requires(T& transport, const Address& to, ByteSpan mad, Duration timeout) {
+    { transport.send(to, mad, timeout) } -> std::same_as<Result<>>;
+    { transport.receive(timeout) } -> std::same_as<Result<std::optional<Received>>>;
+    { transport.port() } -> std::same_as<Result<Port>>;
+    { transport.now() } -> std::convertible_to<Duration>;
+};
+
+/// A transport that delivers others' requests, such as Reports, only once it is asked to.
+template <class T>
+concept Listening = Transport<T> && requires(T& transport, MgmtClass mgmt_class, Method method) {
+    { transport.listen(mgmt_class, method) } -> std::same_as<Result<>>;
+};
+
+/// A transport with a file descriptor that `poll` finds readable when `receive` has something.
+template <class T>
+concept Pollable = Transport<T> && requires(T& transport) {
+    { transport.descriptor() } -> std::same_as<int>;
+};
+
+}  // namespace ibwire

@@ -1,0 +1,38 @@
+// Numbers as people type and read them.
+#pragma once
+
+#include <ibwire/core/bits.hpp>
+
+#include <charconv>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace ibwire {
+
+/// Parses the whole of `text` as digits in `base`. A number too large for `T` is refused.
+template <std::unsigned_integral T>
+std::optional<T> parse_digits(std::string_view text, int base) {
+    T number = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number, base);
+    if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
+    return number;
+}
+
+/// Parses decimal, or hexadecimal after `0x`. A leading zero never means octal.
+template <std::unsigned_integral T = u64>
+std::optional<T> parse_number(std::string_view text) {
+    const bool hex = text.starts_with("0x") || text.starts_with("0X");
+    return hex ? parse_digits<T>(text.substr(2), 16) : parse_digits<T>(text, 10);
+}
+
+/// `0x` and at least `digits` hexadecimal digits.
+inline std::string to_hex(u64 number, unsigned digits = 1) {
+    std::string text;
+    for (; number != 0 || text.size() < digits; number >>= 4) {
+        text.insert(text.begin(), "0123456789abcdef"[number & 15]);
+    }
+    return "0x" + text;
+}
+
+}  // namespace ibwire

@@ -1,0 +1,216 @@
+// Declaring a record: a struct whose members describe themselves.
+#pragma once
+
+#include <ibwire/core/coding.hpp>
+
+namespace ibwire {
+
+template <Record R, ByteLike Byte = const std::byte>
+class View;
+
+/// How many component-mask bits a field takes, where that is not one.
+struct MaskBits {
+    u16 count;
+};
+
+namespace detail {
+
+enum class Fault : u8 { none, overlap, gap, width };
+
+/// The compiler prints these arguments, which locate the field at fault.
+template <class R, Fault Found, unsigned AtBitOffset>
+struct Check {
+    static_assert(Found != Fault::overlap, "this field overlaps the one before it");
+    static_assert(Found != Fault::gap, "there is a gap before this field: declare it Reserved");
+    static_assert(Found != Fault::width, "this field's width or alignment does not suit its type");
+};
+
+/// Exists only during constant evaluation: each member signs in as it is constructed.
+struct Roster {
+    std::array<FieldInfo, 128> signed_in;
+    std::size_t signed_in_count = 0;
+    unsigned next_offset = 0;
+    unsigned next_mask_bit = 0;
+    Fault first_fault = Fault::none;
+    unsigned first_fault_offset = 0;
+
+    // A fault is noted for later: failing here makes g++ blame the record's first field.
+    constexpr void sign_in(FieldInfo field, bool suits_type) {
+        if (first_fault == Fault::none) {
+            first_fault_offset = field.offset;
+            if (field.offset < next_offset) first_fault = Fault::overlap;
+            else if (field.offset > next_offset) first_fault = Fault::gap;
+            else if (!suits_type) first_fault = Fault::width;
+        }
+        field.mask_bit = static_cast<u16>(next_mask_bit);
+        next_offset += field.width;
+        next_mask_bit += field.mask_bits;
+        signed_in[signed_in_count++] = field;
+    }
+};
+
+template <class T>
+inline constexpr bool is_derived = false;
+template <class T>
+inline constexpr bool is_derived<Derived<T>> = true;
+
+template <class T>
+constexpr bool suits(const FieldInfo& field) {
+    const unsigned width = field.value_width();
+    const bool whole_bytes = field.offset % 8 == 0 && width % 8 == 0 && width > 0;
+    if constexpr (is_derived<T>) {
+        return width == 0;
+    } else if constexpr (requires { typename Coding<T>::Entry; }) {
+        return field.offset % 8 == 0 && field.width % width == 0 &&
+               suits<typename Coding<T>::Entry>(field);
+    } else if constexpr (NumberCoded<T>) {
+        const unsigned most = field.kind == Kind::boolean ? 1 : sizeof(Coding<T>::decode(0)) * 8;
+        if (field.little_endian) return whole_bytes && width == most;
+        return width > 0 && width <= most && field.offset % 8 + width <= 64;
+    } else if constexpr (Record<T>) {
+        return whole_bytes && width == T::wire_size * 8;
+    } else {
+        return field.is_filler() || (whole_bytes && (field.kind != Kind::gid || width == 128));
+    }
+}
+
+template <Kind K>
+struct Filler;
+
+/// Without this key `PathRecord path;` would compile, and look like a value.
+struct UseValueOrView {};
+
+template <class R>
+inline constexpr R roster{{UseValueOrView{}}};
+
+}  // namespace detail
+
+template <>
+struct Coding<detail::Filler<Kind::reserved>> : detail::Described<Kind::reserved> {};
+template <>
+struct Coding<detail::Filler<Kind::elsewhere>> : detail::Described<Kind::elsewhere> {};
+
+/// `Width` bits at bit `Offset`. The offset is redundant on purpose: it catches a miscopied table.
+template <class T, unsigned Offset, unsigned Width>
+struct Field {
+    constexpr Field(detail::Roster* record, std::string_view name = {},
+                    Summary summary = Summary::never)
+        : Field{record, name, MaskBits{Coding<T>::describe().mask_bits}, summary} {}
+
+    constexpr Field(detail::Roster* record, std::string_view name, MaskBits mask_bits,
+                    Summary summary = Summary::never) {
+        FieldInfo field = Coding<T>::describe();
+        field.name = name;
+        field.offset = Offset;
+        field.width = Width;
+        field.mask_bits = mask_bits.count;
+        field.summary = summary;
+        record->sign_in(field, detail::suits<T>(field));
+    }
+};
+
+template <unsigned Offset, unsigned Width>
+using Reserved = Field<detail::Filler<Kind::reserved>, Offset, Width>;
+
+/// Bits that another layout describes.
+template <unsigned Offset, unsigned Width>
+using Elsewhere = Field<detail::Filler<Kind::elsewhere>, Offset, Width>;
+
+/// The base of a record `R` of `Size` bytes. `R` declares `static constexpr About about`, then its
+/// fields in wire order, which is also the order of their component-mask bits. It may add:
+///
+///     static constexpr const RecordInfo* overlay(auto self);   // its Overlay's layout, or null
+///     static constexpr std::size_t entries_in_use(auto self);  // of each of its arrays
+///     static constexpr T derive(auto self);                    // its Derived<T> field
+///
+/// `self` is a view. Being templates, these cost nothing to compile until the record is used.
+template <class R, std::size_t Size>
+struct Layout : detail::Roster {
+    static constexpr std::size_t wire_size = Size;
+
+    constexpr Layout(detail::UseValueOrView /*key*/) {}
+};
+
+namespace detail {
+
+template <Record R>
+constexpr auto checked_fields() {
+    constexpr const Roster& found = roster<R>;
+    [[maybe_unused]] constexpr Check<R, found.first_fault, found.first_fault_offset> check;
+    static_assert(found.first_fault != Fault::none || found.next_offset == R::wire_size * 8,
+                  "the fields do not add up to the record's size");
+    std::array<FieldInfo, found.signed_in_count> fields{};
+    std::size_t i = 0;
+    for (FieldInfo& field : fields) field = found.signed_in[i++];
+    return fields;
+}
+
+template <Record R>
+inline constexpr auto fields = checked_fields<R>();
+
+template <Record R>
+constexpr View<R> view_at(const std::byte* bytes) {
+    return View<R>{std::span<const std::byte, R::wire_size>{bytes, R::wire_size}};
+}
+
+template <Record R>
+constexpr RecordInfo describe() {
+    RecordInfo record{R::about, R::wire_size, fields<R>};
+    if constexpr (requires(View<R> self) { R::overlay(self); }) {
+        record.overlay = [](const std::byte* bytes) { return R::overlay(view_at<R>(bytes)); };
+    }
+    if constexpr (requires(View<R> self) { R::entries_in_use(self); }) {
+        record.entries_in_use = [](const std::byte* bytes) {
+            return R::entries_in_use(view_at<R>(bytes));
+        };
+    }
+    if constexpr (requires(View<R> self) { R::derive(self); }) {
+        record.derive = [](const std::byte* bytes) {
+            const auto value = R::derive(view_at<R>(bytes));
+            return Coding<std::remove_const_t<decltype(value)>>::encode(value);
+        };
+    }
+    return record;
+}
+
+template <Record R>
+constexpr FieldInfo field_at(unsigned offset, unsigned width) {
+    for (const FieldInfo& field : fields<R>) {
+        if (field.offset == offset && field.width == width) return field;
+    }
+    return {};
+}
+
+}  // namespace detail
+
+/// The field table of `R`.
+template <Record R>
+inline constexpr RecordInfo info = detail::describe<R>();
+
+template <Record R>
+constexpr const RecordInfo* info_of() {
+    return &info<R>;
+}
+
+/// The row of a field. With further arguments, of a field of a nested record, as `for_each_leaf`
+/// gives it.
+template <class R, class T, unsigned Offset, unsigned Width, class... Inner>
+constexpr FieldInfo field_info(Field<T, Offset, Width> R::* /*field*/, Inner... inner) {
+    constexpr FieldInfo outer = detail::field_at<R>(Offset, Width);
+    if constexpr (sizeof...(Inner) == 0) {
+        return outer;
+    } else {
+        FieldInfo field = field_info<T>(inner...);
+        field.offset = static_cast<u16>(field.offset + outer.offset);
+        field.mask_bit = static_cast<u16>(field.mask_bit + outer.mask_bit);
+        return field;
+    }
+}
+
+/// The SA component mask of a field: `mask(&NodeRecord::node_info, &NodeInfo::node_guid)`.
+template <class... Path>
+constexpr u64 mask(Path... path) {
+    return field_info(path...).mask();
+}
+
+}  // namespace ibwire

@@ -1,0 +1,123 @@
+// A layout as plain data. Printing, matching and fuzzing loop over this, and so are not templates.
+#pragma once
+
+#include <ibwire/core/names.hpp>
+
+namespace ibwire {
+
+enum class Kind : u8 {
+    // These six are read as one number.
+    number,
+    hex,
+    boolean,
+    enumeration,
+    flags,
+    timeout,  ///< An exponent: 4.096 us * 2^n.
+
+    gid,
+    text,
+    bytes,
+    record,
+    overlay,  ///< Bytes whose layout depends on other fields.
+    reserved,
+    elsewhere,  ///< Bits that another layout describes, such as an earlier header.
+};
+
+/// Whether a field is in the one-line summary of its record.
+enum class Summary : u8 { never, always, if_nonzero };
+
+struct RecordInfo;
+
+struct FieldInfo {
+    std::string_view name;
+    Names names;                         ///< For an enumeration or flags.
+    const RecordInfo* record = nullptr;  ///< For a nested record.
+    u32 scramble = 0;                    ///< XORed into a number on the wire.
+    u16 offset = 0;                      ///< In bits, like the widths.
+    u16 width = 0;                       ///< Zero for a derived field and for a trailing array.
+    u16 entry_width = 0;                 ///< Nonzero for an array; `kind` is then its entries'.
+    u16 mask_bit = 0;                    ///< The first of its bits in the SA component mask.
+    u16 mask_bits = 1;
+    Kind kind = Kind::reserved;
+    Summary summary = Summary::never;
+    bool secret = false;
+    bool little_endian = false;
+
+    constexpr bool is_number() const { return kind <= Kind::timeout; }
+    constexpr bool is_filler() const { return kind >= Kind::reserved; }
+    constexpr bool is_array() const { return entry_width != 0; }
+    constexpr bool is_derived() const { return width == 0 && !is_array(); }
+    constexpr bool is_trailing() const { return width == 0 && is_array(); }
+
+    /// The width of one value: the field's, or an entry's.
+    constexpr unsigned value_width() const { return is_array() ? entry_width : width; }
+
+    /// The bits of the component mask that select the field. Those past the 64th do not exist.
+    constexpr u64 mask() const {
+        if (mask_bits == 0 || mask_bit >= 64) return 0;
+        return all_ones(mask_bits < 64 ? mask_bits : 64) << mask_bit;
+    }
+
+    /// The number in this field, or in one entry of it. `bytes` holds the whole record.
+    constexpr u64 read(ByteSpan bytes, std::size_t entry = 0) const {
+        const u64 wire = read_bits(bytes, offset + entry * entry_width, value_width());
+        return (little_endian ? swap_bytes(wire, value_width() / 8) : wire) ^ scramble;
+    }
+
+    /// The reverse of `read`. Writes nothing and returns false if `number` is too wide.
+    [[nodiscard]] constexpr bool write(MutableByteSpan bytes, u64 number,
+                                       std::size_t entry = 0) const {
+        if (number > all_ones(value_width())) return false;
+        number ^= scramble;
+        if (little_endian) number = swap_bytes(number, value_width() / 8);
+        write_bits(bytes, offset + entry * entry_width, value_width(), number);
+        return true;
+    }
+
+    /// The bytes of a value that is not a number.
+    template <ByteLike Byte>
+    constexpr std::span<Byte> slice(std::span<Byte> bytes, std::size_t entry = 0) const {
+        return bytes.subspan((offset + entry * entry_width) / 8, value_width() / 8);
+    }
+};
+
+struct About {
+    std::string_view name;
+    std::string_view section = {};  ///< Of the InfiniBand Architecture specification, volume 1.
+    std::string_view note = {};     ///< For the record reference: a lone source, an oddity.
+};
+
+struct RecordInfo : About {
+    std::size_t size = 0;  ///< In bytes, without a trailing array.
+    std::span<const FieldInfo> fields;
+
+    // The optional functions of a layout (see `Layout`), given the record's first byte.
+    const RecordInfo* (*overlay)(const std::byte*) = nullptr;
+    std::size_t (*entries_in_use)(const std::byte*) = nullptr;
+    u64 (*derive)(const std::byte*) = nullptr;
+
+    /// How many entries of the array `field` mean something and lie inside `bytes`.
+    constexpr std::size_t entries(const FieldInfo& field, ByteSpan bytes) const {
+        const std::size_t bits = field.is_trailing() ? (bytes.size() - size) * 8 : field.width;
+        const std::size_t room = bits / field.entry_width;
+        const std::size_t used = entries_in_use != nullptr ? entries_in_use(bytes.data()) : room;
+        return used < room ? used : room;
+    }
+};
+
+/// Calls `visit(FieldInfo)` for each field that has bits in `record`, reserved ones included.
+/// Nested records are flattened: offsets and mask bits count from the start of the outermost.
+template <class Visit>
+constexpr void for_each_leaf(const RecordInfo& record, Visit&& visit, const FieldInfo& outer = {}) {
+    for (FieldInfo field : record.fields) {
+        field.offset = static_cast<u16>(field.offset + outer.offset);
+        field.mask_bit = static_cast<u16>(field.mask_bit + outer.mask_bit);
+        if (field.kind == Kind::record && !field.is_array()) {
+            for_each_leaf(*field.record, visit, field);
+        } else if (field.width != 0) {
+            visit(field);
+        }
+    }
+}
+
+}  // namespace ibwire

@@ -1,0 +1,14 @@
+// A list of record types. Naming one costs nothing to compile until it is walked.
+#pragma once
+
+#include <ibwire/core/coding.hpp>
+
+namespace ibwire {
+
+template <Record... Records>
+struct RecordList {
+    /// Calls `visit(std::type_identity<R>{})` for each record.
+    static constexpr void for_each(auto&& visit) { (visit(std::type_identity<Records>{}), ...); }
+};
+
+}  // namespace ibwire

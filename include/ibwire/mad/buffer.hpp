@@ -1,0 +1,64 @@
+// Building a MAD, without allocation.
+#pragma once
+
+#include <ibwire/mad/mad.hpp>
+
+namespace ibwire {
+
+/// Fills the common header for `attribute`, carried by `mgmt_class`.
+constexpr void write_header(MutableView<MadHeader> header, Attribute attribute,
+                            MgmtClass mgmt_class, Method method, u64 tid) {
+    header.set(&MadHeader::base_version, static_cast<u8>(attribute.dialect));
+    header.set(&MadHeader::mgmt_class, mgmt_class);
+    header.set(&MadHeader::class_version, class_version(mgmt_class, attribute.dialect));
+    header.set(&MadHeader::method, method);
+    header.set(&MadHeader::tid, tid);
+    header.set(&MadHeader::attribute_id, attribute.id);
+}
+
+/// One MAD that carries an `R`, zero but for its common header.
+///
+///     MadBuffer<PathRecord> mad{Method::get, tid};
+///     mad.record().set(&PathRecord::dlid, Lid{7});
+///     mad.header<SaHeader>().set(&SaHeader::component_mask, mask(&PathRecord::dlid));
+///     send(mad.bytes());
+template <AttributeRecord R>
+class MadBuffer {
+    static constexpr Dialect dialect = R::attribute.dialect;
+
+public:
+    constexpr MadBuffer(Method method, u64 tid)
+        requires(R::attribute.mgmt_class != MgmtClass::any)
+        : MadBuffer{R::attribute.mgmt_class, method, tid} {}
+
+    /// For a directed route, and for an attribute that every class has.
+    constexpr MadBuffer(MgmtClass mgmt_class, Method method, u64 tid)
+        : offset_{R::attribute.offset_in(mgmt_class)} {
+        if (offset_ + R::wire_size > bytes_.size()) std::abort();  // `R` is not of this class.
+        write_header(header(), R::attribute, mgmt_class, method, tid);
+    }
+
+    template <Record Header = MadHeader>
+    constexpr MutableView<Header> header() {
+        return MutableView<Header>{std::span{bytes_}.template first<Header::wire_size>()};
+    }
+
+    constexpr MutableView<R> record() {
+        return MutableView<R>{payload().template first<R::wire_size>()};
+    }
+
+    /// The record and the room after it, for `trailing`.
+    constexpr MutableByteSpan payload() { return MutableByteSpan{bytes_}.subspan(offset_); }
+
+    /// 256 bytes; on Omni-Path, the headers and the record.
+    constexpr ByteSpan bytes() const {
+        const bool padded = dialect == Dialect::infiniband;
+        return ByteSpan{bytes_}.first(padded ? bytes_.size() : offset_ + R::wire_size);
+    }
+
+private:
+    std::array<std::byte, mad_size(dialect)> bytes_{};
+    std::size_t offset_;
+};
+
+}  // namespace ibwire

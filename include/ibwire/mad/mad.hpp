@@ -1,0 +1,163 @@
+// Reading a whole MAD: its headers, and the records that it carries.
+#pragma once
+
+#include <ibwire/core/error.hpp>
+#include <ibwire/mad/headers.hpp>
+#include <ibwire/mad/status_text.hpp>
+#include <ibwire/mad/table.hpp>
+
+namespace ibwire {
+
+/// A view of one MAD, or of a reassembled RMPP transfer, that is long enough for its headers.
+class Mad {
+public:
+    /// Nothing where `parse` gives an error. For hot paths that have no use for the reason.
+    static constexpr std::optional<Mad> over(ByteSpan bytes) {
+        if (bytes.size() < MadHeader::wire_size) return std::nullopt;
+        const Mad mad{bytes};
+        if (!mad.has_known_dialect() || bytes.size() < mad.headers_size()) return std::nullopt;
+        return mad;
+    }
+
+    static Result<Mad> parse(ByteSpan bytes) {
+        if (const auto mad = over(bytes)) return *mad;
+        if (bytes.size() >= MadHeader::wire_size && !Mad{bytes}.has_known_dialect()) {
+            return Error::malformed("unknown base version " + to_hex(load_big<1>(bytes.data()), 2));
+        }
+        return ends_early(bytes.size(), "its headers");
+    }
+
+    static Result<Mad> parse(std::span<const u8> bytes) { return parse(std::as_bytes(bytes)); }
+
+    constexpr ByteSpan bytes() const { return bytes_; }
+    constexpr View<MadHeader> header() const { return detail::view_at<MadHeader>(bytes_.data()); }
+
+    constexpr Dialect dialect() const { return Dialect{header().get(&MadHeader::base_version)}; }
+    constexpr MgmtClass mgmt_class() const { return header().get(&MadHeader::mgmt_class); }
+    constexpr Method method() const { return header().get(&MadHeader::method); }
+    constexpr u64 tid() const { return header().get(&MadHeader::tid); }
+    constexpr u16 attribute_id() const { return header().get(&MadHeader::attribute_id); }
+    constexpr u32 modifier() const { return header().get(&MadHeader::attribute_modifier); }
+    constexpr bool is_response() const { return ibwire::is_response(method()); }
+
+    /// Without the direction bit of a directed route.
+    constexpr Status status() const {
+        const Status word = header().get(&MadHeader::status);
+        if (mgmt_class() != MgmtClass::subn_directed) return word;
+        return Status{static_cast<u16>(word.value() & smp_status_mask)};
+    }
+
+    /// The RMPP header, if the class has one and it is active.
+    constexpr std::optional<View<RmppHeader>> rmpp() const {
+        if (!uses_rmpp(mgmt_class())) return std::nullopt;
+        const auto rmpp = detail::view_at<RmppHeader>(bytes_.data());
+        return rmpp.get(&RmppHeader::active) ? std::optional{rmpp} : std::nullopt;
+    }
+
+    /// The SA header, if this is an SA MAD.
+    constexpr std::optional<View<SaHeader>> sa() const {
+        return mgmt_class() == MgmtClass::subn_adm ? view<SaHeader>(bytes_) : std::nullopt;
+    }
+
+    /// The route, if this is a whole directed-route SMP of InfiniBand.
+    constexpr std::optional<View<DirectedRouteHeader>> route() const {
+        const bool directed = mgmt_class() == MgmtClass::subn_directed && is_infiniband();
+        return directed ? view<DirectedRouteHeader>(bytes_) : std::nullopt;
+    }
+
+    /// Whether the payload is any number of records, rather than one.
+    constexpr bool is_table() const {
+        return sa() && (method() == Method::get_table_resp || method() == Method::get_multi_resp);
+    }
+
+    /// Whether the header names `attribute`.
+    constexpr bool carries(Attribute attribute) const {
+        if (attribute.id != attribute_id() || attribute.dialect != dialect()) return false;
+        if (attribute.mgmt_class == MgmtClass::any) return true;
+        const MgmtClass own = is_smp(mgmt_class()) ? MgmtClass::subn : mgmt_class();
+        return attribute.mgmt_class == own &&
+               header().get(&MadHeader::class_version) == class_version(own, dialect());
+    }
+
+    /// What follows the headers.
+    constexpr ByteSpan payload() const { return payload_from(headers_size()); }
+
+    /// The payload as records of `size` bytes: a table's, or else one. Checks neither the
+    /// attribute id nor the status.
+    Result<RawTable> records(Attribute attribute, std::size_t size) const {
+        const ByteSpan data =
+            attribute.starts_at != 0 ? payload_from(attribute.starts_at) : payload();
+        if (!is_table()) {
+            // Some SAs leave AttributeOffset zero here, and OpenSM rounds InformInfo's down.
+            if (data.size() < size) return ends_early(bytes_.size(), "its attribute");
+            return RawTable{data, data.size(), size};
+        }
+        const std::size_t stride = sa()->get(&SaHeader::attribute_offset) * std::size_t{8};
+        if (stride != 0 && stride < size && !data.empty()) {
+            return Error::malformed("AttributeOffset puts records of " + std::to_string(size) +
+                                        " bytes only " + std::to_string(stride) + " apart",
+                                    field_info(&SaHeader::attribute_offset).offset / 8U);
+        }
+        const RawTable table{data, stride, size};
+        if (rmpp() && !is_padding(table.leftover())) {
+            return ends_early(bytes_.size(), "record " + std::to_string(table.size() + 1));
+        }
+        return table;
+    }
+
+    /// The records of a table, or the one record of any other MAD. An error status is an error.
+    template <AttributeRecord R>
+    Result<Table<R>> table() const {
+        if (!status().is_ok()) return Error::remote(status_text(status(), mgmt_class()), status());
+        if (!carries(R::attribute)) {
+            return Error::malformed("attribute " + to_hex(attribute_id(), 4) + " of class " +
+                                        to_string(mgmt_class()) + " is no " +
+                                        std::string{R::about.name},
+                                    field_info(&MadHeader::attribute_id).offset / 8U);
+        }
+        const Result<RawTable> raw = records(R::attribute, R::wire_size);
+        if (!raw) return raw.error();
+        if (raw->empty()) return Table<R>{};
+        return Table<R>{payload_from(R::attribute.offset_in(mgmt_class())), raw->stride()};
+    }
+
+    /// The first record, under the rules of `table`.
+    template <AttributeRecord R>
+    Result<View<R>> record() const {
+        const Result<Table<R>> all = table<R>();
+        if (!all) return all.error();
+        if (all->empty()) return Error::malformed("the table is empty", bytes_.size());
+        return (*all)[0];
+    }
+
+private:
+    constexpr explicit Mad(ByteSpan bytes) : bytes_{bytes} {}
+
+    constexpr bool is_infiniband() const { return dialect() == Dialect::infiniband; }
+    constexpr bool has_known_dialect() const {
+        return is_infiniband() || dialect() == Dialect::omni_path;
+    }
+    constexpr std::size_t headers_size() const { return data_offset(mgmt_class(), dialect()); }
+
+    constexpr ByteSpan payload_from(std::size_t offset) const {
+        constexpr std::size_t smp_data_size = 64;
+        const ByteSpan rest = offset < bytes_.size() ? bytes_.subspan(offset) : ByteSpan{};
+        const bool bounded = is_smp(mgmt_class()) && is_infiniband() && rest.size() > smp_data_size;
+        return bounded ? rest.first(smp_data_size) : rest;
+    }
+
+    static constexpr bool is_padding(ByteSpan bytes) {
+        std::byte seen{};
+        for (const std::byte byte : bytes) seen |= byte;
+        return seen == std::byte{};
+    }
+
+    static Error ends_early(std::size_t size, const std::string& inside) {
+        return Error::malformed(
+            "the MAD ends after " + std::to_string(size) + " bytes, inside " + inside, size);
+    }
+
+    ByteSpan bytes_;
+};
+
+}  // namespace ibwire

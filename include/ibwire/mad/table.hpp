@@ -1,0 +1,77 @@
+// Records of one type, evenly spaced, as in an SA table.
+#pragma once
+
+#include <ibwire/core/view.hpp>
+
+namespace ibwire {
+
+/// The distance between records of `size` bytes in a table: a whole number of 8-byte words.
+constexpr std::size_t table_stride(std::size_t size) { return (size + 7) / 8 * 8; }
+
+/// The bytes of each record, for code that works from a `RecordInfo`.
+class RawTable {
+public:
+    constexpr RawTable() = default;
+
+    /// The whole records of `record_size` bytes in `bytes`. The last may lack its padding.
+    /// A stride of zero, or below the record's size, gives an empty table.
+    constexpr RawTable(ByteSpan bytes, std::size_t stride, std::size_t record_size)
+        : bytes_{bytes}, stride_{stride} {
+        if (stride == 0 || stride < record_size || bytes.size() < record_size) return;
+        size_ = bytes.size() == stride ? 1 : (bytes.size() - record_size) / stride + 1;
+    }
+
+    constexpr std::size_t size() const { return size_; }
+    constexpr bool empty() const { return size_ == 0; }
+    constexpr std::size_t stride() const { return stride_; }
+    constexpr const std::byte* data() const { return bytes_.data(); }
+
+    /// A record and its padding. An index out of range is the caller's bug, and aborts.
+    constexpr ByteSpan operator[](std::size_t index) const {
+        if (index >= size_) std::abort();
+        const ByteSpan rest = bytes_.subspan(index * stride_);
+        return rest.size() > stride_ ? rest.first(stride_) : rest;
+    }
+
+    /// What follows the last whole record and its padding.
+    constexpr ByteSpan leftover() const {
+        return size_ * stride_ < bytes_.size() ? bytes_.subspan(size_ * stride_) : ByteSpan{};
+    }
+
+    constexpr IndexIterator<RawTable> begin() const { return {*this, 0}; }
+    constexpr IndexIterator<RawTable> end() const { return {*this, size_}; }
+
+private:
+    ByteSpan bytes_;
+    std::size_t stride_ = 0;
+    std::size_t size_ = 0;
+};
+
+/// A range of `View<R>` over someone else's bytes.
+template <Record R>
+class Table {
+public:
+    constexpr Table() = default;
+
+    constexpr explicit Table(ByteSpan bytes, std::size_t stride = table_stride(R::wire_size))
+        : raw_{bytes, stride, R::wire_size} {}
+
+    constexpr std::size_t size() const { return raw_.size(); }
+    constexpr bool empty() const { return raw_.empty(); }
+    constexpr const RawTable& raw() const { return raw_; }
+
+    constexpr View<R> operator[](std::size_t index) const {
+        return detail::view_at<R>(raw_[index].data());
+    }
+
+    constexpr IndexIterator<Table> begin() const { return {*this, 0}; }
+    constexpr IndexIterator<Table> end() const { return {*this, size()}; }
+
+private:
+    RawTable raw_;
+};
+
+}  // namespace ibwire
+
+template <class R>
+inline constexpr bool std::ranges::enable_borrowed_range<ibwire::Table<R>> = true;

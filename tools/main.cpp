@@ -1,0 +1,26 @@
+// CLI11 is slow to compile, so only this file includes it, through each family's arguments.hpp.
+#include "decode/arguments.hpp"
+#include "layout/arguments.hpp"
+#include "query/arguments.hpp"
+#include "run/arguments.hpp"
+
+int main(int argc, char** argv) {
+    using namespace ibwire::tool;
+
+    CLI::App app{"Decodes and sends InfiniBand and Omni-Path management datagrams.", "ibwire"};
+    app.set_version_flag("--version", "ibwire " IBWIRE_VERSION);
+    app.require_subcommand(1);
+
+    Command chosen;
+    add_decode_commands(app, chosen);
+    add_layout_commands(app, chosen);
+    add_query_commands(app, chosen);
+    add_run_commands(app, chosen);
+
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+        return app.exit(error) == 0 ? exit_done : exit_usage;
+    }
+    return chosen();
+}
