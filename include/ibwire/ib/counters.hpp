@@ -1,0 +1,144 @@
+// The main counters of a port. They stop at their maximum, and data is counted in 4-byte words.
+#pragma once
+
+#include <ibwire/core/view.hpp>
+#include <ibwire/mad/codes.hpp>
+
+namespace ibwire {
+
+/// A `port_select` for the sum over all ports, where `PerfCapability::all_port_select` allows it.
+inline constexpr u8 all_ports = 0xFF;
+
+struct PortCounters : Layout<PortCounters, 44> {
+    static constexpr About     about{"PortCounters", "16.1.3.5"};
+    static constexpr Attribute attribute{MgmtClass::perf, 0x0012};
+
+    Reserved<0, 8>          reserved_0{this};
+    Field<u8, 8, 8>         port_select{this, "port_select", Summary::always};
+    Field<Hex<u16>, 16, 16> counter_select{this, "counter_select"};
+    Field<u16, 32, 16>      symbol_error_counter{this, "symbol_error_counter", Summary::if_nonzero};
+    Field<u8, 48, 8>        link_error_recovery_counter{this, "link_error_recovery_counter", Summary::if_nonzero};
+    Field<u8, 56, 8>        link_downed_counter{this, "link_downed_counter", Summary::if_nonzero};
+    Field<u16, 64, 16>      port_rcv_errors{this, "port_rcv_errors", Summary::if_nonzero};
+    Field<u16, 80, 16>      port_rcv_remote_physical_errors{this, "port_rcv_remote_physical_errors", Summary::if_nonzero};
+    Field<u16, 96, 16>      port_rcv_switch_relay_errors{this, "port_rcv_switch_relay_errors", Summary::if_nonzero};
+    Field<u16, 112, 16>     port_xmit_discards{this, "port_xmit_discards", Summary::if_nonzero};
+    Field<u8, 128, 8>       port_xmit_constraint_errors{this, "port_xmit_constraint_errors", Summary::if_nonzero};
+    Field<u8, 136, 8>       port_rcv_constraint_errors{this, "port_rcv_constraint_errors", Summary::if_nonzero};
+    Field<Hex<u8>, 144, 8>  counter_select2{this, "counter_select2"};
+    Field<u8, 152, 4>       local_link_integrity_errors{this, "local_link_integrity_errors", Summary::if_nonzero};
+    Field<u8, 156, 4>       excessive_buffer_overrun_errors{this, "excessive_buffer_overrun_errors", Summary::if_nonzero};
+    Field<u16, 160, 16>     qp1_dropped{this, "qp1_dropped", Summary::if_nonzero};
+    Field<u16, 176, 16>     vl15_dropped{this, "vl15_dropped", Summary::if_nonzero};
+    Field<u32, 192, 32>     port_xmit_data{this, "port_xmit_data"};
+    Field<u32, 224, 32>     port_rcv_data{this, "port_rcv_data"};
+    Field<u32, 256, 32>     port_xmit_pkts{this, "port_xmit_pkts"};
+    Field<u32, 288, 32>     port_rcv_pkts{this, "port_rcv_pkts"};
+    Field<u32, 320, 32>     port_xmit_wait{this, "port_xmit_wait"};
+};
+
+/// The counters from `symbol_error_counter` on need `PerfCapability2::additional_port_counters_extended`.
+struct PortCountersExtended : Layout<PortCountersExtended, 184> {
+    static constexpr About     about{"PortCountersExtended", "16.1.4.11"};
+    static constexpr Attribute attribute{MgmtClass::perf, 0x001D};
+
+    Reserved<0, 8>          reserved_0{this};
+    Field<u8, 8, 8>         port_select{this, "port_select", Summary::always};
+    Field<Hex<u16>, 16, 16> counter_select{this, "counter_select"};
+    Field<Hex<u32>, 32, 32> counter_select2{this, "counter_select2"};
+    Field<u64, 64, 64>      port_xmit_data{this, "port_xmit_data", Summary::if_nonzero};
+    Field<u64, 128, 64>     port_rcv_data{this, "port_rcv_data", Summary::if_nonzero};
+    Field<u64, 192, 64>     port_xmit_pkts{this, "port_xmit_pkts"};
+    Field<u64, 256, 64>     port_rcv_pkts{this, "port_rcv_pkts"};
+    Field<u64, 320, 64>     port_unicast_xmit_pkts{this, "port_unicast_xmit_pkts"};
+    Field<u64, 384, 64>     port_unicast_rcv_pkts{this, "port_unicast_rcv_pkts"};
+    Field<u64, 448, 64>     port_multicast_xmit_pkts{this, "port_multicast_xmit_pkts"};
+    Field<u64, 512, 64>     port_multicast_rcv_pkts{this, "port_multicast_rcv_pkts"};
+    Field<u64, 576, 64>     symbol_error_counter{this, "symbol_error_counter", Summary::if_nonzero};
+    Field<u64, 640, 64>     link_error_recovery_counter{this, "link_error_recovery_counter", Summary::if_nonzero};
+    Field<u64, 704, 64>     link_downed_counter{this, "link_downed_counter", Summary::if_nonzero};
+    Field<u64, 768, 64>     port_rcv_errors{this, "port_rcv_errors", Summary::if_nonzero};
+    Field<u64, 832, 64>     port_rcv_remote_physical_errors{this, "port_rcv_remote_physical_errors", Summary::if_nonzero};
+    Field<u64, 896, 64>     port_rcv_switch_relay_errors{this, "port_rcv_switch_relay_errors", Summary::if_nonzero};
+    Field<u64, 960, 64>     port_xmit_discards{this, "port_xmit_discards", Summary::if_nonzero};
+    Field<u64, 1024, 64>    port_xmit_constraint_errors{this, "port_xmit_constraint_errors", Summary::if_nonzero};
+    Field<u64, 1088, 64>    port_rcv_constraint_errors{this, "port_rcv_constraint_errors", Summary::if_nonzero};
+    Field<u64, 1152, 64>    local_link_integrity_errors{this, "local_link_integrity_errors", Summary::if_nonzero};
+    Field<u64, 1216, 64>    excessive_buffer_overrun_errors{this, "excessive_buffer_overrun_errors", Summary::if_nonzero};
+    Field<u64, 1280, 64>    vl15_dropped{this, "vl15_dropped", Summary::if_nonzero};
+    Field<u64, 1344, 64>    port_xmit_wait{this, "port_xmit_wait"};
+    Field<u64, 1408, 64>    qp1_dropped{this, "qp1_dropped", Summary::if_nonzero};
+};
+
+struct PortRcvErrorDetails : Layout<PortRcvErrorDetails, 16> {
+    static constexpr About     about{"PortRcvErrorDetails", "16.1.4.1"};
+    static constexpr Attribute attribute{MgmtClass::perf, 0x0015};
+
+    Reserved<0, 8>          reserved_0{this};
+    Field<u8, 8, 8>         port_select{this, "port_select", Summary::always};
+    Field<Hex<u16>, 16, 16> counter_select{this, "counter_select"};
+    Field<u16, 32, 16>      port_local_physical_errors{this, "port_local_physical_errors", Summary::if_nonzero};
+    Field<u16, 48, 16>      port_malformed_packet_errors{this, "port_malformed_packet_errors", Summary::if_nonzero};
+    Field<u16, 64, 16>      port_buffer_overrun_errors{this, "port_buffer_overrun_errors", Summary::if_nonzero};
+    Field<u16, 80, 16>      port_dlid_mapping_errors{this, "port_dlid_mapping_errors", Summary::if_nonzero};
+    Field<u16, 96, 16>      port_vl_mapping_errors{this, "port_vl_mapping_errors", Summary::if_nonzero};
+    Field<u16, 112, 16>     port_looping_errors{this, "port_looping_errors", Summary::if_nonzero};
+};
+
+struct PortXmitDiscardDetails : Layout<PortXmitDiscardDetails, 12> {
+    static constexpr About     about{"PortXmitDiscardDetails", "16.1.4.2"};
+    static constexpr Attribute attribute{MgmtClass::perf, 0x0016};
+
+    Reserved<0, 8>          reserved_0{this};
+    Field<u8, 8, 8>         port_select{this, "port_select", Summary::always};
+    Field<Hex<u16>, 16, 16> counter_select{this, "counter_select"};
+    Field<u16, 32, 16>      port_inactive_discards{this, "port_inactive_discards", Summary::if_nonzero};
+    Field<u16, 48, 16>      port_neighbor_mtu_discards{this, "port_neighbor_mtu_discards", Summary::if_nonzero};
+    Field<u16, 64, 16>      port_sw_lifetime_limit_discards{this, "port_sw_lifetime_limit_discards", Summary::if_nonzero};
+    Field<u16, 80, 16>      port_sw_hoq_lifetime_limit_discards{this, "port_sw_hoq_lifetime_limit_discards", Summary::if_nonzero};
+};
+
+struct PortOpRcvCounters : Layout<PortOpRcvCounters, 12> {
+    static constexpr About     about{"PortOpRcvCounters", "16.1.4.3"};
+    static constexpr Attribute attribute{MgmtClass::perf, 0x0017};
+
+    Field<Hex<u8>, 0, 8>    op_code{this, "op_code", Summary::always};
+    Field<u8, 8, 8>         port_select{this, "port_select", Summary::always};
+    Field<Hex<u16>, 16, 16> counter_select{this, "counter_select"};
+    Field<u32, 32, 32>      port_op_rcv_pkts{this, "port_op_rcv_pkts"};
+    Field<u32, 64, 32>      port_op_rcv_data{this, "port_op_rcv_data"};
+};
+
+struct PortFlowCtlCounters : Layout<PortFlowCtlCounters, 12> {
+    static constexpr About     about{"PortFlowCtlCounters", "16.1.4.4"};
+    static constexpr Attribute attribute{MgmtClass::perf, 0x0018};
+
+    Reserved<0, 8>          reserved_0{this};
+    Field<u8, 8, 8>         port_select{this, "port_select", Summary::always};
+    Field<Hex<u16>, 16, 16> counter_select{this, "counter_select"};
+    Field<u32, 32, 32>      port_xmit_flow_pkts{this, "port_xmit_flow_pkts"};
+    Field<u32, 64, 32>      port_rcv_flow_pkts{this, "port_rcv_flow_pkts"};
+};
+
+/// Arrays are indexed by lane. With Reed-Solomon FEC, `fec_correctable_block_counter` counts symbols,
+/// the other two arrays are reserved, and the three `port_fec_` counters are valid.
+struct PortExtendedSpeedsCounters : Layout<PortExtendedSpeedsCounters, 152> {
+    static constexpr About about{
+        "PortExtendedSpeedsCounters", {}, "One source: libibmad. With Reed-Solomon FEC the correctable counters count symbols."};
+    static constexpr Attribute attribute{MgmtClass::perf, 0x001F};
+
+    Reserved<0, 8>                  reserved_0{this};
+    Field<u8, 8, 8>                 port_select{this, "port_select", Summary::always};
+    Reserved<16, 48>                reserved_16{this};
+    Field<Hex<u64>, 64, 64>         counter_select{this, "counter_select"};
+    Field<u16, 128, 16>             sync_header_error_counter{this, "sync_header_error_counter", Summary::if_nonzero};
+    Field<u16, 144, 16>             unknown_block_counter{this, "unknown_block_counter", Summary::if_nonzero};
+    Field<Array<u16, 16>, 160, 192> error_detection_counter{this, "error_detection_counter"};
+    Field<Array<u32, 32>, 352, 384> fec_correctable_block_counter{this, "fec_correctable_block_counter"};
+    Field<Array<u32, 32>, 736, 384> fec_uncorrectable_block_counter{this, "fec_uncorrectable_block_counter"};
+    Field<u32, 1120, 32>            port_fec_correctable_block_counter{this, "port_fec_correctable_block_counter"};
+    Field<u32, 1152, 32>            port_fec_uncorrectable_block_counter{this, "port_fec_uncorrectable_block_counter", Summary::if_nonzero};
+    Field<u32, 1184, 32>            port_fec_corrected_symbol_counter{this, "port_fec_corrected_symbol_counter"};
+};
+
+}  // namespace ibwire
