@@ -12,6 +12,8 @@ namespace ibwire {
 
 /// An integer that is shown in hexadecimal.
 template <std::unsigned_integral T> struct Hex;
+/// A `u32` that is shown as a dotted IPv4 address.
+struct Ipv4;
 /// An exponent that stands for 4.096 us * 2^n.
 struct Timeout;
 /// Characters up to a NUL or the field's end.
@@ -101,6 +103,7 @@ template <class T> struct Coding<Hex<T>> : detail::NumberCoding<T, Kind::hex> {}
 template <> struct Coding<bool>    : detail::NumberCoding<bool, Kind::boolean> {};
 template <> struct Coding<PKey>    : detail::NumberCoding<PKey, Kind::hex> {};
 template <> struct Coding<Guid>    : detail::NumberCoding<Guid, Kind::hex> {};
+template <> struct Coding<Ipv4>    : detail::NumberCoding<u32, Kind::ipv4> {};
 template <> struct Coding<Timeout> : detail::NumberCoding<u8, Kind::timeout> {};
 template <> struct Coding<Gid>     : detail::Described<Kind::gid> {};
 template <> struct Coding<Text>    : detail::Described<Kind::text> {};

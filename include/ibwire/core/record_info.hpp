@@ -6,12 +6,13 @@
 namespace ibwire {
 
 enum class Kind : u8 {
-    // These six are read as one number.
+    // These seven are read as one number.
     number,
     hex,
     boolean,
     enumeration,
     flags,
+    ipv4,
     timeout,  ///< An exponent: 4.096 us * 2^n.
 
     gid,

@@ -61,6 +61,38 @@ inline constexpr Name rmpp_type_names[] = {
 };
 constexpr Names names_of(RmppType /*tag*/) { return rmpp_type_names; }
 
+/// Why a transfer was stopped or aborted.
+enum class RmppStatus : u8 {
+    normal = 0,
+    resources_exhausted = 1,
+    took_too_long = 118,
+    bad_length = 119,
+    bad_segment_number = 120,
+    bad_type = 121,
+    window_too_small = 122,
+    segment_too_big = 123,
+    bad_status = 124,
+    unsupported_version = 125,
+    too_many_retries = 126,
+    unspecified = 127,
+};
+
+inline constexpr Name rmpp_status_names[] = {
+    {RmppStatus::normal, "normal"},
+    {RmppStatus::resources_exhausted, "resources exhausted"},
+    {RmppStatus::took_too_long, "took too long"},
+    {RmppStatus::bad_length, "inconsistent length"},
+    {RmppStatus::bad_segment_number, "inconsistent segment number"},
+    {RmppStatus::bad_type, "bad RMPP type"},
+    {RmppStatus::window_too_small, "window too small"},
+    {RmppStatus::segment_too_big, "segment number too big"},
+    {RmppStatus::bad_status, "illegal status"},
+    {RmppStatus::unsupported_version, "unsupported version"},
+    {RmppStatus::too_many_retries, "too many retries"},
+    {RmppStatus::unspecified, "unspecified"},
+};
+constexpr Names names_of(RmppStatus /*tag*/) { return rmpp_status_names; }
+
 /// In an ACK, `payload_length` is the last segment of the new window.
 struct RmppHeader : Layout<RmppHeader, 36> {
     static constexpr About about{"RmppHeader", "13.6.2.1"};
@@ -71,7 +103,7 @@ struct RmppHeader : Layout<RmppHeader, 36> {
     Field<bool, 213, 1> last{this, "last"};
     Field<bool, 214, 1> first{this, "first"};
     Field<bool, 215, 1> active{this, "active"};
-    Field<u8, 216, 8> rmpp_status{this, "rmpp_status"};
+    Field<RmppStatus, 216, 8> rmpp_status{this, "rmpp_status"};
     Field<u32, 224, 32> segment_number{this, "segment_number"};
     Field<u32, 256, 32> payload_length{this, "payload_length"};
 };

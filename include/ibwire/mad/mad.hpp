@@ -79,6 +79,9 @@ public:
                header().get(&MadHeader::class_version) == class_version(own, dialect());
     }
 
+    constexpr std::size_t headers_size() const { return data_offset(mgmt_class(), dialect()); }
+    constexpr ByteSpan headers() const { return bytes_.first(headers_size()); }
+
     /// What follows the headers.
     constexpr ByteSpan payload() const { return payload_from(headers_size()); }
 
@@ -137,7 +140,6 @@ private:
     constexpr bool has_known_dialect() const {
         return is_infiniband() || dialect() == Dialect::omni_path;
     }
-    constexpr std::size_t headers_size() const { return data_offset(mgmt_class(), dialect()); }
 
     constexpr ByteSpan payload_from(std::size_t offset) const {
         constexpr std::size_t smp_data_size = 64;
