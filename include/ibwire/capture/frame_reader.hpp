@@ -1,0 +1,103 @@
+// Chunks of a pcap or pcapng file in, frames out.
+#pragma once
+
+#include <ibwire/capture/pcap.hpp>
+#include <ibwire/capture/pcapng.hpp>
+
+namespace ibwire {
+
+inline constexpr std::size_t capture_magic_size = 4;
+
+/// Whether `start`, the first bytes of a file, are those of a pcap or pcapng file.
+inline bool is_capture(ByteSpan start) {
+    if (start.size() < capture_magic_size) return false;
+    const u32 magic = load_big<4>(start.data());
+    return detail::PcapFormat::recognises(magic) || detail::pcapng::Format::recognises(magic);
+}
+
+/// Chunks may be cut anywhere. Only a frame that straddles two of them is copied.
+class FrameReader {
+public:
+    /// Calls `deliver(const Frame&)` for each frame that `chunk` completes. After an error, which
+    /// comes after every frame before the damage, it reads nothing more.
+    Result<> feed(ByteSpan chunk, auto&& deliver) {
+        while (!held_.empty() && !chunk.empty() && damage_.empty()) {
+            const ByteSpan more = chunk.first(std::min(needed_ - held_.size(), chunk.size()));
+            held_.insert(held_.end(), more.begin(), more.end());
+            chunk = chunk.subspan(more.size());
+            if (held_.size() == needed_ && read_all(held_, deliver).empty()) held_.clear();
+        }
+        if (held_.empty() && damage_.empty()) {
+            const ByteSpan rest = read_all(chunk, deliver);
+            if (damage_.empty()) held_.assign(rest.begin(), rest.end());
+        }
+        return state();
+    }
+
+    /// An error if the file is damaged, empty, or ends inside a frame.
+    Result<> finish() {
+        if (damage_.empty() && !held_.empty()) {
+            damage_ = "the file is cut off: " + std::to_string(held_.size()) + " of the next " +
+                      std::to_string(needed_) + " bytes are there";
+        }
+        if (damage_.empty() && offset_ == 0) damage_ = "the file is empty";
+        return state();
+    }
+
+    u64 frames() const { return frame_.number; }
+
+    /// What a pcapng file says of the interface of the latest frame.
+    std::string_view interface_description() const { return pcapng_.description(); }
+
+private:
+    enum class Format : u8 { unknown, pcap, pcapng };
+
+    /// Reads the whole records in `bytes`, and returns what is left.
+    ByteSpan read_all(ByteSpan bytes, auto& deliver) {
+        while (!bytes.empty()) {
+            const detail::Step step = format_ == Format::pcap ? pcap_.read(bytes, frame_, damage_)
+                                      : format_ == Format::pcapng
+                                          ? pcapng_.read(bytes, frame_, damage_)
+                                          : read_magic(bytes);
+            needed_ = step.size;
+            if (step.size == 0 || step.size > bytes.size()) break;
+            if (step.is_frame) {
+                ++frame_.number;
+                deliver(std::as_const(frame_));
+            }
+            offset_ += step.size;
+            bytes = bytes.subspan(step.size);
+        }
+        return bytes;
+    }
+
+    detail::Step read_magic(ByteSpan bytes) {
+        if (bytes.size() < capture_magic_size) return {capture_magic_size};
+        if (!is_capture(bytes)) {
+            damage_ = "this is not a pcap or pcapng file";
+            return {};
+        }
+        const bool is_pcap = detail::PcapFormat::recognises(load_big<4>(bytes.data()));
+        format_ = is_pcap ? Format::pcap : Format::pcapng;
+        return is_pcap ? pcap_.read(bytes, frame_, damage_) : pcapng_.read(bytes, frame_, damage_);
+    }
+
+    Result<> state() const {
+        if (damage_.empty()) return success();
+        if (format_ == Format::unknown && held_.empty()) return Error::malformed(damage_);
+        return Error::malformed(damage_ + " (at byte " + std::to_string(offset_) +
+                                    ", after frame " + std::to_string(frames()) + ")",
+                                offset_);
+    }
+
+    Format format_ = Format::unknown;
+    detail::PcapFormat pcap_;
+    detail::pcapng::Format pcapng_;
+    Frame frame_;
+    std::vector<std::byte> held_;  // The start of a record that a later chunk completes.
+    std::size_t needed_ = 0;
+    u64 offset_ = 0;  // In the file, of the first byte that is not yet read.
+    std::string damage_;
+};
+
+}  // namespace ibwire

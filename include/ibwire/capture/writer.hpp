@@ -1,0 +1,146 @@
+// Messages in, the bytes of a pcapng capture out. Packets are framed in ERF, as ibdump's are.
+#pragma once
+
+#include <ibwire/capture/packet_headers.hpp>
+#include <ibwire/capture/pcapng.hpp>
+#include <ibwire/core/value.hpp>
+#include <ibwire/mad/message.hpp>
+#include <ibwire/mad/rmpp_segments.hpp>
+
+namespace ibwire {
+namespace detail {
+
+inline void append(std::vector<std::byte>& out, ByteSpan bytes) {
+    out.insert(out.end(), bytes.begin(), bytes.end());
+}
+
+/// Appends big-endian numbers, which the section header declares to be the file's byte order.
+template <std::unsigned_integral... Numbers>
+void append_numbers(std::vector<std::byte>& out, Numbers... numbers) {
+    std::array<std::byte, (sizeof(Numbers) + ...)> bytes{};
+    std::byte* at = bytes.data();
+    ((store_big<sizeof(Numbers)>(at, numbers), at += sizeof(Numbers)), ...);
+    append(out, bytes);
+}
+
+inline void append_block(std::vector<std::byte>& out, pcapng::Block type, auto&& append_body) {
+    const std::size_t start = out.size();
+    append_numbers(out, static_cast<u32>(type), u32{0});
+    append_body();
+    out.resize(start + pcapng::padded(out.size() - start));
+    const auto size = static_cast<u32>(out.size() - start + 4);
+    store_big<4>(&out[start + 4], size);
+    append_numbers(out, size);
+}
+
+inline void append_option(std::vector<std::byte>& out, pcapng::Option option,
+                          std::string_view text) {
+    append_numbers(out, static_cast<u16>(option), static_cast<u16>(text.size()));
+    append(out, std::as_bytes(std::span{text}));
+    out.resize(out.size() + pcapng::padded(text.size()) - text.size());
+}
+
+/// One packet. Its CRCs are zero.
+inline Result<> append_frame(std::vector<std::byte>& out, const Message& message, ByteSpan mad,
+                             Dialect link) {
+    using namespace packet;
+    const Address& from = message.source;
+    const Address& to = message.destination;
+    const bool global = from.gid || to.gid;
+    const bool opa = link == Dialect::omni_path;
+    // Wireshark dissects an InfiniBand MAD only at its full size, on either link.
+    const bool fixed_size = Dialect{static_cast<u8>(mad[0])} != Dialect::omni_path;
+    const std::size_t payload = fixed_size ? ib_mad_size : pcapng::padded(mad.size());
+    const std::size_t after_grh = Bth::wire_size + Deth::wire_size + payload + icrc_size;
+    const std::size_t packet_size = Lrh::wire_size + (global ? Grh::wire_size : 0) + after_grh;
+    const std::size_t wire_size = packet_size + (opa ? 0 : 2);  // The VCRC.
+    const auto frame_size = static_cast<u16>(Erf::wire_size + wire_size);
+
+    Value<Erf> erf;
+    const u64 fraction =
+        ((message.time_ns % ns_per_second << 32) + ns_per_second / 2) / ns_per_second;
+    erf.set(&Erf::timestamp, message.time_ns / ns_per_second << 32 | fraction)
+        .set(&Erf::flags, Erf::varying_length)
+        .set(&Erf::record_length, frame_size)
+        .set(&Erf::wire_length, static_cast<u16>(wire_size));
+    Value<Lrh> lrh;
+    lrh.set(&Lrh::slid, from.lid).set(&Lrh::dlid, to.lid);
+    Value<Grh> grh;
+    grh.set(&Grh::ip_version, 6)
+        .set(&Grh::payload_length, static_cast<u16>(after_grh))
+        .set(&Grh::next_header, Grh::bth_follows)
+        .set(&Grh::sgid, from.gid.value_or(Gid{}))
+        .set(&Grh::dgid, to.gid.value_or(Gid{}));
+    Value<Bth> bth;
+    bth.set(&Bth::opcode, Bth::ud_send).set(&Bth::p_key, to.p_key);
+    Value<Deth> deth;
+    deth.set(&Deth::q_key, to.qp == 0 ? 0 : Deth::gsi_q_key);
+    const bool fits =
+        erf.try_set(&Erf::type, opa ? Erf::opa_9b : Erf::infiniband) &&
+        lrh.try_set(&Lrh::vl, to.qp == 0 ? 15 : 0) && lrh.try_set(&Lrh::sl, to.sl) &&
+        lrh.try_set(&Lrh::next_header, global ? Lrh::grh_follows : Lrh::bth_follows) &&
+        lrh.try_set(&Lrh::packet_length, packet_size / 4) &&
+        bth.try_set(&Bth::pad_count, fixed_size ? 0 : payload - mad.size()) &&
+        bth.try_set(&Bth::destination_qp, to.qp) && deth.try_set(&Deth::source_qp, from.qp);
+    if (!fits) return Error::malformed("an SL or QP number is too large for a packet");
+
+    append_block(out, pcapng::Block::packet, [&] {
+        append_numbers(out, u32{0}, message.time_ns, u32{frame_size}, u32{frame_size});
+        const std::size_t end = out.size() + frame_size;
+        append(out, erf.bytes());
+        append(out, lrh.bytes());
+        if (global) append(out, grh.bytes());
+        append(out, bth.bytes());
+        append(out, deth.bytes());
+        append(out, mad);
+        out.resize(end);
+    });
+    return success();
+}
+
+}  // namespace detail
+
+/// Appends the start of a capture: a section with one interface, which `description` describes.
+inline void append_capture_header(std::vector<std::byte>& out, std::string_view description = {}) {
+    using namespace detail;
+    append_block(out, pcapng::Block::section, [&] {
+        constexpr u64 unknown_length = ~u64{0};
+        append_numbers(out, pcapng::byte_order_magic, u16{1}, u16{0}, unknown_length);
+    });
+    append_block(out, pcapng::Block::interface, [&] {
+        append_numbers(out, static_cast<u16>(LinkType::erf), u16{0}, u32{0xFFFF});
+        append_option(out, pcapng::Option::resolution, "\x09");  // Nanoseconds.
+        if (!description.empty()) {
+            append_option(out, pcapng::Option::description,
+                          description.substr(0, max_description_size));
+        }
+        append_option(out, pcapng::Option::end, {});
+    });
+}
+
+/// Appends `message` as one frame or, if its RMPP header is active, as its DATA segments. The SL
+/// and P_Key are the destination's. An Omni-Path MAD goes on an Omni-Path link whatever `link` is.
+inline Result<> append_message(std::vector<std::byte>& out, const Message& message,
+                               Dialect link = Dialect::infiniband) {
+    if (message.bytes.empty()) return Error::malformed("a message is empty");
+    const auto mad = Mad::over(message.bytes);
+    const bool opa = Dialect{static_cast<u8>(message.bytes[0])} == Dialect::omni_path;
+    if (opa) link = Dialect::omni_path;
+
+    const bool too_long = message.bytes.size() > (opa ? opa_mad_size : ib_mad_size);
+    const auto rmpp = mad ? mad->rmpp() : std::nullopt;
+    const bool is_data = rmpp && rmpp->get(&RmppHeader::rmpp_type) <= RmppType::data;
+    if (!is_data && !too_long) return detail::append_frame(out, message, message.bytes, link);
+    if (!mad || !uses_rmpp(mad->mgmt_class())) {
+        return Error::malformed("a message is too long for one MAD, and its class has no RMPP");
+    }
+    const RmppSegments segments{*mad};
+    RmppSegments::Buffer buffer;
+    for (u32 number = 1; number <= segments.size(); ++number) {
+        const ByteSpan segment = segments.write(number, buffer);
+        if (Result<> done = detail::append_frame(out, message, segment, link); !done) return done;
+    }
+    return success();
+}
+
+}  // namespace ibwire
