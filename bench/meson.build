@@ -3,6 +3,14 @@ bench_dep = declare_dependency(
   include_directories: include_directories('.'),
   dependencies: [ibwire_dep, dependency('benchmark'), threads])
 
+bench_env = {
+  'IBWIRE': ibwire_exe.full_path(),
+  'IBWIRE_BUILD': meson.project_build_root(),
+  'IBWIRE_SAMPLES': get_option('samples'),
+  'PYTHONPATH': meson.current_source_dir(),
+  'PYTHONDONTWRITEBYTECODE': '1',
+}
+
 subdir('codec')
 subdir('catalogue')
 subdir('client')
