@@ -1,0 +1,1 @@
+"""Harnesses that run programs on a real OpenSM or a real kernel, with no hardware."""
