@@ -6,3 +6,4 @@
 #include <ibwire/ib/records.hpp>
 #include <ibwire/mad/buffer.hpp>
 #include <ibwire/mad/message.hpp>
+#include <ibwire/opa/records.hpp>

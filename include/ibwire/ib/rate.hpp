@@ -5,16 +5,20 @@
 
 namespace ibwire {
 
-enum class Mtu : u8 { bytes_256 = 1, bytes_512 = 2, bytes_1024 = 3, bytes_2048 = 4, bytes_4096 = 5 };
+/// The last two exist only on Omni-Path, whose paths and groups are InfiniBand records.
+enum class Mtu : u8 { bytes_256 = 1, bytes_512 = 2, bytes_1024 = 3, bytes_2048 = 4, bytes_4096 = 5, bytes_8192 = 6, bytes_10240 = 7 };
 
 inline constexpr Name mtu_names[] = {
-    {Mtu::bytes_256, "256 bytes"},   {Mtu::bytes_512, "512 bytes"},   {Mtu::bytes_1024, "1024 bytes"},
-    {Mtu::bytes_2048, "2048 bytes"}, {Mtu::bytes_4096, "4096 bytes"},
+    {Mtu::bytes_256, "256 bytes"},   {Mtu::bytes_512, "512 bytes"},   {Mtu::bytes_1024, "1024 bytes"},   {Mtu::bytes_2048, "2048 bytes"},
+    {Mtu::bytes_4096, "4096 bytes"}, {Mtu::bytes_8192, "8192 bytes"}, {Mtu::bytes_10240, "10240 bytes"},
 };
 constexpr Names names_of(Mtu /*tag*/) { return mtu_names; }
 
 /// Zero for an unknown code.
-constexpr unsigned mtu_bytes(Mtu mtu) { return name_of(mtu).empty() ? 0 : 128U << static_cast<u8>(mtu); }
+constexpr unsigned mtu_bytes(Mtu mtu) {
+    if (mtu == Mtu::bytes_10240) return 10240;
+    return name_of(mtu).empty() ? 0 : 128U << static_cast<u8>(mtu);
+}
 
 /// A nominal data rate. The codes are not in order of speed, but `<` and its kin are.
 enum class Rate : u8 {

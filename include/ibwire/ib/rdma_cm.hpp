@@ -11,8 +11,6 @@ constexpr std::optional<u16> rdma_cm_port(u64 service_id) {
     return static_cast<u16>(service_id);
 }
 
-using Ipv4Address = Hex<u32>;
-
 /// The `Size` bytes of private data of a request over IPv4.
 template <unsigned Size>
 struct RdmaCmIpv4 : Layout<RdmaCmIpv4<Size>, Size> {
@@ -24,9 +22,9 @@ struct RdmaCmIpv4 : Layout<RdmaCmIpv4<Size>, Size> {
     Reserved<12, 4>                   reserved_12{this};
     Field<u16, 16, 16>                source_port{this, "source_port", Summary::always};
     Reserved<32, 96>                  reserved_32{this};
-    Field<Ipv4Address, 128, 32>       source_ip{this, "source_ip", Summary::always};
+    Field<Ipv4, 128, 32>              source_ip{this, "source_ip", Summary::always};
     Reserved<160, 96>                 reserved_160{this};
-    Field<Ipv4Address, 256, 32>       destination_ip{this, "destination_ip", Summary::always};
+    Field<Ipv4, 256, 32>              destination_ip{this, "destination_ip", Summary::always};
     Field<Bytes, 288, Size * 8 - 288> consumer_data{this, "consumer_data"};
 };
 

@@ -1,0 +1,45 @@
+// What the declarations of Omni-Path's records share.
+#pragma once
+
+#include <ibwire/core/view.hpp>
+#include <ibwire/mad/codes.hpp>
+#include <ibwire/opa/lid.hpp>
+
+#include <utility>
+
+namespace ibwire::opa {
+
+constexpr Attribute sa_attribute(u16 id) { return {MgmtClass::subn_adm, id, Dialect::omni_path}; }
+
+/// The last member of a layout whose component mask does not follow its fields: it lists the fields
+/// that a query can select, each with its bit. A nested record's own bits count from the one given.
+class Selectable {
+public:
+    struct Component {
+        std::string_view field;
+        u16              bit;
+    };
+
+    constexpr Selectable(detail::Roster* record, std::initializer_list<Component> components) {
+        std::size_t found = 0;
+        for (FieldInfo& field : std::span{record->signed_in}.first(record->signed_in_count)) {
+            const u16 count = std::exchange(field.mask_bits, u16{0});
+            field.mask_bit = 0;
+            for (const Component& component : components) {
+                if (component.field != field.name) continue;
+                field.mask_bit = component.bit;
+                field.mask_bits = count;
+                ++found;
+            }
+        }
+        if (found != components.size()) no_field_has_this_name();
+    }
+
+private:
+    /// Not constexpr, so reaching it stops compilation, and its name is the message.
+    static void no_field_has_this_name();
+};
+
+inline constexpr std::string_view only_libopamgt = "One source: libopamgt.";
+
+}  // namespace ibwire::opa
