@@ -1,0 +1,4 @@
+if libibumad.found()
+  list_devices = executable('list_devices', 'list_devices.cpp',
+    dependencies: [ibwire_dep, libibumad])
+endif

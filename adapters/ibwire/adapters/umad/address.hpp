@@ -1,0 +1,48 @@
+// Addresses as the kernel writes them, with an index into the port's table for a P_Key.
+#pragma once
+
+#include <ibwire/mad/message.hpp>
+
+#include <infiniband/umad.h>
+
+#include <algorithm>
+
+namespace ibwire::detail {
+
+/// The key itself, or else its partition's other membership.
+inline std::optional<u16> p_key_index(PKey wanted, std::span<const PKey> table) {
+    for (const PKey key : {wanted, wanted.as_full(), wanted.as_limited()}) {
+        const auto found = std::ranges::find(table, key);
+        if (found != table.end() && key.is_valid()) return static_cast<u16>(found - table.begin());
+    }
+    // Before a subnet manager has filled the table, entry 0 stands for the default partition.
+    return wanted.as_full() == PKey::default_full ? std::optional<u16>{0} : std::nullopt;
+}
+
+inline ib_mad_addr_t to_umad_address(const Address& address, u16 key_index) {
+    constexpr u32 general_services_q_key = 0x8001'0000;
+    constexpr u8 hop_limit = 64;
+    ib_mad_addr_t raw{};
+    raw.qpn = htobe32(address.qp);
+    raw.qkey = address.qp == 0 ? 0 : htobe32(general_services_q_key);
+    raw.lid = htobe16(address.lid.value());
+    raw.sl = address.sl;
+    raw.pkey_index = key_index;
+    if (address.gid) {
+        raw.grh_present = 1;
+        raw.hop_limit = hop_limit;
+        address.gid->store(raw.gid);
+    }
+    return raw;
+}
+
+inline Address from_umad_address(const ib_mad_addr_t& raw, std::span<const PKey> table) {
+    Address address{Lid{be16toh(raw.lid)}, be32toh(raw.qpn), raw.sl};
+    if (raw.pkey_index < table.size() && table[raw.pkey_index].is_valid()) {
+        address.p_key = table[raw.pkey_index];
+    }
+    if (raw.grh_present != 0) address.gid = Gid::load(raw.gid);
+    return address;
+}
+
+}  // namespace ibwire::detail
