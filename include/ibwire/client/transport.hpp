@@ -21,6 +21,7 @@ struct Port {
     u8 sm_sl = 0;
     std::vector<PKey> p_keys{PKey::default_full};
     Dialect dialect = Dialect::infiniband;
+    std::optional<Gid> sm_gid = std::nullopt;  ///< Only where the SA must be addressed by a GRH.
 
     Gid gid() const { return {prefix, guid}; }
 };

@@ -1,0 +1,33 @@
+// Paths between two ports, named by LID or by GID.
+#pragma once
+
+#include <ibwire/client/sa.hpp>
+#include <ibwire/ib/path.hpp>
+
+namespace ibwire::sa {
+
+template <class T>
+concept PathEnd = std::same_as<T, Lid> || std::same_as<T, Gid>;
+
+/// Reversible paths, as a connection needs. Set more fields to ask for more.
+template <PathEnd Source, PathEnd Destination>
+constexpr Query<PathRecord> between(Source source, Destination destination) {
+    Query<PathRecord> query;
+    if constexpr (std::same_as<Source, Lid>) query.set(&PathRecord::slid, source);
+    else query.set(&PathRecord::sgid, source);
+    if constexpr (std::same_as<Destination, Lid>) query.set(&PathRecord::dlid, destination);
+    else query.set(&PathRecord::dgid, destination);
+    return query.set(&PathRecord::reversible, true);
+}
+
+/// The path that the SA prefers.
+Call<PathRecord, Value<PathRecord>> path(PathEnd auto source, PathEnd auto destination) {
+    return get(between(source, destination).set(&PathRecord::numb_path, 1));
+}
+
+/// As many paths as a query can ask for. There are several where a port has several LIDs.
+Call<PathRecord, Records<PathRecord>> paths(PathEnd auto source, PathEnd auto destination) {
+    return get_table(between(source, destination).set(&PathRecord::numb_path, 127));
+}
+
+}  // namespace ibwire::sa

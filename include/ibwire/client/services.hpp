@@ -1,0 +1,30 @@
+// Registering a service with the SA, and deleting it.
+#pragma once
+
+#include <ibwire/client/sa.hpp>
+#include <ibwire/ib/service.hpp>
+
+namespace ibwire::sa {
+
+/// What identifies a service. Set its name, lease and data before registering it.
+constexpr Query<ServiceRecord> service(u64 id, Gid gid, PKey p_key = PKey::default_full) {
+    // Unless the P_Key is selected, OpenSM stores one and echoes another.
+    return Query<ServiceRecord>{}
+        .set(&ServiceRecord::service_id, id)
+        .set(&ServiceRecord::service_gid, gid)
+        .set(&ServiceRecord::service_p_key, p_key);
+}
+
+/// Replaces any record of the same service. Without a lease it lasts until it is deleted.
+inline Call<ServiceRecord, Value<ServiceRecord>> register_service(Query<ServiceRecord> record) {
+    if (!record.selects(&ServiceRecord::service_lease)) {
+        record.set(&ServiceRecord::service_lease, ServiceRecord::indefinite_lease);
+    }
+    return set(record);
+}
+
+inline Call<ServiceRecord, void> delete_service(const Query<ServiceRecord>& record) {
+    return request(Method::delete_, record, read_removal<sa_status::no_records>);
+}
+
+}  // namespace ibwire::sa
