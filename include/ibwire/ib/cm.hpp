@@ -172,7 +172,7 @@ struct CmSidrRep : Layout<CmSidrRep, 232> {
     static constexpr Attribute attribute{MgmtClass::cm, 0x0018};
 
     Field<Hex<u32>, 0, 32>   request_id{this, "request_id", Summary::always};
-    Field<SidrStatus, 32, 8> status{this, "status", Summary::always};
+    Field<SidrStatus, 32, 8> sidr_status{this, "sidr_status", Summary::always};
     Field<u8, 40, 8>         additional_information_length{this, "additional_information_length"};
     Field<Hex<u16>, 48, 16>  vendor_id_high{this, "vendor_id_high"};
     Field<u32, 64, 24>       qpn{this, "qpn", Summary::always};

@@ -46,4 +46,9 @@ using IbRecords = RecordList<
     CongestionNotice, CongestionInfo, CongestionKeyInfo, CongestionLog, SwitchCongestionSetting, SwitchPortCongestionSetting,
     CACongestionSetting, CongestionControlTable, TimeStamp>;
 
+/// The layouts that an `Overlay` field may hold.
+using IbOverlays =
+    RecordList<GidTrap, LinkStateTrap, PortErrorTrap, LocalChangesTrap, SystemImageTrap, BadMKeyTrap, BadKeyTrap, BadSwitchPKeyTrap,
+               BadBKeyTrap, BadCCKeyTrap, RdmaCmIpv4<92>, RdmaCmIpv6<92>, SwitchCongestionLog, CACongestionLog>;
+
 }  // namespace ibwire

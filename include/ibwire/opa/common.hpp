@@ -37,7 +37,7 @@ public:
 
 private:
     /// Not constexpr, so reaching it stops compilation, and its name is the message.
-    static void no_field_has_this_name();
+    static void no_field_has_this_name() { std::abort(); }
 };
 
 inline constexpr std::string_view only_libopamgt = "One source: libopamgt.";

@@ -187,7 +187,7 @@ struct CableInfoRecord : Layout<CableInfoRecord, 72> {
     Reserved<47, 1>        reserved_47{this};
     Field<u16, 48, 12>     address{this, "address", Summary::always};
     Field<PortType, 60, 4> port_type{this, "port_type", MaskBits{0}};
-    Field<Bytes, 64, 512>  data{this, "data", MaskBits{0}};
+    Field<Bytes, 64, 512>  cable_data{this, "cable_data", MaskBits{0}};
 };
 
 }  // namespace ibwire::opa

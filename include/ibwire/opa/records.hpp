@@ -20,4 +20,7 @@ using Records =
                SwitchPortCongestionSettingRecord, HFICongestionSettingRecord, HFICongestionControlTableRecord, DeviceGroupMemberRecord,
                DeviceGroupNameRecord, DeviceTreeMemberRecord, SwitchCostRecord, InformInfoRecord>;
 
+/// The layouts that an `Overlay` field may hold.
+using Overlays = RecordList<VLWeights, PreemptionMatrix>;
+
 }  // namespace ibwire::opa
