@@ -6,6 +6,10 @@ project('ibwire', 'cpp',
 
 cpp = meson.get_compiler('cpp')
 add_project_arguments('-Wconversion', '-Wshadow', language: 'cpp')
+if cpp.get_id() == 'gcc' and cpp.version().startswith('12.')
+  # GCC bug 105329: a false alarm on joining a literal to a std::string.
+  add_project_arguments('-Wno-restrict', language: 'cpp')
+endif
 
 ibwire_dep = declare_dependency(
   include_directories: include_directories('include', 'adapters'),

@@ -3,6 +3,7 @@
 
 #include <ibwire/core/bits.hpp>
 
+#include <bit>
 #include <charconv>
 #include <optional>
 #include <string>
@@ -28,11 +29,11 @@ std::optional<T> parse_number(std::string_view text) {
 
 /// `0x` and at least `digits` hexadecimal digits.
 inline std::string to_hex(u64 number, unsigned digits = 1) {
-    std::string text;
-    for (; number != 0 || text.size() < digits; number >>= 4) {
-        text.insert(text.begin(), "0123456789abcdef"[number & 15]);
-    }
-    return "0x" + text;
+    const auto needed = static_cast<unsigned>(std::bit_width(number) + 3) / 4;
+    std::string text(2 + (needed > digits ? needed : digits), '0');
+    text[1] = 'x';
+    for (auto at = text.end(); number != 0; number >>= 4) *--at = "0123456789abcdef"[number & 15];
+    return text;
 }
 
 }  // namespace ibwire

@@ -48,7 +48,7 @@ public:
 
     decltype(auto) operator*() & { return this->value(); }
     decltype(auto) operator*() const& { return this->value(); }
-    decltype(auto) operator*() && { return std::move(*this).value(); }
+    T operator*() && { return std::move(*this).value(); }  // By value, so a range-for can own it.
     auto* operator->() { return &this->value(); }
     auto* operator->() const { return &this->value(); }
 };

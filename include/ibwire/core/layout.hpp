@@ -74,6 +74,19 @@ constexpr bool suits(const FieldInfo& field) {
     }
 }
 
+/// Outside `Field`, so that it is compiled once for each type and not once for each field.
+template <class T>
+constexpr void declare(Roster* record, u16 offset, u16 width, std::string_view name,
+                       const MaskBits* mask_bits, Summary summary) {
+    FieldInfo field = Coding<T>::describe();
+    field.name = name;
+    field.offset = offset;
+    field.width = width;
+    field.summary = summary;
+    if (mask_bits != nullptr) field.mask_bits = mask_bits->count;
+    record->sign_in(field, suits<T>(field));
+}
+
 template <Kind K>
 struct Filler;
 
@@ -94,18 +107,13 @@ struct Coding<detail::Filler<Kind::elsewhere>> : detail::Described<Kind::elsewhe
 template <class T, unsigned Offset, unsigned Width>
 struct Field {
     constexpr Field(detail::Roster* record, std::string_view name = {},
-                    Summary summary = Summary::never)
-        : Field{record, name, MaskBits{Coding<T>::describe().mask_bits}, summary} {}
+                    Summary summary = Summary::never) {
+        detail::declare<T>(record, Offset, Width, name, nullptr, summary);
+    }
 
     constexpr Field(detail::Roster* record, std::string_view name, MaskBits mask_bits,
                     Summary summary = Summary::never) {
-        FieldInfo field = Coding<T>::describe();
-        field.name = name;
-        field.offset = Offset;
-        field.width = Width;
-        field.mask_bits = mask_bits.count;
-        field.summary = summary;
-        record->sign_in(field, detail::suits<T>(field));
+        detail::declare<T>(record, Offset, Width, name, &mask_bits, summary);
     }
 };
 
