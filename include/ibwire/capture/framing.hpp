@@ -184,7 +184,11 @@ private:
         message_.source.p_key = message_.destination.p_key = header->get(&Bth::p_key);
         // One end may be another QP, after a redirect or for a private subscription.
         if (message_.source.qp > 1 && message_.destination.qp > 1) return Traffic::rdma;
-        return mad(on_omni_path_ ? stated_size(header->get(&Bth::pad_count)) : ib_mad_size);
+        // A link type such as raw InfiniBand does not tell the two fabrics apart; the MAD does.
+        const bool varies =
+            on_omni_path_ || (!rest_.empty() && Dialect{byte(0)} == Dialect::omni_path &&
+                              message_.source.lid != Lid{});
+        return mad(varies ? stated_size(header->get(&Bth::pad_count)) : ib_mad_size);
     }
 
     std::size_t stated_size(u8 pad_count) const {

@@ -85,27 +85,39 @@ public:
     /// What follows the headers.
     constexpr ByteSpan payload() const { return payload_from(headers_size()); }
 
-    /// The payload as records of `size` bytes: a table's, or else one. Checks neither the
-    /// attribute id nor the status.
-    Result<RawTable> records(Attribute attribute, std::size_t size) const {
+    enum class Fault : u8 { none, cut_short, stride_too_small };
+
+    struct Records {
+        RawTable whole;
+        Fault fault = Fault::none;
+    };
+
+    /// The payload as records of `size` bytes, up to any fault: a table's, or else one. Checks
+    /// neither the attribute id nor the status.
+    constexpr Records scan(Attribute attribute, std::size_t size) const {
         const ByteSpan data =
-            attribute.starts_at != 0 ? payload_from(attribute.starts_at) : payload();
+            payload_from(attribute.starts_at != 0 ? attribute.starts_at : headers_size());
         if (!is_table()) {
             // Some SAs leave AttributeOffset zero here, and OpenSM rounds InformInfo's down.
-            if (data.size() < size) return ends_early(bytes_.size(), "its attribute");
-            return RawTable{data, data.size(), size};
+            return {RawTable::of_one(data, size),
+                    data.size() < size ? Fault::cut_short : Fault::none};
         }
-        const std::size_t stride = sa()->get(&SaHeader::attribute_offset) * std::size_t{8};
-        if (stride != 0 && stride < size && !data.empty()) {
-            return Error::malformed("AttributeOffset puts records of " + std::to_string(size) +
-                                        " bytes only " + std::to_string(stride) + " apart",
-                                    field_info(&SaHeader::attribute_offset).offset / 8U);
+        const RawTable table{data, sa()->get(&SaHeader::attribute_offset) * std::size_t{8}, size};
+        if (table.stride() != 0 && table.stride() < size && !data.empty())
+            return {table, Fault::stride_too_small};
+        return {table, rmpp() && !is_padding(table.leftover()) ? Fault::cut_short : Fault::none};
+    }
+
+    /// As `scan`, but a fault is an error.
+    Result<RawTable> records(Attribute attribute, std::size_t size) const {
+        const auto [whole, fault] = scan(attribute, size);
+        if (fault == Fault::none) return whole;
+        if (fault == Fault::cut_short && (whole.stride() != 0 || !is_table())) {
+            return ends_early(bytes_.size(), "record " + std::to_string(whole.size() + 1));
         }
-        const RawTable table{data, stride, size};
-        if (rmpp() && !is_padding(table.leftover())) {
-            return ends_early(bytes_.size(), "record " + std::to_string(table.size() + 1));
-        }
-        return table;
+        return Error::malformed("AttributeOffset puts records of " + std::to_string(size) +
+                                    " bytes only " + std::to_string(whole.stride()) + " apart",
+                                field_info(&SaHeader::attribute_offset).offset / 8U);
     }
 
     /// The records of a table, or the one record of any other MAD. An error status is an error.

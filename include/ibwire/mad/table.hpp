@@ -18,7 +18,16 @@ public:
     constexpr RawTable(ByteSpan bytes, std::size_t stride, std::size_t record_size)
         : bytes_{bytes}, stride_{stride} {
         if (stride == 0 || stride < record_size || bytes.size() < record_size) return;
-        size_ = bytes.size() == stride ? 1 : (bytes.size() - record_size) / stride + 1;
+        size_ = (bytes.size() - record_size) / stride + 1;
+    }
+
+    /// The record at the start of `bytes`, if it is whole, with all that follows as its padding.
+    static constexpr RawTable of_one(ByteSpan bytes, std::size_t record_size) {
+        RawTable table;
+        table.bytes_ = bytes;
+        table.stride_ = bytes.size();
+        table.size_ = bytes.size() >= record_size ? 1 : 0;
+        return table;
     }
 
     constexpr std::size_t size() const { return size_; }

@@ -22,12 +22,13 @@ struct PrintOptions {
 
 namespace detail {
 
+inline constexpr std::size_t listing_value_column = 40;
+
 /// Each function takes the bytes of a record, and perhaps more: its caller has checked the length.
 template <Style S>
 class RecordPrinter {
     static constexpr bool json = S == Style::json;
     static constexpr bool listing = S == Style::listing;
-    static constexpr std::size_t value_column = 40;
     static constexpr std::size_t entries_per_line = 16;
 
 public:
@@ -81,7 +82,7 @@ private:
     }
 
     void name(const FieldInfo& field, unsigned indent) {
-        if constexpr (listing) out_.label(indent, field.name, value_column);
+        if constexpr (listing) out_.label(indent, field.name, listing_value_column);
         else if constexpr (!json) out_ << ' ' << field.name << '=';
     }
 
@@ -128,8 +129,8 @@ private:
             field.is_number() ? std::min<std::size_t>(entries_per_line, 256 / field.entry_width)
                               : 1;
         for (std::size_t at = 0; at < count; at += per_line) {
-            if (count <= per_line) out_.label(indent, field.name, value_column);
-            else out_.indexed_label(indent, field.name, at, value_column);
+            if (count <= per_line) out_.label(indent, field.name, listing_value_column);
+            else out_.indexed_label(indent, field.name, at, listing_value_column);
             entries(field, bytes, at, std::min(count, at + per_line));
             out_ << '\n';
         }

@@ -1,0 +1,86 @@
+// Who asks or is asked: a LID, a GID, or the far end of a directed route.
+#pragma once
+
+#include <ibwire/core/aging_map.hpp>
+#include <ibwire/mad/headers.hpp>
+#include <ibwire/mad/message.hpp>
+
+#include <algorithm>
+
+namespace ibwire {
+
+/// Three words, so that tables of parties stay small and quick.
+class Party {
+public:
+    constexpr Party() = default;
+
+    /// By LID and GID: hosts behind one router share a LID.
+    static constexpr Party host(const Address& address) {
+        const Gid gid = address.gid.value_or(Gid{});
+        return {address.lid.value(), gid.prefix, gid.guid.value()};
+    }
+
+    /// By LID alone where there is one: an SA may be asked at one GID and answer from another.
+    static constexpr Party service(const Address& address) {
+        return address.lid == Lid{} ? host(address) : Party{address.lid.value(), 0, 0};
+    }
+
+    /// Where a directed route starts. The LIDs of its packet say nothing.
+    static constexpr Party start_of(View<DirectedRouteHeader> route) {
+        return {route.get(&DirectedRouteHeader::dr_slid).value(), 0, 0};
+    }
+
+    static constexpr Party end_of(View<DirectedRouteHeader> route) {
+        const ByteSpan path = route.get(&DirectedRouteHeader::initial_path).bytes();
+        const unsigned hops = std::min<unsigned>(route.get(&DirectedRouteHeader::hop_count), 63);
+        const auto eight_hops = [&](unsigned before) {
+            const unsigned count = std::min(hops - std::min(hops, before), 8U);
+            return count == 0 ? 0
+                              : read_bits(path, 8 * (before + 1), 8 * count) << (64 - 8 * count);
+        };
+        u64 beyond = 0;  // Hops past those that are kept only tell routes apart.
+        for (unsigned hop = kept_hops + 1; hop <= hops; ++hop) {
+            beyond = detail::hash_words(beyond, static_cast<u8>(path[hop]));
+        }
+        return {beyond << 32 | is_route | hops << 16, eight_hops(0), eight_hops(8)};
+    }
+
+    /// One word that depends on all three, for `hash_words`.
+    constexpr u64 digest() const { return tag_ + high_ * 0x1'0003 + low_ * 0x3'0005; }
+    constexpr u64 hash() const { return detail::hash_words(tag_, high_, low_); }
+
+    friend constexpr bool operator==(const Party&, const Party&) = default;
+
+    /// "LID 4", "10.0.0.1", "fe80::2", "route 0,1,3", or "directed routes" for their start.
+    friend std::string to_string(const Party& party) {
+        if ((party.tag_ & is_route) != 0) return party.route_text();
+        const Lid lid{static_cast<u16>(party.tag_)};
+        const Gid gid{party.high_, Guid{party.low_}};
+        if (lid.is_permissive()) return "directed routes";
+        if (gid.is_zero()) return lid == Lid{} ? "unknown" : "LID " + to_string(lid);
+        const std::string global = to_string(gid).substr(gid.is_ipv4() ? sizeof "::ffff" : 0);
+        return lid == Lid{} ? global : "LID " + to_string(lid) + " (" + global + ")";
+    }
+
+private:
+    static constexpr u64 is_route = 1 << 24;
+    static constexpr unsigned kept_hops = 16;
+
+    constexpr Party(u64 tag, u64 high, u64 low) : tag_{tag}, high_{high}, low_{low} {}
+
+    std::string route_text() const {
+        const auto hops = static_cast<u8>(tag_ >> 16);
+        std::string text = "route 0";
+        for (unsigned hop = 0; hop < std::min<unsigned>(hops, kept_hops); ++hop) {
+            text.append(",").append(
+                std::to_string((hop < 8 ? high_ : low_) >> (56 - hop % 8 * 8) & 0xFF));
+        }
+        return hops > kept_hops ? text + ",..." : text;
+    }
+
+    u64 tag_ = 0;  // A LID; or the route flag and the hop count.
+    u64 high_ = 0;
+    u64 low_ = 0;
+};
+
+}  // namespace ibwire

@@ -1,0 +1,225 @@
+// Pairing requests with replies, in one pass and in bounded memory.
+#pragma once
+
+#include <ibwire/capture/party.hpp>
+#include <ibwire/ib/cm.hpp>
+#include <ibwire/mad/mad.hpp>
+
+namespace ibwire {
+
+/// Past this, the oldest request counts as unanswered.
+inline constexpr std::size_t max_open_requests = 65'535;
+
+/// The first sending of a request.
+struct Asked {
+    u64 frame = 0;
+    u64 time_ns = 0;
+    u32 retries = 0;  ///< So far.
+    u16 attribute_id = 0;
+    MgmtClass mgmt_class{};
+    Dialect dialect{};
+    bool marked = false;  ///< As given to `observe`.
+};
+
+/// The part that a message plays.
+struct Pairing {
+    enum class Role : u8 {
+        none,  ///< It neither wants nor gives an answer.
+        request,
+        retry,  ///< A request that is still open, sent again.
+        reply,
+        stray_reply,  ///< Its request is not in the capture, or was answered before.
+        follow_up,    ///< Refers to a request without being its one reply: an MRA, an RTU.
+    };
+
+    Role role = Role::none;
+    Asked request;       ///< Unset for `none` and `stray_reply`.
+    u64 latency_ns = 0;  ///< Since the request was first sent.
+
+    bool refers_back() const {
+        return role == Role::retry || role == Role::reply || role == Role::follow_up;
+    }
+};
+
+struct Unanswered {
+    Asked request;
+    Party requester;
+    Party target;
+};
+
+/// Who asks and who is asked, in a request or in the reply to it.
+struct Ends {
+    Party requester;
+    Party target;
+
+    static Ends of(const Message& message, Mad mad, bool is_reply) {
+        if (const auto route = mad.route()) return {Party::start_of(*route), Party::end_of(*route)};
+        return {Party::host(is_reply ? message.destination : message.source),
+                Party::service(is_reply ? message.source : message.destination)};
+    }
+
+    bool operator==(const Ends&) const = default;
+};
+
+/// A request is known by both of its ends and its TID, or in CM its communication id.
+class Transactions {
+public:
+    /// Calls `unanswered(const Unanswered&)` for a request that `message` pushes out. If `message`
+    /// is a request, `mark` comes back with whatever becomes of it.
+    Pairing observe(const Message& message, Mad mad, auto&& unanswered, bool mark = false) {
+        mark_ = mark;
+        if (mad.mgmt_class() == MgmtClass::cm && mad.method() == Method::send) {
+            return observe_cm(message, mad, unanswered);
+        }
+        if (mad.method() == Method::send || is_rmpp_control(mad)) return {};
+        const bool is_reply = mad.is_response();
+        const Key key{Ends::of(message, mad, is_reply), tid_of(message, mad), topic_of(mad)};
+        return is_reply ? answer(key, message) : ask(key, message, mad, unanswered);
+    }
+
+    Pairing observe(const Message& message, Mad mad) {
+        return observe(message, mad, [](const Unanswered&) {});
+    }
+
+    /// Gives up on every open request, oldest first.
+    void finish(auto&& unanswered) {
+        while (auto* oldest = open_.oldest()) give_up(*oldest, unanswered);
+    }
+
+private:
+    using Role = Pairing::Role;
+
+    struct Key {
+        Ends ends;
+        u64 id = 0;
+        u64 topic = 0;
+
+        u64 hash() const {
+            return detail::hash_words(id, topic, ends.requester.digest(), ends.target.digest());
+        }
+        bool operator==(const Key&) const = default;
+    };
+
+    struct Open {
+        Asked asked;
+        u32 modifier = 0;
+        Method method{};
+        bool needs_answer = true;
+    };
+
+    using OpenMap = detail::AgingMap<Key, Open>;
+
+    /// Later than this, the same TID is a new request. CM retries the longest, for minutes.
+    static constexpr u64 retry_horizon_ns = u64{30} * 60 * 1'000'000'000;
+
+    /// A STOP or ABORT whose transfer was not seen.
+    static bool is_rmpp_control(Mad mad) {
+        const auto rmpp = mad.rmpp();
+        return rmpp && rmpp->get(&RmppHeader::rmpp_type) > RmppType::data;
+    }
+
+    /// Bytes from a log have no address, and a request's are from before Linux set half its TID.
+    static u64 tid_of(const Message& message, Mad mad) {
+        const bool from_a_log = message.source.lid == Lid{} && !message.source.gid;
+        return from_a_log ? static_cast<u32>(mad.tid()) : mad.tid();
+    }
+
+    /// Two hosts can share a route and a TID, so for an SMP the attribute counts as well.
+    /// Elsewhere a reply may name another attribute than its request did.
+    static u64 topic_of(Mad mad) {
+        const u64 mgmt_class = static_cast<u8>(mad.mgmt_class());
+        if (!is_smp(mad.mgmt_class())) return mgmt_class;
+        return u64{mad.modifier()} << 32 | u64{mad.attribute_id()} << 8 | mgmt_class;
+    }
+
+    Pairing ask(const Key& key, const Message& message, Mad mad, auto& unanswered,
+                bool needs_answer = true) {
+        if (auto* earlier = open_.find(key)) {
+            Open& open = earlier->value;
+            const bool same = open.asked.attribute_id == mad.attribute_id() &&
+                              open.modifier == mad.modifier() && open.method == mad.method();
+            if (same && message.time_ns - open.asked.time_ns <= retry_horizon_ns) {
+                ++open.asked.retries;
+                return refer(Role::retry, open, message);
+            }
+            give_up(*earlier, unanswered);
+        }
+        if (open_.size() == max_open_requests) give_up(*open_.oldest(), unanswered);
+        const Asked asked{message.frame,    message.time_ns, 0,    mad.attribute_id(),
+                          mad.mgmt_class(), mad.dialect(),   mark_};
+        open_.insert(key, {asked, mad.modifier(), mad.method(), needs_answer});
+        return {Role::request, asked, 0};
+    }
+
+    Pairing answer(const Key& key, const Message& message) {
+        auto* const entry = open_.find(key);
+        if (entry == nullptr) return {Role::stray_reply, {}, 0};
+        const Open& open = entry->value;
+        const Pairing pairing =
+            refer(open.needs_answer ? Role::reply : Role::follow_up, open, message);
+        open_.erase(*entry);
+        return pairing;
+    }
+
+    static Pairing refer(Role role, const Open& open, const Message& message) {
+        return {role, open.asked, message.time_ns - std::min(message.time_ns, open.asked.time_ns)};
+    }
+
+    void give_up(OpenMap::Entry& entry, auto& unanswered) {
+        const Ends& ends = entry.key.ends;
+        if (entry.value.needs_answer)
+            unanswered(Unanswered{entry.value.asked, ends.requester, ends.target});
+        open_.erase(entry);
+    }
+
+    // Every CM message starts as an RTU does, but a SIDR one has one id for both ends.
+    Pairing observe_cm(const Message& message, Mad mad, auto& unanswered) {
+        const auto ids = view<CmRtu>(mad.payload());
+        if (!ids) return {};
+        const u32 local = ids->get(&CmRtu::local_comm_id);
+        const u32 remote = ids->get(&CmRtu::remote_comm_id);
+        const auto key = [&](Attribute opener, u32 id, bool is_reply) {
+            return Key{Ends::of(message, mad, is_reply), id, u64{opener.id} << 8 | topic_of(mad)};
+        };
+        const auto open = [&](Attribute opener, bool needs_answer = true) {
+            return ask(key(opener, local, false), message, mad, unanswered, needs_answer);
+        };
+        const auto close = [&](Attribute opener) {
+            return answer(key(opener, remote, true), message);
+        };
+
+        switch (mad.attribute_id()) {
+        case CmReq::attribute.id: return open(CmReq::attribute);
+        case CmDreq::attribute.id: return open(CmDreq::attribute);
+        case CmLap::attribute.id: return open(CmLap::attribute);
+        case CmSidrReq::attribute.id: return open(CmSidrReq::attribute);
+        case CmDrep::attribute.id: return close(CmDreq::attribute);
+        case CmApr::attribute.id: return close(CmLap::attribute);
+        case CmRtu::attribute.id: return close(CmRep::attribute);
+        case CmSidrRep::attribute.id:
+            return answer(key(CmSidrReq::attribute, local, true), message);
+        case CmRep::attribute.id: {
+            // It awaits an RTU in turn, though the first data packet can stand in for that.
+            const Pairing reply = close(CmReq::attribute);
+            const Pairing request = open(CmRep::attribute, false);
+            return reply.role == Role::stray_reply && request.role == Role::retry ? request : reply;
+        }
+        case CmRej::attribute.id: {
+            const Pairing reply = close(CmReq::attribute);
+            return reply.role == Role::reply ? reply : close(CmRep::attribute);
+        }
+        case CmMra::attribute.id:
+            for (const Attribute opener : {CmReq::attribute, CmLap::attribute, CmRep::attribute}) {
+                const auto* waiting = open_.find(key(opener, remote, true));
+                if (waiting != nullptr) return refer(Role::follow_up, waiting->value, message);
+            }
+            return {};
+        default: return {};
+        }
+    }
+
+    OpenMap open_;
+    bool mark_ = false;  // Of the message being observed.
+};
+
+}  // namespace ibwire

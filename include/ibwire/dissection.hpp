@@ -1,0 +1,107 @@
+// What a message says, for any class and attribute: which records count, and what is wrong with it.
+#pragma once
+
+#include <ibwire/registry.hpp>
+
+namespace ibwire {
+
+class Dissection {
+public:
+    /// `message` and `known` must outlive this.
+    explicit Dissection(const Message& message, const Registry& known = registry)
+        : message_{&message}, mad_{Mad::over(message.bytes)} {
+        if (!mad_) [[unlikely]] {
+            own_error_ = Mad::parse(message.bytes).error().message;
+            return;
+        }
+        attribute_ = known.find(*mad_);
+        if (!has_payload()) return;
+        const Registry::Entry* payload = known.payload_of(*mad_, attribute_);
+        if (payload != nullptr) find_records(*payload);
+        else find_data(known);
+    }
+
+    const Message& message() const { return *message_; }
+
+    /// Nothing if even the headers are unreadable.
+    const std::optional<Mad>& mad() const { return mad_; }
+
+    /// Empty if the attribute is unknown.
+    std::string_view attribute_name() const {
+        return attribute_ != nullptr ? attribute_->record->name : std::string_view{};
+    }
+
+    /// The layout of `records()`. Null if the attribute is unknown or the payload means nothing.
+    const RecordInfo* layout() const { return layout_; }
+    const RawTable& records() const { return records_; }
+
+    /// The component mask of an SA request, outside of which its record means nothing.
+    std::optional<u64> mask() const {
+        const bool selects = mad_->mgmt_class() == MgmtClass::subn_adm && !mad_->is_response() &&
+                             mad_->method() != Method::report &&
+                             !(mad_->method() == Method::set && is_shared_attribute());
+        return selects ? std::optional{mad_->sa()->get(&SaHeader::component_mask)} : std::nullopt;
+    }
+
+    /// The payload of an unknown attribute.
+    ByteSpan data() const { return data_; }
+
+    /// Whether `data()` may hold a key, being another version of an attribute that does.
+    bool data_is_secret() const { return data_is_secret_; }
+
+    /// Empty, or why the message is damaged or incomplete.
+    std::string_view error() const {
+        return message_->error.empty() ? own_error_ : message_->error;
+    }
+
+    /// Whether it is damaged or has an error status.
+    bool failed() const { return !error().empty() || !mad_->status().is_ok(); }
+
+private:
+    // ClassPortInfo, Notice and InformInfo.
+    bool is_shared_attribute() const { return mad_->attribute_id() <= InformInfo::attribute.id; }
+
+    bool has_payload() const {
+        if (mad_->is_response()) return mad_->status().is_ok();
+        if (mad_->mgmt_class() == MgmtClass::subn_adm) return mask() != u64{0};
+        if (mad_->method() != Method::get) return true;
+        // Only PerfMgt says in a Get's payload what it wants. What vendors do is unknown.
+        const MgmtClass own = mad_->mgmt_class();
+        return own == MgmtClass::perf ? !is_shared_attribute()
+                                      : is_vendor(own) || is_oui_vendor(own);
+    }
+
+    void find_records(const Registry::Entry& payload) {
+        layout_ = payload.record;
+        const Mad::Records found = mad_->scan(payload.attribute, layout_->size);
+        records_ = found.whole;
+        if (found.fault != Mad::Fault::none) [[unlikely]] {
+            own_error_ = mad_->records(payload.attribute, layout_->size).error().message;
+        }
+    }
+
+    void find_data(const Registry& known) {
+        data_ = mad_->payload();
+        const Registry::Entry* relative = known.find(mad_->mgmt_class(), mad_->attribute_id());
+        data_is_secret_ = relative != nullptr && may_hold_key(*relative->record);
+    }
+
+    static bool may_hold_key(const RecordInfo& record) {
+        bool found = false;
+        for_each_leaf(record, [&](const FieldInfo& field) {
+            found = found || field.secret || field.kind == Kind::overlay;
+        });
+        return found;
+    }
+
+    const Message* message_;
+    std::optional<Mad> mad_;
+    const Registry::Entry* attribute_ = nullptr;
+    const RecordInfo* layout_ = nullptr;
+    RawTable records_;
+    ByteSpan data_;
+    bool data_is_secret_ = false;
+    std::string own_error_;
+};
+
+}  // namespace ibwire
