@@ -1,0 +1,70 @@
+// Input that is no capture: text with hex in it, or the raw bytes of one block.
+#pragma once
+
+#include <ibwire/paste/hex_reader.hpp>
+
+namespace ibwire {
+
+class BlockReader {
+public:
+    explicit BlockReader(HexReader::Boundary ends) : hex_{std::move(ends)} {}
+
+    /// Chunks may be cut anywhere. An error ends the reading.
+    Result<> feed(ByteSpan chunk, const HexReader::Deliver& deliver) {
+        if (form_ == Form::text) return hex_.feed(as_text(chunk), counting(deliver));
+        if (raw_.bytes.size() + chunk.size() > max_pasted_size) form_ = Form::too_large;
+        if (form_ == Form::too_large) return unusable();
+        raw_.bytes.insert(raw_.bytes.end(), chunk.begin(), chunk.end());
+        return form_ == Form::unknown && raw_.bytes.size() >= sniffed_size ? decide(deliver)
+                                                                           : success();
+    }
+
+    Result<> finish(const HexReader::Deliver& deliver) {
+        if (form_ == Form::unknown) {
+            if (Result<> fed = decide(deliver); !fed) return fed;
+        }
+        if (form_ == Form::raw) return deliver(raw_), success();
+        if (form_ != Form::text) return unusable();
+        if (Result<> whole = hex_.finish(counting(deliver)); !whole) return whole;
+        return blocks_ == 0 ? unusable() : success();
+    }
+
+private:
+    enum class Form : u8 { unknown, text, raw, utf_16, too_large };
+
+    static constexpr std::size_t sniffed_size = 64;
+
+    static std::string_view as_text(ByteSpan bytes) {
+        return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+    }
+
+    HexReader::Deliver counting(const HexReader::Deliver& deliver) {
+        return [this, &deliver](const HexBlock& block) { ++blocks_, deliver(block); };
+    }
+
+    // Any MAD has a zero byte in its common header, and text has none.
+    Result<> decide(const HexReader::Deliver& deliver) {
+        const std::string_view start = as_text(raw_.bytes).substr(0, sniffed_size);
+        if (start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF")) {
+            form_ = Form::utf_16;
+            return unusable();
+        }
+        form_ = start.find('\0') == std::string_view::npos ? Form::text : Form::raw;
+        return form_ == Form::text ? feed(std::exchange(raw_.bytes, {}), deliver) : success();
+    }
+
+    Result<> unusable() const {
+        if (form_ == Form::utf_16) return Error::malformed("this text is UTF-16: save it as UTF-8");
+        if (form_ == Form::text)
+            return Error::malformed("this is no pcap or pcapng file, and has no hex dump in it");
+        return Error::malformed("this is no pcap or pcapng file, and above the limit of " +
+                                std::to_string(max_pasted_size >> 20) + " MiB for raw MADs");
+    }
+
+    Form form_ = Form::unknown;
+    HexReader hex_;
+    HexBlock raw_;
+    u64 blocks_ = 0;
+};
+
+}  // namespace ibwire

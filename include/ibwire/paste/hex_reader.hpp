@@ -1,0 +1,230 @@
+// Text in, the blocks of hex in it out.
+#pragma once
+
+#include <ibwire/core/error.hpp>
+#include <ibwire/paste/hex_row.hpp>
+
+#include <array>
+#include <functional>
+#include <vector>
+
+namespace ibwire {
+
+inline constexpr std::size_t max_hex_line_size = std::size_t{32} << 20;
+inline constexpr std::size_t max_pasted_size = std::size_t{64} << 20;    ///< Bytes in one block.
+inline constexpr std::size_t max_repeated_size = std::size_t{64} << 10;  ///< Bytes behind one `*`.
+
+struct HexBlock {
+    std::vector<std::byte> bytes;
+    u64 first_line = 0;  ///< Zero if the bytes did not come from text.
+    u64 last_line = 0;
+    bool is_payload = false;  ///< libibmad's "mad data", which repeats part of the block before.
+    std::string problem;      ///< Empty, or why the bytes are not to be trusted, with the line.
+};
+
+/// Reads dumps with any other lines around and between them. Text may be cut into chunks anywhere.
+class HexReader {
+public:
+    /// Other lines can fall inside a dump as well as after it. Where no offset or label settles
+    /// that, `ends(bytes so far, the next row)` says whether a block has ended.
+    using Boundary = std::function<bool(ByteSpan, ByteSpan)>;
+    using Deliver = std::function<void(const HexBlock&)>;
+
+    explicit HexReader(Boundary ends) : ends_{std::move(ends)} {}
+
+    /// Only a line past the limit is an error here, and ends the reading.
+    Result<> feed(std::string_view text, const Deliver& deliver) {
+        while (!text.empty() && !overlong_) {
+            if (std::exchange(after_return_, false) && text.front() == '\n') {
+                text.remove_prefix(1);
+                continue;
+            }
+            const auto is_end = [](char c) { return c == '\n' || c == '\r'; };
+            const std::string_view part{text.begin(),
+                                        std::find_if(text.begin(), text.end(), is_end)};
+            overlong_ = line_.size() + part.size() > max_hex_line_size;
+            if (overlong_) break;
+            line_ += part;
+            if (part.size() == text.size()) break;
+            after_return_ = text[part.size()] == '\r';
+            text.remove_prefix(part.size() + 1);
+            end_line(deliver);
+        }
+        return state();
+    }
+
+    Result<> finish(const Deliver& deliver) {
+        if (!overlong_) end_line(deliver);
+        end_block(deliver);
+        return state();
+    }
+
+private:
+    using Row = detail::HexRow;
+
+    static constexpr std::size_t least_first_row = 8;  // Digits. Fewer are a number in a log.
+
+    Result<> state() const {
+        if (!overlong_) return success();
+        return Error::malformed("line " + std::to_string(line_number_ + 1) +
+                                " is longer than the limit of " +
+                                std::to_string(max_hex_line_size >> 20) + " MiB");
+    }
+
+    /// In lower case and without mail quoting. Bytes outside ASCII, such as those of a byte-order
+    /// mark or a no-break space, count as blanks; Wireshark's middle dot, as the dot it stands for.
+    std::string_view tidy() {
+        for (char& c : line_) {
+            const auto byte = static_cast<u8>(c);
+            if (byte >= 'A' && byte <= 'Z') c = static_cast<char>(byte + 32);
+            else if (byte < ' ' || byte > '~') c = byte == 0xB7 ? '.' : ' ';
+        }
+        const std::size_t start = line_.find_first_not_of(" >");
+        if (start == std::string::npos) return {};
+        return std::string_view{line_}.substr(start, line_.find_last_not_of(' ') + 1 - start);
+    }
+
+    void end_line(const Deliver& deliver) {
+        ++line_number_;
+        const std::string_view line = tidy();
+        row_.parse(line);
+        if (line.find('{') != std::string_view::npos && !row_.offset) end_block(deliver);
+
+        if (row_.kind == Row::Kind::bytes) {
+            if (row_.offset) take_offset_row(deliver);
+            else take_bare_row(deliver);
+        } else if (row_.kind == Row::Kind::odd) {
+            if (row_.offset == u64{0} || (after_gap_ && !has_offsets_ && ends_(block_.bytes, {})))
+                end_block(deliver);
+            has_offsets_ = has_offsets_ || row_.offset;
+            fail(std::string{row_.problem});
+        } else if (row_.kind == Row::Kind::repeat) {
+            repeating_ = has_offsets_;
+        } else {
+            take_prose(line, deliver);
+        }
+        after_gap_ = row_.kind == Row::Kind::prose;
+        line_.clear();
+    }
+
+    void take_prose(std::string_view line, const Deliver& deliver) {
+        const bool payload = line.ends_with("mad data");
+        if (payload || line == "send buf" || line == "rcv buf" || line == "sa request:" ||
+            line == "sa response:") {
+            end_block(deliver);
+            block_.is_payload = payload;
+        }
+    }
+
+    void take_offset_row(const Deliver& deliver) {
+        if (*row_.offset == 0 || !has_offsets_) end_block(deliver);
+        has_offsets_ = true;
+        reach(*row_.offset);
+        append_row();
+    }
+
+    void take_bare_row(const Deliver& deliver) {
+        const std::string& digits = row_.digits;
+        if (has_offsets_ && !after_gap_ && digits.size() <= 8) {
+            // hexdump and od end with the length. A last row of one byte also has no second group.
+            const u64 number = *parse_digits<u64>(digits, 16);
+            if (digits.size() == 6 && number >> 8 == block_.bytes.size()) {
+                row_.digits.erase(0, 4);
+                return append_row();
+            }
+            return reach(number);
+        }
+        if (has_offsets_ ||
+            (after_gap_ && block_.first_line != 0 && ends_(block_.bytes, row_start()))) {
+            end_block(deliver);
+        }
+        if (block_.first_line != 0 || digits.size() >= least_first_row) append_row();
+    }
+
+    /// The first bytes of the row.
+    ByteSpan row_start() {
+        const std::size_t size = std::min(row_start_.size(), row_.digits.size() / 2);
+        for (std::size_t i = 0; i < size; ++i) {
+            row_start_[i] = static_cast<std::byte>(Row::value_of(row_.digits[2 * i]) << 4 |
+                                                   Row::value_of(row_.digits[2 * i + 1]));
+        }
+        return std::span{row_start_}.first(size);
+    }
+
+    /// Checks that the block has come to `offset`, after writing out any `*`.
+    void reach(u64 offset) {
+        std::vector<std::byte>& bytes = block_.bytes;
+        if (!block_.problem.empty()) return;
+        if (std::exchange(repeating_, false) && offset > bytes.size() && row_size_ > 0) {
+            if (offset - bytes.size() > max_repeated_size) {
+                return fail("a * stands for more than the limit of " +
+                            std::to_string(max_repeated_size >> 10) + " KiB");
+            }
+            for (std::size_t rows = (offset - bytes.size()) / row_size_, n = rows * row_size_;
+                 n > 0; --n) {
+                bytes.push_back(bytes[bytes.size() - row_size_]);
+            }
+        }
+        if (offset != bytes.size()) {
+            fail("the offset is " + to_hex(offset) + " where " + to_hex(bytes.size()) +
+                 " is due: is a line missing?");
+        }
+    }
+
+    void append_row() {
+        mark_line();
+        if (block_.bytes.size() + row_.digits.size() / 2 > max_pasted_size) {
+            fail("the block is larger than the limit of " + std::to_string(max_pasted_size >> 20) +
+                 " MiB");
+        }
+        if (!block_.problem.empty()) return;
+        const std::size_t before = block_.bytes.size();
+        for (const char digit : row_.digits) {
+            if (half_)
+                block_.bytes.push_back(static_cast<std::byte>(*half_ << 4 | Row::value_of(digit)));
+            half_ = half_ ? std::nullopt : std::optional{Row::value_of(digit)};
+        }
+        row_size_ = block_.bytes.size() - before;
+    }
+
+    void mark_line() {
+        if (block_.first_line == 0) block_.first_line = line_number_;
+        block_.last_line = line_number_;
+    }
+
+    void fail(const std::string& why) {
+        mark_line();
+        fail_at(line_number_, why);
+    }
+
+    void fail_at(u64 line, const std::string& why) {
+        if (block_.problem.empty()) block_.problem = "line " + std::to_string(line) + ": " + why;
+    }
+
+    void end_block(const Deliver& deliver) {
+        if (block_.first_line == 0) return;
+        if (half_) fail_at(block_.last_line, "the hex ends in the middle of a byte");
+        if (repeating_) fail_at(block_.last_line + 1, "no offset says where this * ends");
+        deliver(block_);
+        block_ = {};
+        half_.reset();
+        row_size_ = 0;
+        has_offsets_ = repeating_ = false;
+    }
+
+    Boundary ends_;
+    std::string line_;
+    u64 line_number_ = 0;
+    Row row_;
+    std::array<std::byte, 4> row_start_{};
+    HexBlock block_;
+    std::optional<unsigned> half_;  // The first digit of a byte that the next line completes.
+    std::size_t row_size_ = 0;
+    bool has_offsets_ = false;
+    bool repeating_ = false;
+    bool after_gap_ = false;
+    bool after_return_ = false;
+    bool overlong_ = false;
+};
+
+}  // namespace ibwire

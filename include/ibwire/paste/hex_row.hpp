@@ -1,0 +1,164 @@
+// One line of pasted text: a row of some hex dump, or something else.
+#pragma once
+
+#include <ibwire/core/digits.hpp>
+
+#include <algorithm>
+
+namespace ibwire::detail {
+
+/// Parses a line that is in lower case, with no quoting, and with spaces for all its blanks.
+class HexRow {
+public:
+    enum class Kind : u8 {
+        prose,   ///< A log line, or a blank one.
+        bytes,   ///< `digits`, perhaps at an `offset`.
+        repeat,  ///< `*`: the row before goes on up to the next offset.
+        odd,     ///< Hex that cannot be read safely: see `problem`.
+    };
+
+    Kind kind = Kind::prose;
+    std::optional<u64> offset;
+    std::string digits;
+    std::string_view problem;
+
+    void parse(std::string_view line) {
+        kind = Kind::prose;
+        offset.reset();
+        digits.clear();
+        if (line == "*") kind = Kind::repeat;
+        else if (!as_offset_row(line) && !as_c_row(line)) as_plain_row(line);
+    }
+
+    static constexpr bool is_digit(char c) {
+        return (c >= '0' && c <= '9') || (c >= 'a' && c <= 'f');
+    }
+    static constexpr unsigned value_of(char c) {
+        return static_cast<unsigned>(c <= '9' ? c - '0' : c - 'a' + 10);
+    }
+
+private:
+    static constexpr std::size_t widest_dump = 256;  // Bytes in a row: the most that xxd allows.
+
+    static bool is_hex(std::string_view word) {
+        return !word.empty() && std::all_of(word.begin(), word.end(), is_digit);
+    }
+
+    /// Removes the next word from `text`.
+    static std::string_view next_word(std::string_view& text, std::string_view separators = " ") {
+        text.remove_prefix(std::min(text.find_first_not_of(separators), text.size()));
+        const std::size_t end =
+            separators.size() == 1 ? text.find(separators[0]) : text.find_first_of(separators);
+        const std::string_view word = text.substr(0, end);
+        text.remove_prefix(word.size());
+        return word;
+    }
+
+    bool refuse(std::string_view why) {
+        kind = Kind::odd;
+        problem = why;
+        return true;
+    }
+
+    /// xxd, hexdump -C, od -t x1, Wireshark. Without a colon, an offset is wider than the groups.
+    bool as_offset_row(std::string_view rest) {
+        std::string_view first = next_word(rest);
+        const bool colon = first.ends_with(':');
+        if (colon) first.remove_suffix(1);
+        if (colon && first.starts_with("0x")) first.remove_prefix(2);  // tcpdump.
+        if (first.size() < 4 || first.size() > 8 || !is_hex(first)) return false;
+
+        std::string_view after = rest;
+        const std::string_view group = next_word(after);
+        if (!is_hex(group) || group.size() % 2 != 0) return false;
+        if (!colon && first.size() == 7 && group.size() == 4) {
+            return refuse("hexdump and od swap the bytes of each word: use hexdump -C");
+        }
+        // The last row of a dump in groups of four digits can be "0001 02".
+        if (!colon && (group.size() != 2 || (first.size() == 4 && first.back() != '0') ||
+                       (first.size() == 4 && after.empty()))) {
+            return false;
+        }
+
+        offset = parse_digits<u64>(first, 16);
+        kind = Kind::bytes;
+        const auto visible = [](std::string_view text) {
+            return text.size() -
+                   static_cast<std::size_t>(std::count(text.begin(), text.end(), ' '));
+        };
+        for (std::size_t left = visible(rest); left > 0 && digits.size() < 2 * widest_dump;) {
+            after = rest;
+            const std::string_view word = next_word(after);
+            if (!is_hex(word) || word.size() % 2 != 0 || word.size() > group.size()) break;
+            digits += word;
+            rest = after;
+            left -= word.size();
+            // The text column may look like more hex, so it is known by what it should say.
+            if (left <= digits.size() / 2 + 2 && is_text_column(rest)) return true;
+        }
+        if (visible(rest) == 0) return true;
+        return refuse("the text beside the hex does not match it: were digits changed or lost?");
+    }
+
+    /// Blanks do not count, since mail changes them, nor does the frame that some tools draw.
+    bool is_text_column(std::string_view column) const {
+        std::string expected;
+        for (std::size_t i = 0; i < digits.size(); i += 2) {
+            const unsigned byte = value_of(digits[i]) << 4 | value_of(digits[i + 1]);
+            const bool upper = byte >= 'A' && byte <= 'Z';
+            if (byte != ' ')
+                expected +=
+                    byte < ' ' || byte > '~' ? '.' : static_cast<char>(upper ? byte + 32 : byte);
+        }
+        std::string found{column};
+        std::erase(found, ' ');
+        return found == expected || found == '|' + expected + '|' || found == '>' + expected + '<';
+    }
+
+    /// `0x01, 0x03,` or `"\x01\x03"`, perhaps after a declaration and before a comment.
+    bool as_c_row(std::string_view line) {
+        if (line.find('x') == std::string_view::npos) return false;
+        line = line.substr(0, std::min(line.find("/*"), line.find("//")));
+        if (const std::size_t start = line.find_first_of("{["); start != std::string_view::npos) {
+            line.remove_prefix(line.find_last_of("{[") + 1);
+        }
+        std::size_t wide = 0;
+        constexpr std::string_view separators = " ,;}]\"\\";
+        for (auto word = next_word(line, separators); !word.empty();
+             word = next_word(line, separators)) {
+            const std::size_t prefix = word.starts_with("0x") ? 2 : word.starts_with('x') ? 1 : 0;
+            if (word == "0") digits += "00";
+            else if (prefix == 0 || !is_hex(word.substr(prefix))) return digits.clear(), false;
+            else if (word.size() - prefix > 2) ++wide;
+            else digits.append(prefix + 2 - word.size(), '0').append(word.substr(prefix));
+        }
+        if (wide > 1 || (wide == 1 && !digits.empty())) {
+            return refuse("these numbers are wider than a byte, and their byte order is unknown");
+        }
+        if (!digits.empty()) kind = Kind::bytes;
+        return !digits.empty();
+    }
+
+    /// Groups of digits, or one long run, which may be wrapped in the middle of a byte.
+    void as_plain_row(std::string_view line) {
+        const std::string_view separators =
+            line.find_first_of(":,") == std::string_view::npos ? " " : " :,";
+        std::size_t words = 0;
+        bool odd = false;
+        for (auto word = next_word(line, separators); !word.empty();
+             word = next_word(line, separators)) {
+            if (!is_hex(word)) return digits.clear();
+            odd = odd || word.size() % 2 != 0;
+            digits += word;
+            ++words;
+        }
+        // Too little to tell from a time, a date or a few numbers.
+        const bool slight = digits.size() < 16;
+        if (words == 0 || (slight && words > 1 && (odd || separators.size() > 1)))
+            return digits.clear();
+        if (odd && words > 1) refuse("a group has an odd number of digits");
+        else kind = Kind::bytes;
+    }
+};
+
+}  // namespace ibwire::detail
