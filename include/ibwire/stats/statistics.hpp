@@ -1,0 +1,163 @@
+// What failed, what was slow, and who asked the most.
+#pragma once
+
+#include <ibwire/capture/filter.hpp>
+#include <ibwire/capture/transactions.hpp>
+#include <ibwire/stats/latencies.hpp>
+#include <ibwire/stats/tally.hpp>
+#include <ibwire/stats/timeline.hpp>
+
+namespace ibwire {
+
+/// A class and attribute. The default one stands for all those past `max_topics`.
+struct Topic {
+    MgmtClass mgmt_class{};
+    Dialect dialect{};
+    u16 attribute_id = 0;
+
+    u64 hash() const {
+        return detail::hash_words(u64{static_cast<u8>(mgmt_class)} << 24 |
+                                  u64{static_cast<u8>(dialect)} << 16 | attribute_id);
+    }
+    bool operator==(const Topic&) const = default;
+};
+
+inline constexpr std::size_t max_topics = 255;
+
+/// An error status, or a CM reject's reason.
+struct Refusal {
+    Topic topic;
+    u16 code = 0;
+
+    u64 hash() const { return detail::hash_words(topic.hash(), code); }
+    bool operator==(const Refusal&) const = default;
+};
+
+struct Counts {
+    u64 answered = 0;
+    Occurrences unanswered;  ///< The frames of these two are their requests'.
+    Occurrences retries;
+    Occurrences errors;  ///< Messages with an error status, and damaged ones.
+
+    /// A retry is not a new one.
+    u64 requests() const { return answered + unanswered.count; }
+};
+
+struct TopicReport : Counts {
+    Topic topic;
+    Latencies latencies;
+};
+
+/// A transaction is counted when it ends, if the filter selects its request or its reply. With
+/// `errors_only`, it must also have failed or gone unanswered.
+class Statistics {
+public:
+    explicit Statistics(Filter filter = {}) : filter_{std::move(filter)} {}
+
+    void add(const Dissection& seen) {
+        const bool selected = filter_.selects(seen);
+        const u64 frame = seen.message().frame;
+        if (selected && !seen.error().empty()) damaged.add(frame);
+        if (!seen.mad()) return totals.errors.add(frame, selected ? 1 : 0);
+
+        const Mad mad = *seen.mad();
+        const auto give_up = [this](const Unanswered& lost) { count_unanswered(lost); };
+        const Pairing pairing = transactions_.observe(seen.message(), mad, give_up, selected);
+        const bool is_reply = pairing.role == Pairing::Role::reply;
+        const bool wanted = selected || (pairing.refers_back() && pairing.request.marked);
+        if (!wanted || (filter_.errors_only && !seen.failed())) return;
+
+        const Topic own{mad.mgmt_class(), mad.dialect(), mad.attribute_id()};
+        if (is_reply) count_answered(seen, pairing);
+        if (seen.failed()) count_error(seen, is_reply ? topic_of(pairing.request) : own);
+        if (pairing.role == Pairing::Role::stray_reply) stray_replies.add(frame);
+        if (mad.carries(CmRej::attribute) && !seen.records().empty()) {
+            const RejectReason reason = view<CmRej>(seen.records()[0])->get(&CmRej::reason);
+            cm_rejects.add({own, static_cast<u16>(reason)}, frame);
+        }
+    }
+
+    /// Counts the requests that are still open as unanswered.
+    void finish() {
+        transactions_.finish([this](const Unanswered& lost) { count_unanswered(lost); });
+    }
+
+    /// Worst first: by failures, then by retries, then by requests.
+    std::vector<const TopicReport*> topics() const {
+        std::vector<const TopicReport*> all;
+        topics_.for_each([&](const Topic&, const TopicReport& report) { all.push_back(&report); });
+        const auto rank = [](const TopicReport* r) {
+            return std::array{r->errors.count + r->unanswered.count, r->retries.count,
+                              r->requests()};
+        };
+        std::stable_sort(all.begin(), all.end(),
+                         [&](auto* a, auto* b) { return rank(a) > rank(b); });
+        return all;
+    }
+
+    Counts totals;
+    Occurrences stray_replies;  ///< To a request before the capture, or to one already answered.
+    Occurrences damaged;
+    Tally<Refusal> statuses;
+    Tally<Refusal> cm_rejects;
+    Tally<Party> requesters;
+    Tally<Party> silent_targets;
+    Timeline requests_over_time;
+    /// Entry n counts the latencies from 2^(n-1) up to 2^n microseconds.
+    std::array<u64, 64> latency_histogram{};
+
+private:
+    static Topic topic_of(const Asked& asked) {
+        return {asked.mgmt_class, asked.dialect, asked.attribute_id};
+    }
+
+    TopicReport& report_of(Topic topic) {
+        if (auto* known = topics_.find(topic)) return known->value;
+        if (topics_.size() >= max_topics && topic != Topic{}) return report_of({});
+        TopicReport& added = topics_.insert(topic).value;
+        added.topic = topic;
+        return added;
+    }
+
+    TopicReport& count_request(const Asked& asked, const Party& requester) {
+        TopicReport& report = report_of(topic_of(asked));
+        report.retries.add(asked.frame, asked.retries);
+        totals.retries.add(asked.frame, asked.retries);
+        requesters.add(requester, asked.frame);
+        if (asked.time_ns != 0) requests_over_time.add(asked.time_ns);
+        return report;
+    }
+
+    void count_answered(const Dissection& seen, const Pairing& pairing) {
+        const Message& reply = seen.message();
+        TopicReport& report =
+            count_request(pairing.request, Ends::of(reply, *seen.mad(), true).requester);
+        ++report.answered;
+        ++totals.answered;
+        if (reply.time_ns == 0) return;
+        report.latencies.add(pairing.latency_ns, reply.frame);
+        ++latency_histogram[static_cast<std::size_t>(std::bit_width(pairing.latency_ns / 1000))];
+    }
+
+    void count_unanswered(const Unanswered& lost) {
+        if (!lost.request.marked) return;
+        count_request(lost.request, lost.requester).unanswered.add(lost.request.frame);
+        totals.unanswered.add(lost.request.frame);
+        silent_targets.add(lost.target, lost.request.frame);
+    }
+
+    void count_error(const Dissection& seen, Topic topic) {
+        const u64 frame = seen.message().frame;
+        TopicReport& report = report_of(topic);
+        report.errors.add(frame);
+        totals.errors.add(frame);
+        const Status status = seen.mad()->status();
+        if (!status.is_ok()) statuses.add({report.topic, status.value()}, frame);
+    }
+
+    Filter filter_;
+    Transactions transactions_;
+    detail::AgingMap<Topic, TopicReport> topics_;
+};
+
+}  // namespace ibwire

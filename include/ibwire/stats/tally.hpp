@@ -1,0 +1,60 @@
+// Counting by key, in bounded memory.
+#pragma once
+
+#include <ibwire/core/aging_map.hpp>
+
+#include <algorithm>
+
+namespace ibwire {
+
+/// How often something happened, and the earliest frame that shows it.
+struct Occurrences {
+    u64 count = 0;
+    u64 frame = 0;
+
+    void add(u64 at_frame, u64 times = 1) {
+        if (times != 0 && (count == 0 || at_frame < frame)) frame = at_frame;
+        count += times;
+    }
+};
+
+/// Past `most_keys`, the key that was counted longest ago is forgotten; a busy one never is.
+template <class Key>
+class Tally {
+public:
+    static constexpr std::size_t most_keys = 65'535;
+
+    struct Row : Occurrences {
+        Key key;
+    };
+
+    void add(const Key& key, u64 frame) {
+        auto* entry = counts_.find(key);
+        if (entry != nullptr) {
+            counts_.make_newest(*entry);
+        } else {
+            if (counts_.size() == most_keys) counts_.erase(*counts_.oldest());
+            entry = &counts_.insert(key);
+        }
+        entry->value.add(frame);
+    }
+
+    std::size_t size() const { return counts_.size(); }
+
+    /// At most `count` rows, the most frequent first.
+    std::vector<Row> top(std::size_t count) const {
+        std::vector<Row> rows;
+        counts_.for_each([&](const Key& key, Occurrences seen) { rows.push_back({seen, key}); });
+        const auto end = rows.begin() + static_cast<std::ptrdiff_t>(std::min(count, rows.size()));
+        std::partial_sort(rows.begin(), end, rows.end(), [](const Row& a, const Row& b) {
+            return a.count != b.count ? a.count > b.count : a.frame < b.frame;
+        });
+        rows.erase(end, rows.end());
+        return rows;
+    }
+
+private:
+    detail::AgingMap<Key, Occurrences> counts_;
+};
+
+}  // namespace ibwire
