@@ -1,0 +1,56 @@
+// `decode --as RECORD`: bare records, with no MAD around them.
+#include "decode/options.hpp"
+#include "decode/source.hpp"
+
+#include <ibwire/print/lookup.hpp>
+#include <ibwire/print/record.hpp>
+
+namespace ibwire::tool {
+namespace {
+
+void print_records(Output& out, const RecordInfo& layout, const RawTable& records, u64 number,
+                   const DecodeOptions& options) {
+    const PrintOptions how{.show_keys = options.show_keys, .indent = 2};
+    if (options.json)
+        out << R"({"frame":)" << number << R"(,"attribute":")" << layout.name << R"(","records":[)";
+    for (std::size_t i = 0; i < records.size(); ++i) {
+        if (!options.json) out << layout.name << '\n';
+        else if (i > 0) out << ',';
+        print(out, layout, records[i], options.json ? Style::json : Style::listing, how);
+    }
+    if (options.json) out << "]}\n";
+}
+
+}  // namespace
+
+int decode_records(const DecodeOptions& options) {
+    const auto found = find_attributes(options.as);
+    if (!found) return fail(exit_usage, found.error().message);
+    const Registry::Entry as = found->front();
+
+    StandardOutput out;
+    int status = exit_done;
+    const auto report = [&](const Error& error) {
+        out.flush();
+        status = std::max(status, complain(options.file, error));
+    };
+    u64 blocks = 0;
+    const auto take = [&](const HexBlock& block) {
+        const Result<RawTable> records = pasted_records(block, as);
+        if (records) print_records(out, *as.record, *records, ++blocks, options);
+        else report(records.error());
+    };
+
+    BlockReader reader{
+        [&](ByteSpan so_far, ByteSpan) { return fits_as_records(so_far.size(), as); }};
+    const Result<> read = read_chunks(options.file, [&](const Chunk& chunk) {
+        const bool more = bool{reader.feed(chunk.bytes, take)};
+        out.flush();
+        return more && out.is_open();
+    });
+    if (!read) report(read.error());
+    else if (const Result<> whole = reader.finish(take); !whole) report(whole.error());
+    return out.close(status);
+}
+
+}  // namespace ibwire::tool

@@ -1,0 +1,25 @@
+#include "decode/filters.hpp"
+#include "decode/source.hpp"
+
+#include <ibwire/print/statistics_json.hpp>
+
+namespace ibwire::tool {
+
+int stats(const DecodeOptions& options) {
+    Result<Filter> filter = parse_filter(options.filter);
+    if (!filter) return fail(exit_usage, filter.error().message);
+
+    StandardOutput out;
+    Statistics statistics{*std::move(filter)};
+    const int status = Source{options.file, out, true}.read(
+        [&](const Message& message) { statistics.add(Dissection{message}); });
+    if (status == exit_usage) return status;
+
+    statistics.finish();
+    if (options.json) print_json(out, statistics);
+    else print(out, statistics);
+    out.flush();
+    return out.close(std::max(status, report_damaged(statistics.damaged.count)));
+}
+
+}  // namespace ibwire::tool
