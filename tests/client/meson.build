@@ -1,2 +1,2 @@
-test('client', executable('client_test', 'client_test.cpp',
+test('client', executable('client_test', 'client_test.cpp', 'fields_test.cpp', 'trace_test.cpp',
   dependencies: test_dep, override_options: test_options), suite: 'unit', timeout: 120)

@@ -1,18 +1,10 @@
 // The record of an SA request, with a component mask that follows from the fields that are set.
 #pragma once
 
+#include <ibwire/core/entries.hpp>
 #include <ibwire/core/value.hpp>
 
 namespace ibwire {
-
-/// The bits of the component mask that select one entry of the array `field`.
-constexpr u64 entry_mask(FieldInfo field, std::size_t index) {
-    if (field.mask_bits * field.entry_width == field.width) {
-        field.mask_bit = static_cast<u16>(field.mask_bit + index);
-        field.mask_bits = 1;
-    }
-    return field.mask();
-}
 
 /// `set` and `try_set` are those of `Value`, and also select the field.
 ///
@@ -61,7 +53,7 @@ public:
     [[nodiscard]] constexpr bool try_set_entry(auto field, std::size_t index, const auto& value) {
         const auto entries = record_.get(field);
         return index < entries.size() &&
-               select_if(entries.try_set(index, value), entry_mask(field_info(field), index));
+               select_if(entries.try_set(index, value), entry_of(field_info(field), index).mask());
     }
 
     constexpr Query& copy(auto field, const auto& source, auto source_field) {

@@ -121,7 +121,7 @@ private:
         const Result<> sent = transport_.send(request->to, request->bytes, timeout);
         if (!sent) return fail(request, sent.error());
         // Linux refuses a TID that it still holds, so its timer, which is coarse, must fire first.
-        const Duration grace = timeout / 4 + std::chrono::milliseconds{20};
+        const Duration grace = timeout / 8 + std::chrono::milliseconds{100};
         schedule_.set_due(request, transport_.now() + timeout + grace);
     }
 

@@ -22,6 +22,9 @@ struct Port {
     std::vector<PKey> p_keys{PKey::default_full};
     Dialect dialect = Dialect::infiniband;
     std::optional<Gid> sm_gid = std::nullopt;  ///< Only where the SA must be addressed by a GRH.
+    Guid node_guid{};
+    unsigned number = 1;  ///< From 1, but 0 on a switch.
+    unsigned lmc = 0;
 
     Gid gid() const { return {prefix, guid}; }
 };

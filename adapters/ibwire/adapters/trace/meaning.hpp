@@ -1,0 +1,168 @@
+// What a request asks, without what makes no difference to the answer.
+#pragma once
+
+#include <ibwire/adapters/trace/keys.hpp>
+#include <ibwire/client/request.hpp>
+#include <ibwire/print/diff.hpp>
+
+namespace ibwire::detail {
+
+/// The request with its TID, its keys and every meaningless byte set to zero, and its destination.
+class Meaning {
+public:
+    Meaning(const Address& to, Mad request) : lid_{to.lid} {
+        bytes_.resize(std::max(request.bytes().size(), mad_size(request.dialect())));
+        keep(request, 0, 4);
+        keep(request, field_info(&MadHeader::attribute_id));
+        keep(request, field_info(&MadHeader::attribute_modifier));
+        if (request.sa()) {
+            lid_ = Lid{};  // Whichever port has the SA.
+            keep(request, field_info(&SaHeader::component_mask));
+        }
+        if (is_oui_vendor(request.mgmt_class())) keep(request, field_info(&VendorHeader::oui));
+        if (request.mgmt_class() == MgmtClass::subn_directed) keep_route(request);
+        keep_payload(request);
+        hide_keys(bytes_);
+    }
+
+    friend bool operator==(const Meaning&, const Meaning&) = default;
+
+    struct Hash {
+        std::size_t operator()(const Meaning& meaning) const {
+            return std::hash<std::string_view>{}(meaning.text()) + meaning.lid_.value() * 0x9E37'79B9U;
+        }
+    };
+
+    /// An order in which like requests lie together.
+    bool precedes(const Meaning& other) const { return sort_key() < other.sort_key(); }
+
+    /// Roughly, how many things differ.
+    std::size_t distance(const Meaning& other) const {
+        constexpr std::size_t another_question = 10'000;
+        std::size_t count = lid_ == other.lid_ ? 0 : 1;
+        if (mad().mgmt_class() != other.mad().mgmt_class()) count += another_question;
+        if (mad().attribute_id() != other.mad().attribute_id()) count += 2 * another_question;
+        for (std::size_t i = 0; i < std::min(bytes_.size(), other.bytes_.size()); ++i) {
+            count += bytes_[i] == other.bytes_[i] ? 0U : 1U;
+        }
+        return count;
+    }
+
+    /// "SubnAdm Get PathRecord dlid=5 slid=1", "Subn Get PortInfo modifier=3 to LID 5"
+    friend std::string to_string(const Meaning& meaning) {
+        const Mad mad = meaning.mad();
+        const Registry::Entry* const named = registry.find(mad);
+        Output out;
+        out << to_string(mad.mgmt_class()) << ' ' << to_string(mad.method()) << ' '
+            << (named != nullptr ? std::string{named->record->name} : to_hex(mad.attribute_id(), 4));
+        if (mad.modifier() != 0) out << " modifier=" << mad.modifier();
+        if (const RecordInfo* const layout = layout_of(mad); layout != nullptr && mad.sa()) {
+            print(out, *layout, mad.payload(), Style::summary, {.mask = mad.sa()->get(&SaHeader::component_mask)});
+        }
+        if (!mad.sa()) out << " to " << meaning.destination();
+        return std::string{out.text()};
+    }
+
+    std::vector<Difference> differences(const Meaning& other) const {
+        const Mad ours = mad();
+        const Mad theirs = other.mad();
+        std::vector<Difference> found = diff(ours.header(), theirs.header());
+        if (ours.mgmt_class() != theirs.mgmt_class()) return found;
+        const auto add = [&](const std::vector<Difference>& more) {
+            found.insert(found.end(), more.begin(), more.end());
+        };
+        if (destination() != other.destination()) add({{"destination", destination(), other.destination()}});
+        if (ours.sa()) add(diff(*ours.sa(), *theirs.sa()));
+        if (const RecordInfo* const layout = layout_of(ours); layout != nullptr && layout == layout_of(theirs)) {
+            add(diff(*layout, ours.payload(), theirs.payload()));
+        }
+        if (found.empty()) add({{"data", "these bytes", "others"}});
+        return found;
+    }
+
+private:
+    Mad mad() const { return *Mad::over(bytes_); }
+    std::string_view text() const { return {reinterpret_cast<const char*>(bytes_.data()), bytes_.size()}; }
+    std::string destination() const { return destination_text({lid_}, mad()); }
+
+    std::tuple<u16, MgmtClass, Lid, std::string_view> sort_key() const {
+        return {mad().attribute_id(), mad().mgmt_class(), lid_, text()};
+    }
+
+    /// Null if it is unknown, or is not simply at the start of the payload.
+    static const RecordInfo* layout_of(Mad mad) {
+        const Registry::Entry* const entry = registry.payload_of(mad, registry.find(mad));
+        const bool plain = entry != nullptr && entry->attribute.starts_at == 0 && entry->record->size <= mad.payload().size();
+        return plain ? entry->record : nullptr;
+    }
+
+    void keep(Mad request, std::size_t offset, std::size_t size) {
+        const ByteSpan part = request.bytes().subspan(offset, size);
+        std::copy(part.begin(), part.end(), bytes_.begin() + static_cast<std::ptrdiff_t>(offset));
+    }
+
+    /// `field` is of a record at byte `start`.
+    void keep(Mad request, const FieldInfo& field, std::size_t start = 0) {
+        const ByteSpan from = request.bytes().subspan(start);
+        if (field.is_number() && !field.is_array()) {
+            const u64 bits = read_bits(from, field.offset, field.width);
+            return write_bits(MutableByteSpan{bytes_}.subspan(start), field.offset, field.width, bits);
+        }
+        const bool text = field.kind == Kind::text && !field.is_array();
+        keep(request, start + field.offset / 8U, text ? TextView<std::byte>{field.slice(from)}.size() : field.width / 8U);
+    }
+
+    void keep_route(Mad request) {
+        keep(request, field_info(&DirectedRouteHeader::hop_count));
+        const auto route = request.route();
+        // Omni-Path's route lies between the M_Key and the payload.
+        if (!route) return keep(request, 32, request.headers_size() - 32);
+        keep(request, field_info(&DirectedRouteHeader::dr_dlid));
+        keep(request, field_info(&DirectedRouteHeader::initial_path).offset / 8U + 1, hops_of(request).size());
+        if (route->get(&DirectedRouteHeader::dr_slid).is_permissive()) lid_ = Lid::permissive;
+    }
+
+    void keep_payload(Mad request) {
+        const std::size_t start = request.headers_size();
+        const bool get = request.method() == Method::get;
+        if (get && is_smp(request.mgmt_class())) return;
+        const RecordInfo* const layout = layout_of(request);
+        if (layout == nullptr) {
+            // Every PerfMgt attribute of one port has its number in the second byte.
+            const bool port_only = get && request.mgmt_class() == MgmtClass::perf && request.payload().size() > 1;
+            return port_only ? keep(request, start + 1, 1) : keep(request, start, request.payload().size());
+        }
+        for_each_leaf(*layout, [&](const FieldInfo& field) {
+            if (field.is_filler()) return;
+            const std::size_t count = field.is_array() ? field.width / field.entry_width : 1;
+            for (std::size_t i = 0; i < count; ++i) {
+                const FieldInfo single = field.is_array() ? entry_of(field, i) : field;
+                if (counts(request, *layout, single)) keep(request, single, start);
+            }
+        });
+        if (const FieldInfo& last = layout->fields.back(); last.is_trailing()) {
+            keep(request, start + layout->size, layout->entries(last, request.payload()) * last.entry_width / 8);
+        }
+    }
+
+    static bool counts(Mad request, const RecordInfo& layout, const FieldInfo& field) {
+        const bool get = request.method() == Method::get;
+        if (const auto sa = request.sa()) {
+            const u64 selected = sa->get(&SaHeader::component_mask);
+            // InformInfo, for one, is set without a mask.
+            if (selected == 0) return request.method() == Method::set || request.method() == Method::report;
+            return (field.mask() & selected) != 0;
+        }
+        if (request.mgmt_class() != MgmtClass::perf) return !get;
+        if (get) return field.name == "port_select";
+        // To set counters is to clear those that are selected.
+        const auto selects = [](const FieldInfo& each) { return each.name.starts_with("counter_select"); };
+        return field.name == "port_select" || selects(field) ||
+               std::none_of(layout.fields.begin(), layout.fields.end(), selects);
+    }
+
+    Lid lid_;
+    std::vector<std::byte> bytes_;
+};
+
+}  // namespace ibwire::detail

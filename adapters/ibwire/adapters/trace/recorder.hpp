@@ -1,0 +1,63 @@
+// A transport that records what another carries.
+#pragma once
+
+#include <ibwire/adapters/trace/writer.hpp>
+#include <ibwire/client/any_transport.hpp>
+
+namespace ibwire {
+
+/// Once the trace cannot be written, as on a full disk, nothing more is sent.
+///
+///     Result<Recorder> recorder = Recorder::open(transport, "run.pcapng");
+///     Client client{*recorder};
+class Recorder {
+public:
+    static Result<Recorder> open(AnyTransport inner, const std::string& path, const TraceOptions& options = {}) {
+        const Result<Port> port = inner.port();
+        if (!port) return port.error();
+        Result<TraceWriter> trace = TraceWriter::create(path, options);
+        if (!trace) return trace.error();
+        if (const Result<> begun = trace->describe(*port); !begun) return begun.error();
+        return Recorder{std::move(inner), *std::move(trace)};
+    }
+
+    Result<> send(const Address& to, ByteSpan mad, Duration timeout) {
+        const u64 time = time_ns();
+        Result<> done = trace_.status();
+        if (done) done = inner_.send(to, mad, timeout);
+        return done ? trace_.sent(to, mad, time) : done;
+    }
+
+    Result<std::optional<Received>> receive(Duration timeout) {
+        Result<std::optional<Received>> message = inner_.receive(timeout);
+        if (!message || !*message) return message;
+        const Result<> written = trace_.received(**message, time_ns());
+        if (!written) return written.error();
+        return message;
+    }
+
+    Result<Port> port() {
+        Result<Port> fresh = inner_.port();
+        const Result<> described = fresh ? trace_.describe(*fresh) : success();
+        if (!described) return described.error();
+        return fresh;
+    }
+
+    Duration now() { return inner_.now(); }
+    int descriptor() { return inner_.descriptor(); }
+    Result<> listen(MgmtClass mgmt_class, Method method) { return inner_.listen(mgmt_class, method); }
+
+private:
+    Recorder(AnyTransport inner, TraceWriter trace)
+        : inner_{std::move(inner)}, trace_{std::move(trace)},
+          epoch_{TraceWriter::wall_clock() - static_cast<u64>(inner_.now().count())} {}
+
+    /// By the transport's clock, so that a virtual timeout has its length in the trace.
+    u64 time_ns() { return epoch_ + static_cast<u64>(inner_.now().count()); }
+
+    AnyTransport inner_;
+    TraceWriter trace_;
+    u64 epoch_;
+};
+
+}  // namespace ibwire
