@@ -38,33 +38,42 @@ TEST_CASE("values are read by name or by code") {
     CHECK(parsed<PathRecord>("rate=2.5").get(&PathRecord::rate) == Rate::gbps_2_5);
     CHECK(parsed<PathRecord>("rate=25").get(&PathRecord::rate) == Rate::gbps_25);
     CHECK(parsed<PathRecord>("rate=10Gb/s").get(&PathRecord::rate) == Rate::gbps_10);
-    CHECK(parsed<PathRecord>("rate_selector=less").get(&PathRecord::rate_selector) == Selector::less_than);
+    CHECK(parsed<PathRecord>("rate_selector=less").get(&PathRecord::rate_selector) ==
+          Selector::less_than);
     CHECK(parsed<PathRecord>("reversible=yes").get(&PathRecord::reversible));
     CHECK(parsed<PathRecord>("DLID=010").get(&PathRecord::dlid) == Lid{10});
-    CHECK(parsed<MCMemberRecord>("JoinState=full_member+8").get(&MCMemberRecord::join_state).value() == 9);
-    CHECK(parsed<NodeRecord>("node_guid=0002:c903:0000:0001") == parsed<NodeRecord>("node_info.node_guid=0x2c90300000001"));
-    CHECK(parsed<NodeRecord>("node_description=a=b, c").get(&NodeRecord::node_description) == "a=b, c");
+    CHECK(parsed<MCMemberRecord>("JoinState=full_member+8")
+              .get(&MCMemberRecord::join_state)
+              .value() == 9);
+    CHECK(parsed<NodeRecord>("node_guid=0002:c903:0000:0001") ==
+          parsed<NodeRecord>("node_info.node_guid=0x2c90300000001"));
+    CHECK(parsed<NodeRecord>("node_description=a=b, c").get(&NodeRecord::node_description) ==
+          "a=b, c");
 }
 
 TEST_CASE("each entry of an array selects its own bit") {
     Value<ServiceRecord> record;
     CHECK(*assign(info<ServiceRecord>, record.bytes(), "service_data16[2]=7") == u64{1} << 25);
     CHECK(*assign(info<ServiceRecord>, record.bytes(), "service_data16=1,2") == u64{3} << 23);
-    CHECK(test::hex(record.get(&ServiceRecord::service_data16).bytes().first(8)) == "0001000200070000");
+    CHECK(test::hex(record.get(&ServiceRecord::service_data16).bytes().first(8)) ==
+          "0001000200070000");
 }
 
 TEST_CASE("a refusal says what to type") {
     CHECK(refusal<PathRecord>("dild=1") == "PathRecord has no field \"dild\": did you mean dlid?");
     CHECK(refusal<PathRecord>("dlid") == "expected field=value, not \"dlid\"");
     CHECK(refusal<PathRecord>("dlid=65536").ends_with("the most that it holds is 65535"));
-    CHECK(refusal<PathRecord>("rate=10").ends_with(R"(write 0x3 for "10 Gb/s", or 0xa for "120 Gb/s")"));
+    CHECK(refusal<PathRecord>("rate=10").ends_with(
+        R"(write 0x3 for "10 Gb/s", or 0xa for "120 Gb/s")"));
     CHECK(refusal<NodeRecord>("node_type=swich").ends_with("did you mean Switch?"));
     CHECK(refusal<PathRecord>("dgid=\x1B[2J").starts_with(R"("\x1b[2J" does not suit dgid)"));
     CHECK(refusal<ServiceRecord>("service_key=hunter2").find("hunter2") == std::string::npos);
-    for (const char* each : {"dlid=", "dlid=-1", "mtu=-256", "mtu=", "=", "dlid[0]=1", "reversible=2", "[=1"}) {
+    for (const char* each :
+         {"dlid=", "dlid=-1", "mtu=-256", "mtu=", "=", "dlid[0]=1", "reversible=2", "[=1"}) {
         CHECK(refusal<PathRecord>(each) != "accepted");
     }
-    for (const char* each : {"service_data64=1,2,3", "service_data64=1,x", "service_data64[2]=1", "service_data64[=1"}) {
+    for (const char* each : {"service_data64=1,2,3", "service_data64=1,x", "service_data64[2]=1",
+                             "service_data64[=1"}) {
         CHECK(refusal<ServiceRecord>(each) != "accepted");
     }
 }
@@ -88,7 +97,9 @@ TEST_CASE("whatever is printed for a field of any record parses back, and a diff
             test::Buffer changed = original;
             changed[field.offset / 8] ^= std::byte{0x80} >> field.offset % 8;
             const std::vector<Difference> found = diff(record, original, changed);
-            CHECK(std::any_of(found.begin(), found.end(), [&name = path](const Difference& each) { return each.path == name; }));
+            CHECK(std::any_of(found.begin(), found.end(), [&name = path](const Difference& each) {
+                return each.path == name;
+            }));
             CHECK(assign(record, changed, assignment));
             CHECK(changed == original);
         }
@@ -99,7 +110,8 @@ TEST_CASE("a diff names entries, hides keys, and skips what means nothing") {
     Value<ServiceRecord> left = parsed<ServiceRecord>("service_data8[3]=9");
     const auto right = parsed<ServiceRecord>("service_key=" + std::string(32, '1'));
     left.bytes()[26] = left.bytes()[60] = std::byte{1};  // Reserved, and after the name's NUL.
-    CHECK(diff(left, right) == std::vector<Difference>{{"service_key", "hidden", "hidden"}, {"service_data8[3]", "9", "0"}});
+    CHECK(diff(left, right) == std::vector<Difference>{{"service_key", "hidden", "hidden"},
+                                                       {"service_data8[3]", "9", "0"}});
     CHECK(diff(left, right, true)[0].right == std::string(32, '1'));
     CHECK(diff(left, left.view()).empty());
 }

@@ -100,7 +100,9 @@ TEST_CASE_FIXTURE(Fixture, "tables of any length replay, in both dialects") {
         REQUIRE(recording({.replace = true}).call(sa::get_table<NodeRecord>()));
         const auto nodes = replaying().call(sa::get_table<NodeRecord>());
         CHECK(nodes->size() == count);
-        CHECK(std::all_of(nodes->begin(), nodes->end(), [](View<NodeRecord> node) { return node.get(&NodeRecord::lid) == Lid{9}; }));
+        CHECK(std::all_of(nodes->begin(), nodes->end(), [](View<NodeRecord> node) {
+            return node.get(&NodeRecord::lid) == Lid{9};
+        }));
 
         serve_table(Value<opa::NodeRecord>{}, count);
         REQUIRE(recording({.replace = true}).call(sa::get_table<opa::NodeRecord>()));
@@ -110,16 +112,28 @@ TEST_CASE_FIXTURE(Fixture, "tables of any length replay, in both dialects") {
 }
 
 TEST_CASE_FIXTURE(Fixture, "the port is stored") {
-    wire.local = {Lid{8}, Guid{0xAB}, 0xFEC0ULL << 48, Lid{3}, 2, {PKey{0x7FFF}, PKey{0x8002}}, Dialect::omni_path, Gid::parse("fe80::2"), Guid{0xAA}, 2, 1};
+    wire.local = {Lid{8},
+                  Guid{0xAB},
+                  0xFEC0ULL << 48,
+                  Lid{3},
+                  2,
+                  {PKey{0x7FFF}, PKey{0x8002}},
+                  Dialect::omni_path,
+                  Gid::parse("fe80::2"),
+                  Guid{0xAA},
+                  2,
+                  1};
     CHECK(recording().call(a_path()));
     const Port port = *replaying().port();
     CHECK(sa_address(port) == sa_address(wire.local));
     CHECK(port.gid() == wire.local.gid());
     CHECK(port.p_keys == wire.local.p_keys);
-    CHECK(std::tuple{port.lid, port.dialect, port.node_guid, port.number, port.lmc} == std::tuple{Lid{8}, Dialect::omni_path, Guid{0xAA}, 2U, 1U});
+    CHECK(std::tuple{port.lid, port.dialect, port.node_guid, port.number, port.lmc} ==
+          std::tuple{Lid{8}, Dialect::omni_path, Guid{0xAA}, 2U, 1U});
 }
 
-TEST_CASE_FIXTURE(Fixture, "keys are kept out of a trace unless asked for, and replay ignores them") {
+TEST_CASE_FIXTURE(Fixture,
+                  "keys are kept out of a trace unless asked for, and replay ignores them") {
     constexpr u64 key = 0x5345'4352'4554'2121;  // "SECRET!!"
     const auto run = [&](Client client) {
         Value<PortInfoRecord> record;
@@ -128,9 +142,12 @@ TEST_CASE_FIXTURE(Fixture, "keys are kept out of a trace unless asked for, and r
         CHECK(client.call(sa::get_table<PortInfoRecord>())->size() == 5);
         wire.peer = [&](const Sent& request) { wire.reply(request, sa_status::denied); };
         auto service = sa::service(1, Gid{});
-        service.set(&ServiceRecord::service_key, std::as_bytes(std::span<const char, 16>{"SECRET!!SECRET!!", 16}));
+        service.set(&ServiceRecord::service_key,
+                    std::as_bytes(std::span<const char, 16>{"SECRET!!SECRET!!", 16}));
         CHECK(client.call(sa::get_table(service)).error().status == sa_status::denied);
-        CHECK(client.call(smp::set(Route{}, Value<SMInfo>{}.set(&SMInfo::sm_key, key))).error().kind == Error::Kind::remote);
+        CHECK(client.call(smp::set(Route{}, Value<SMInfo>{}.set(&SMInfo::sm_key, key)))
+                  .error()
+                  .kind == Error::Kind::remote);
     };
     run(recording({}, {.sm_key = key, .m_key = key}));
     CHECK(contents().find("SECRET") == std::string::npos);
@@ -177,9 +194,11 @@ TEST_CASE_FIXTURE(Fixture, "a file that can grow no more is an error, and stops 
               const rlimit limit{2000, 2000};
               ::setrlimit(RLIMIT_FSIZE, &limit);
               Client client = recording();
-              while (client.call(a_path())) {}
+              while (client.call(a_path())) {
+              }
               const std::size_t sent = wire.sent.size();
-              return client.call(a_path()).error().cause == std::errc::file_too_large && wire.sent.size() == sent;
+              return client.call(a_path()).error().cause == std::errc::file_too_large &&
+                     wire.sent.size() == sent;
           }) == 0);
     Result<Replay> replay = Replay::open(path);
     CHECK(replay->damage());
@@ -200,7 +219,8 @@ TEST_CASE_FIXTURE(Fixture, "threads and processes share a trace") {
         Result<TraceWriter> trace = TraceWriter::append(path);
         const auto work = [&] {
             static_cast<void>(trace->describe(wire.local));
-            for (int i = 0; i < 500; ++i) static_cast<void>(trace->sent({Lid{1}}, a_path().mad.bytes()));
+            for (int i = 0; i < 500; ++i)
+                static_cast<void>(trace->sent({Lid{1}}, a_path().mad.bytes()));
         };
         std::thread other{work};
         work();
@@ -237,7 +257,9 @@ TEST_CASE_FIXTURE(Fixture, "replay matches by meaning, in any order") {
 
     const auto miss = [&](const auto& call) { return client.call(call).error().message; };
     CHECK(miss(a_path(4)) ==
-          "the trace has no SubnAdm Get PathRecord dlid=4 slid=2 reversible=true numb_path=1; the nearest is frame 5, SubnAdm Get PathRecord dlid=3 slid=2 reversible=true numb_path=1; they differ in dlid (4, recorded 3)");
+          "the trace has no SubnAdm Get PathRecord dlid=4 slid=2 reversible=true numb_path=1; the "
+          "nearest is frame 5, SubnAdm Get PathRecord dlid=3 slid=2 reversible=true numb_path=1; "
+          "they differ in dlid (4, recorded 3)");
     CHECK(miss(smp::get<PortInfo>(Lid{5}, 2)).ends_with("attribute_modifier (2, recorded 1)"));
     CHECK(miss(smp::get<PortInfo>(Lid{6}, 1)).ends_with("destination (LID 6, recorded LID 5)"));
     CHECK(miss(smp::get<NodeInfo>(Route{})).ends_with("(route 0, recorded route 0,1,3)"));
@@ -280,7 +302,8 @@ TEST_CASE("another program's capture: the port is inferred, and hosts may share 
     exchange(5, a_path(3), true, 1);
     exchange(6, a_path(4), true, 1);
     exchange(6, multicast::join(multicast::membership(*Gid::parse("ff12::1"), gid)), false, 2);
-    Client client{*Replay::load([&](CaptureReader& reader, auto&& deliver) { return reader.feed(capture, deliver); })};
+    Client client{*Replay::load(
+        [&](CaptureReader& reader, auto&& deliver) { return reader.feed(capture, deliver); })};
     CHECK(client.call(a_path(4))->get(&PathRecord::dlid) == Lid{4});
     CHECK(client.call(a_path(3))->get(&PathRecord::dlid) == Lid{3});
     const Port port = *client.port();

@@ -37,11 +37,13 @@ public:
     }
 
 private:
-    void arrays(const RecordInfo& record, const FieldInfo& field, ByteSpan a, ByteSpan b, const std::string& path) {
+    void arrays(const RecordInfo& record, const FieldInfo& field, ByteSpan a, ByteSpan b,
+                const std::string& path) {
         const std::size_t left = record.entries(field, a);
         const std::size_t right = record.entries(field, b);
         if (left != right) {
-            found.push_back({path, std::to_string(left) + " entries", std::to_string(right) + " entries"});
+            found.push_back(
+                {path, std::to_string(left) + " entries", std::to_string(right) + " entries"});
         }
         // Each entry is compared at the start of a window, since a bit offset has only 16 bits.
         const std::size_t per_window = field.entry_width % 8 == 0 ? 1 : 8;
@@ -52,7 +54,8 @@ private:
         }
     }
 
-    void values(const RecordInfo& record, const FieldInfo& field, ByteSpan a, ByteSpan b, const std::string& path) {
+    void values(const RecordInfo& record, const FieldInfo& field, ByteSpan a, ByteSpan b,
+                const std::string& path) {
         if (same(field, a, b)) return;
         const bool overlaid = field.kind == Kind::overlay;
         const RecordInfo* left = overlaid ? record.overlay(a.data()) : field.record;
@@ -89,9 +92,11 @@ private:
 
 }  // namespace detail
 
-/// In wire order. Reserved bits, and text after its NUL, do not count. A key that differs is listed,
-/// with its values hidden unless `show_keys`. Too few bytes are the caller's bug, and abort.
-inline std::vector<Difference> diff(const RecordInfo& record, ByteSpan left, ByteSpan right, bool show_keys = false) {
+/// In wire order. Reserved bits, and text after its NUL, do not count. A key that differs is
+/// listed, with its values hidden unless `show_keys`. Too few bytes are the caller's bug, and
+/// abort.
+inline std::vector<Difference> diff(const RecordInfo& record, ByteSpan left, ByteSpan right,
+                                    bool show_keys = false) {
     if (left.size() < record.size || right.size() < record.size) std::abort();
     detail::Differ differ{show_keys};
     differ.records(record, left, right, "");
@@ -101,7 +106,8 @@ inline std::vector<Difference> diff(const RecordInfo& record, ByteSpan left, Byt
 template <RecordHolder A, RecordHolder B>
     requires std::same_as<typename A::record_type, typename B::record_type>
 std::vector<Difference> diff(const A& left, const B& right, bool show_keys = false) {
-    return diff(info<typename A::record_type>, std::as_bytes(left.bytes()), std::as_bytes(right.bytes()), show_keys);
+    return diff(info<typename A::record_type>, std::as_bytes(left.bytes()),
+                std::as_bytes(right.bytes()), show_keys);
 }
 
 }  // namespace ibwire

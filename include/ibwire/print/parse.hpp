@@ -19,7 +19,8 @@ inline std::string path_to(const RecordInfo& record, unsigned offset) {
     for (const FieldInfo& field : record.fields) {
         if (offset >= unsigned{field.offset} + field.width) continue;
         const bool nests = field.kind == Kind::record && !field.is_array();
-        return std::string{field.name} + (nests ? '.' + path_to(*field.record, offset - field.offset) : "");
+        return std::string{field.name} +
+               (nests ? '.' + path_to(*field.record, offset - field.offset) : "");
     }
     return {};
 }
@@ -54,7 +55,8 @@ inline Result<NamedField> find_field(const RecordInfo& record, std::string_view 
                                 ": " + suggestion(name, names));
     }
     if (found.size() > 1) {
-        return Error::malformed(in_quotes(name) + " could be " + found[0].path + " or " + found[1].path);
+        return Error::malformed(in_quotes(name) + " could be " + found[0].path + " or " +
+                                found[1].path);
     }
     const auto& [path, field] = found[0];
     if (index.empty()) return found[0];
@@ -62,7 +64,8 @@ inline Result<NamedField> find_field(const RecordInfo& record, std::string_view 
     const std::size_t count = field.width / field.entry_width;
     const auto entry = parse_number(index.substr(1, index.size() - 2));
     if (!index.ends_with(']') || !entry || *entry >= count) {
-        return Error::malformed(path + " has the entries [0] to [" + std::to_string(count - 1) + "]");
+        return Error::malformed(path + " has the entries [0] to [" + std::to_string(count - 1) +
+                                "]");
     }
     return NamedField{path + '[' + std::to_string(*entry) + ']', entry_of(field, *entry)};
 }
@@ -97,8 +100,9 @@ inline Result<u64> parse_code(Names names, std::string_view text) {
     }
     // Rate 10 is 120 Gb/s.
     if (code && *code != begun[0]->code && !find_name(names, *code).empty()) {
-        return Error::malformed("write " + to_hex(begun[0]->code) + " for " + in_quotes(begun[0]->text) + ", or " +
-                                to_hex(*code) + " for " + in_quotes(find_name(names, *code)));
+        return Error::malformed("write " + to_hex(begun[0]->code) + " for " +
+                                in_quotes(begun[0]->text) + ", or " + to_hex(*code) + " for " +
+                                in_quotes(find_name(names, *code)));
     }
     return begun[0]->code;
 }
@@ -132,19 +136,25 @@ inline Result<u64> parse_field_number(const FieldInfo& field, std::string_view t
 inline Result<> parse_bytes(std::string_view text, MutableByteSpan bytes) {
     if (text.starts_with("0x")) text.remove_prefix(2);
     for (std::size_t i = 0; i < bytes.size(); ++i) {
-        const auto byte = text.size() == 2 * bytes.size() ? parse_digits<u8>(text.substr(2 * i, 2), 16) : std::nullopt;
-        if (!byte) return Error::malformed("expected " + std::to_string(2 * bytes.size()) + " hexadecimal digits");
+        const auto byte = text.size() == 2 * bytes.size()
+                              ? parse_digits<u8>(text.substr(2 * i, 2), 16)
+                              : std::nullopt;
+        if (!byte)
+            return Error::malformed("expected " + std::to_string(2 * bytes.size()) +
+                                    " hexadecimal digits");
         bytes[i] = std::byte{*byte};
     }
     return success();
 }
 
-inline Result<> parse_single(const FieldInfo& field, std::string_view text, MutableByteSpan record) {
+inline Result<> parse_single(const FieldInfo& field, std::string_view text,
+                             MutableByteSpan record) {
     if (field.is_number()) {
         const Result<u64> number = parse_field_number(field, text);
         if (!number) return number.error();
         if (field.write(record, *number)) return success();
-        return Error::malformed("the most that it holds is " + std::to_string(all_ones(field.width)));
+        return Error::malformed("the most that it holds is " +
+                                std::to_string(all_ones(field.width)));
     }
     const MutableByteSpan own = field.slice(record);
     if (field.kind == Kind::gid) {
@@ -166,7 +176,8 @@ inline Result<> parse_single(const FieldInfo& field, std::string_view text, Muta
 
 /// Writes the value that `text` spells, and gives the component mask that selects it. For an array
 /// `text` lists the first entries. `record` holds the whole record, and stays as it is on an error.
-inline Result<u64> parse_value(const NamedField& named, std::string_view text, MutableByteSpan record) {
+inline Result<u64> parse_value(const NamedField& named, std::string_view text,
+                               MutableByteSpan record) {
     const auto refuse = [&](const std::string& why) {
         const std::string shown = named.field.secret ? "the value" : in_quotes(text);
         return Error::malformed(shown + " does not suit " + named.path + ": " + why);
@@ -190,7 +201,8 @@ inline Result<u64> parse_value(const NamedField& named, std::string_view text, M
 
 /// Applies "field=value" to the record at the start of `bytes`, and gives the component mask that
 /// selects the field: zero if none does. Too few bytes are the caller's bug, and abort.
-inline Result<u64> assign(const RecordInfo& record, MutableByteSpan bytes, std::string_view assignment) {
+inline Result<u64> assign(const RecordInfo& record, MutableByteSpan bytes,
+                          std::string_view assignment) {
     if (bytes.size() < record.size) std::abort();
     const std::size_t equals = assignment.find('=');
     if (equals == std::string_view::npos) {

@@ -4,6 +4,7 @@
 #include <ibwire/print/text.hpp>
 
 #include <numeric>
+#include <utility>
 #include <vector>
 
 namespace ibwire {
@@ -61,13 +62,15 @@ inline std::string suggestion(std::string_view typed, std::span<const std::strin
             distance = std::min<std::size_t>(distance, 2);
         }
         // Of equally near names, one with the same letters is likelier: two keys were swapped.
-        const bool swapped = std::is_permutation(word.begin(), word.end(), plain.begin(), plain.end());
+        const bool swapped =
+            std::is_permutation(word.begin(), word.end(), plain.begin(), plain.end());
         if (distance < least || (distance == least && best != nullptr && swapped)) {
             least = distance;
             best = &name;
         }
     }
-    return best != nullptr ? "did you mean " + *best + "?" : "choose from " + comma_separated(names);
+    return best != nullptr ? "did you mean " + *best + "?"
+                           : "choose from " + comma_separated(names);
 }
 
 }  // namespace ibwire

@@ -10,7 +10,8 @@ namespace detail {
 
 inline bool has_secret(const RecordInfo& record) {
     return std::any_of(record.fields.begin(), record.fields.end(), [](const FieldInfo& field) {
-        return field.secret || field.kind == Kind::overlay || (field.record != nullptr && has_secret(*field.record));
+        return field.secret || field.kind == Kind::overlay ||
+               (field.record != nullptr && has_secret(*field.record));
     });
 }
 
@@ -26,8 +27,10 @@ inline void hide_secrets(const RecordInfo& record, MutableByteSpan bytes) {
         const bool overlaid = field.kind == Kind::overlay;
         if (field.secret || (overlaid && bytes.size() < record.size)) {
             wipe(field, bytes);
-        } else if (const RecordInfo* inner = overlaid ? record.overlay(bytes.data()) : field.record) {
-            if (field.offset / 8U < bytes.size()) hide_secrets(*inner, bytes.subspan(field.offset / 8U));
+        } else if (const RecordInfo* inner =
+                       overlaid ? record.overlay(bytes.data()) : field.record) {
+            if (field.offset / 8U < bytes.size())
+                hide_secrets(*inner, bytes.subspan(field.offset / 8U));
         }
     }
 }
@@ -41,7 +44,8 @@ inline void hide_header_key(MgmtClass mgmt_class, MutableByteSpan bytes) {
 
 inline void hide_payload_keys(Mad mad, MutableByteSpan bytes) {
     const auto* const own = registry.find(mad.mgmt_class(), mad.attribute_id(), mad.dialect());
-    const auto* const entry = own != nullptr ? own : registry.find(mad.mgmt_class(), mad.attribute_id());
+    const auto* const entry =
+        own != nullptr ? own : registry.find(mad.mgmt_class(), mad.attribute_id());
     if (entry == nullptr) return;
     const MutableByteSpan payload = bytes.subspan(mad.headers_size(), mad.payload().size());
     const auto wipe_all = [payload] { std::fill(payload.begin(), payload.end(), std::byte{}); };
@@ -51,12 +55,14 @@ inline void hide_payload_keys(Mad mad, MutableByteSpan bytes) {
 
     const RecordInfo& record = *entry->record;
     const bool table = mad.is_table() && mad.status().is_ok();
-    const std::size_t stride = table ? mad.sa()->get(&SaHeader::attribute_offset) * 8U : payload.size();
+    const std::size_t stride =
+        table ? mad.sa()->get(&SaHeader::attribute_offset) * 8U : payload.size();
     const bool continued = mad.rmpp() && !mad.rmpp()->get(&RmppHeader::first) &&
                            mad.rmpp()->get(&RmppHeader::segment_number) > 1;
     // There are keys, but no telling where.
     if (own == nullptr || continued || (table && stride < record.size)) return wipe_all();
-    for (std::size_t at = 0; at < payload.size(); at += stride) hide_secrets(record, payload.subspan(at));
+    for (std::size_t at = 0; at < payload.size(); at += stride)
+        hide_secrets(record, payload.subspan(at));
 }
 
 }  // namespace detail

@@ -29,7 +29,8 @@ public:
 
     struct Hash {
         std::size_t operator()(const Meaning& meaning) const {
-            return std::hash<std::string_view>{}(meaning.text()) + meaning.lid_.value() * 0x9E37'79B9U;
+            return std::hash<std::string_view>{}(meaning.text()) +
+                   meaning.lid_.value() * 0x9E37'79B9U;
         }
     };
 
@@ -54,10 +55,12 @@ public:
         const Registry::Entry* const named = registry.find(mad);
         Output out;
         out << to_string(mad.mgmt_class()) << ' ' << to_string(mad.method()) << ' '
-            << (named != nullptr ? std::string{named->record->name} : to_hex(mad.attribute_id(), 4));
+            << (named != nullptr ? std::string{named->record->name}
+                                 : to_hex(mad.attribute_id(), 4));
         if (mad.modifier() != 0) out << " modifier=" << mad.modifier();
         if (const RecordInfo* const layout = layout_of(mad); layout != nullptr && mad.sa()) {
-            print(out, *layout, mad.payload(), Style::summary, {.mask = mad.sa()->get(&SaHeader::component_mask)});
+            print(out, *layout, mad.payload(), Style::summary,
+                  {.mask = mad.sa()->get(&SaHeader::component_mask)});
         }
         if (!mad.sa()) out << " to " << meaning.destination();
         return std::string{out.text()};
@@ -71,9 +74,11 @@ public:
         const auto add = [&](const std::vector<Difference>& more) {
             found.insert(found.end(), more.begin(), more.end());
         };
-        if (destination() != other.destination()) add({{"destination", destination(), other.destination()}});
+        if (destination() != other.destination())
+            add({{"destination", destination(), other.destination()}});
         if (ours.sa()) add(diff(*ours.sa(), *theirs.sa()));
-        if (const RecordInfo* const layout = layout_of(ours); layout != nullptr && layout == layout_of(theirs)) {
+        if (const RecordInfo* const layout = layout_of(ours);
+            layout != nullptr && layout == layout_of(theirs)) {
             add(diff(*layout, ours.payload(), theirs.payload()));
         }
         if (found.empty()) add({{"data", "these bytes", "others"}});
@@ -82,7 +87,9 @@ public:
 
 private:
     Mad mad() const { return *Mad::over(bytes_); }
-    std::string_view text() const { return {reinterpret_cast<const char*>(bytes_.data()), bytes_.size()}; }
+    std::string_view text() const {
+        return {reinterpret_cast<const char*>(bytes_.data()), bytes_.size()};
+    }
     std::string destination() const { return destination_text({lid_}, mad()); }
 
     std::tuple<u16, MgmtClass, Lid, std::string_view> sort_key() const {
@@ -92,7 +99,8 @@ private:
     /// Null if it is unknown, or is not simply at the start of the payload.
     static const RecordInfo* layout_of(Mad mad) {
         const Registry::Entry* const entry = registry.payload_of(mad, registry.find(mad));
-        const bool plain = entry != nullptr && entry->attribute.starts_at == 0 && entry->record->size <= mad.payload().size();
+        const bool plain = entry != nullptr && entry->attribute.starts_at == 0 &&
+                           entry->record->size <= mad.payload().size();
         return plain ? entry->record : nullptr;
     }
 
@@ -106,10 +114,12 @@ private:
         const ByteSpan from = request.bytes().subspan(start);
         if (field.is_number() && !field.is_array()) {
             const u64 bits = read_bits(from, field.offset, field.width);
-            return write_bits(MutableByteSpan{bytes_}.subspan(start), field.offset, field.width, bits);
+            return write_bits(MutableByteSpan{bytes_}.subspan(start), field.offset, field.width,
+                              bits);
         }
         const bool text = field.kind == Kind::text && !field.is_array();
-        keep(request, start + field.offset / 8U, text ? TextView<std::byte>{field.slice(from)}.size() : field.width / 8U);
+        keep(request, start + field.offset / 8U,
+             text ? TextView<std::byte>{field.slice(from)}.size() : field.width / 8U);
     }
 
     void keep_route(Mad request) {
@@ -118,7 +128,8 @@ private:
         // Omni-Path's route lies between the M_Key and the payload.
         if (!route) return keep(request, 32, request.headers_size() - 32);
         keep(request, field_info(&DirectedRouteHeader::dr_dlid));
-        keep(request, field_info(&DirectedRouteHeader::initial_path).offset / 8U + 1, hops_of(request).size());
+        keep(request, field_info(&DirectedRouteHeader::initial_path).offset / 8U + 1,
+             hops_of(request).size());
         if (route->get(&DirectedRouteHeader::dr_slid).is_permissive()) lid_ = Lid::permissive;
     }
 
@@ -129,8 +140,10 @@ private:
         const RecordInfo* const layout = layout_of(request);
         if (layout == nullptr) {
             // Every PerfMgt attribute of one port has its number in the second byte.
-            const bool port_only = get && request.mgmt_class() == MgmtClass::perf && request.payload().size() > 1;
-            return port_only ? keep(request, start + 1, 1) : keep(request, start, request.payload().size());
+            const bool port_only =
+                get && request.mgmt_class() == MgmtClass::perf && request.payload().size() > 1;
+            return port_only ? keep(request, start + 1, 1)
+                             : keep(request, start, request.payload().size());
         }
         for_each_leaf(*layout, [&](const FieldInfo& field) {
             if (field.is_filler()) return;
@@ -141,7 +154,8 @@ private:
             }
         });
         if (const FieldInfo& last = layout->fields.back(); last.is_trailing()) {
-            keep(request, start + layout->size, layout->entries(last, request.payload()) * last.entry_width / 8);
+            keep(request, start + layout->size,
+                 layout->entries(last, request.payload()) * last.entry_width / 8);
         }
     }
 
@@ -150,13 +164,16 @@ private:
         if (const auto sa = request.sa()) {
             const u64 selected = sa->get(&SaHeader::component_mask);
             // InformInfo, for one, is set without a mask.
-            if (selected == 0) return request.method() == Method::set || request.method() == Method::report;
+            if (selected == 0)
+                return request.method() == Method::set || request.method() == Method::report;
             return (field.mask() & selected) != 0;
         }
         if (request.mgmt_class() != MgmtClass::perf) return !get;
         if (get) return field.name == "port_select";
         // To set counters is to clear those that are selected.
-        const auto selects = [](const FieldInfo& each) { return each.name.starts_with("counter_select"); };
+        const auto selects = [](const FieldInfo& each) {
+            return each.name.starts_with("counter_select");
+        };
         return field.name == "port_select" || selects(field) ||
                std::none_of(layout.fields.begin(), layout.fields.end(), selects);
     }

@@ -22,14 +22,17 @@ public:
         if (!mad.sa()) return;
         ++sender.sa_requests;
         sender.sa = message.destination;
-        const auto join = mad.method() == Method::set ? records<MCMemberRecord>(mad) : Table<MCMemberRecord>{};
+        const auto join =
+            mad.method() == Method::set ? records<MCMemberRecord>(mad) : Table<MCMemberRecord>{};
         if (!join.empty() && !sender.gid) sender.gid = join[0].get(&MCMemberRecord::port_gid);
     }
 
     Port port() const {
-        const auto busiest = std::max_element(ports_.begin(), ports_.end(), [](const auto& a, const auto& b) {
-            return std::tie(a.second.sa_requests, a.second.requests) < std::tie(b.second.sa_requests, b.second.requests);
-        });
+        const auto busiest =
+            std::max_element(ports_.begin(), ports_.end(), [](const auto& a, const auto& b) {
+                return std::tie(a.second.sa_requests, a.second.requests) <
+                       std::tie(b.second.sa_requests, b.second.requests);
+            });
         const Seen seen = busiest != ports_.end() ? busiest->second : Seen{};
         const Gid gid = seen.gid.value_or(Gid{Gid::link_local_prefix, {}});
         return {.lid = seen.requests != 0 ? busiest->first : Lid::first_unicast,
@@ -62,7 +65,9 @@ private:
         }
         for (const View<NodeRecord> node : records<NodeRecord>(reply)) {
             std::optional<Gid>& gid = ports_[node.get(&NodeRecord::lid)].gid;
-            if (!gid) gid = Gid{Gid::link_local_prefix, node.get(&NodeRecord::node_info).get(&NodeInfo::port_guid)};
+            if (!gid)
+                gid = Gid{Gid::link_local_prefix,
+                          node.get(&NodeRecord::node_info).get(&NodeInfo::port_guid)};
         }
     }
 

@@ -12,7 +12,8 @@ namespace ibwire {
 ///     Client client{*recorder};
 class Recorder {
 public:
-    static Result<Recorder> open(AnyTransport inner, const std::string& path, const TraceOptions& options = {}) {
+    static Result<Recorder> open(AnyTransport inner, const std::string& path,
+                                 const TraceOptions& options = {}) {
         const Result<Port> port = inner.port();
         if (!port) return port.error();
         Result<TraceWriter> trace = TraceWriter::create(path, options);
@@ -45,7 +46,9 @@ public:
 
     Duration now() { return inner_.now(); }
     int descriptor() { return inner_.descriptor(); }
-    Result<> listen(MgmtClass mgmt_class, Method method) { return inner_.listen(mgmt_class, method); }
+    Result<> listen(MgmtClass mgmt_class, Method method) {
+        return inner_.listen(mgmt_class, method);
+    }
 
 private:
     Recorder(AnyTransport inner, TraceWriter trace)

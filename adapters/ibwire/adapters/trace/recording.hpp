@@ -93,7 +93,9 @@ private:
 
     void add_request(const Message& message, Mad mad) {
         if (mad.method() == Method::report || mad.method() == Method::trap) {
-            turns_[latest_].events.push_back({message.source, message.destination.lid, {message.bytes.begin(), message.bytes.end()}});
+            turns_[latest_].events.push_back({message.source,
+                                              message.destination.lid,
+                                              {message.bytes.begin(), message.bytes.end()}});
         } else {
             latest_ = turns_.size();
         }
@@ -120,7 +122,9 @@ private:
     Error missing(const detail::Meaning& wanted) {
         std::string text = "the trace has no " + to_string(wanted);
         if (const Question near = nearest(wanted)) {
-            text += "; the nearest is frame " + std::to_string(turns_[near->second.turns[0]].frame) + ", " + to_string(near->first);
+            text += "; the nearest is frame " +
+                    std::to_string(turns_[near->second.turns[0]].frame) + ", " +
+                    to_string(near->first);
             std::string_view separator = "; they differ in ";
             for (const Difference& each : wanted.differences(near->first)) {
                 text.append(std::exchange(separator, ", ")).append(each.path);
@@ -135,9 +139,12 @@ private:
     Question nearest(const detail::Meaning& wanted) {
         if (sorted_.empty()) {
             for (const auto& each : questions_) sorted_.push_back(&each);
-            std::sort(sorted_.begin(), sorted_.end(), [](Question a, Question b) { return a->first.precedes(b->first); });
+            std::sort(sorted_.begin(), sorted_.end(),
+                      [](Question a, Question b) { return a->first.precedes(b->first); });
         }
-        const auto place = std::partition_point(sorted_.begin(), sorted_.end(), [&](Question each) { return each->first.precedes(wanted); });
+        const auto place = std::partition_point(sorted_.begin(), sorted_.end(), [&](Question each) {
+            return each->first.precedes(wanted);
+        });
         const auto last = place + std::min(reach, sorted_.end() - place);
         std::pair<Question, std::size_t> best{nullptr, SIZE_MAX};
         for (auto each = place - std::min(reach, place - sorted_.begin()); each != last; ++each) {

@@ -15,7 +15,9 @@ class Replay {
 public:
     /// Reads an uncompressed pcap or pcapng file.
     static Result<Replay> open(const std::string& path) {
-        return load([&](CaptureReader& reader, auto&& deliver) { return read_capture(path, deliver, reader); });
+        return load([&](CaptureReader& reader, auto&& deliver) {
+            return read_capture(path, deliver, reader);
+        });
     }
 
     /// From any source: `read(CaptureReader&, deliver)` feeds the reader and gives a `Result<>`.
@@ -26,7 +28,8 @@ public:
         std::optional<Port> described;
         u64 messages = 0;
         const Result<> whole = read(reader, [&](const Message& message) {
-            if (messages++ == 0) described = detail::parse_port_text(reader.interface_description());
+            if (messages++ == 0)
+                described = detail::parse_port_text(reader.interface_description());
             replay.recording_.add(message);
         });
         if (!whole && messages == 0) return whole.error();
@@ -48,11 +51,13 @@ public:
         if (!taken) return taken.error();
         const Recording::Turn& turn = *taken->turn;
         if (!turn.damage.empty()) {
-            return Error::malformed("the reply to frame " + std::to_string(turn.frame) + " of the trace is damaged: " + turn.damage);
+            return Error::malformed("the reply to frame " + std::to_string(turn.frame) +
+                                    " of the trace is damaged: " + turn.damage);
         }
         if (timeout != Duration::zero()) {
             const bool silent = turn.reply.empty();
-            const ByteSpan answer = silent ? bytes.first(MadHeader::wire_size) : ByteSpan{turn.reply};
+            const ByteSpan answer =
+                silent ? bytes.first(MadHeader::wire_size) : ByteSpan{turn.reply};
             inbox_.push_back({to, {answer.begin(), answer.end()}, silent});
             view<MadHeader>(inbox_.back().bytes)->set(&MadHeader::tid, request->tid());
         }
@@ -95,7 +100,8 @@ private:
         for (const Recording::Event& event : events) {
             const Mad mad = *Mad::over(event.bytes);
             if (event.to.base(port_.lmc) != port_.lid) continue;
-            if (heard_.contains({mad.mgmt_class(), mad.method()})) inbox_.push_back({event.from, event.bytes});
+            if (heard_.contains({mad.mgmt_class(), mad.method()}))
+                inbox_.push_back({event.from, event.bytes});
             else unheard_.push_back(event);
         }
     }

@@ -31,7 +31,8 @@ public:
         const int descriptor = ::open(path.c_str(), flags, owner_only);
         if (descriptor < 0) return failure("create", path);
         TraceWriter writer{descriptor, path, options, 1};
-        if (writer.file_size() && (::fchmod(descriptor, owner_only) != 0 || ::ftruncate(descriptor, 0) != 0)) {
+        if (writer.file_size() &&
+            (::fchmod(descriptor, owner_only) != 0 || ::ftruncate(descriptor, 0) != 0)) {
             return failure("replace", path);
         }
         return writer;
@@ -74,7 +75,8 @@ public:
     }
 
     static u64 wall_clock() {
-        return static_cast<u64>(Duration{std::chrono::system_clock::now().time_since_epoch()}.count());
+        return static_cast<u64>(
+            Duration{std::chrono::system_clock::now().time_since_epoch()}.count());
     }
 
 private:
@@ -106,13 +108,15 @@ private:
     static Error failure(const std::string& verb, const std::string& path) {
         const std::errc cause{errno};
         return Error::transport("cannot " + verb + " the trace " + printable(path) + ": " +
-                                    std::make_error_code(cause).message(), cause);
+                                    std::make_error_code(cause).message(),
+                                cause);
     }
 
     /// Nothing for a pipe or a device.
     std::optional<off_t> file_size() const {
-        struct stat facts {};
-        if (::fstat(state_->descriptor, &facts) != 0 || !S_ISREG(facts.st_mode)) return std::nullopt;
+        struct stat facts{};
+        if (::fstat(state_->descriptor, &facts) != 0 || !S_ISREG(facts.st_mode))
+            return std::nullopt;
         return facts.st_size;
     }
 
@@ -147,7 +151,8 @@ private:
     void mark_own_transaction(bool outgoing) {
         const auto header = view<MadHeader>(state_->mad);
         if (!header || is_response(header->get(&MadHeader::method)) == outgoing) return;
-        header->set(&MadHeader::tid, u64{state_->agent} << 32 | own_half(header->get(&MadHeader::tid)));
+        header->set(&MadHeader::tid,
+                    u64{state_->agent} << 32 | own_half(header->get(&MadHeader::tid)));
     }
 
     /// The local end, and the remote one.
