@@ -3,6 +3,8 @@
 
 #include <ibwire/core/record_info.hpp>
 
+#include <utility>
+
 namespace ibwire {
 
 /// It has its own mask bit where each entry has one, as in a ServiceRecord, and else the array's.
