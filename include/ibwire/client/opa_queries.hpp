@@ -1,0 +1,134 @@
+// The queries of an Omni-Path SA. Each sends what its counterpart in libopamgt does.
+#pragma once
+
+#include <ibwire/client/opa_selectors.hpp>
+#include <ibwire/client/sa.hpp>
+
+namespace ibwire::opa {
+
+/// The SA has exactly one of each of these, and refuses GetTable for them.
+constexpr Method method_for(Attribute attribute) {
+    const bool single =
+        attribute == ClassPortInfo::attribute || attribute == FabricInfoRecord::attribute;
+    return single ? Method::get : Method::get_table;
+}
+
+/// The SA wants to be told which part of a cable's memory to read: this is the 128 bytes that
+/// describe the cable, which come back as two records.
+inline constexpr Query<CableInfoRecord> cable_description =
+    Query<CableInfoRecord>{}.set(&CableInfoRecord::length, 127).set(&CableInfoRecord::address, 128);
+
+/// Up to 32 reversible paths from `source`.
+constexpr Query<PathRecord> paths_from(Gid source) {
+    return Query<PathRecord>{}
+        .set(&PathRecord::sgid, source)
+        .set(&PathRecord::reversible, true)
+        .set(&PathRecord::numb_path, 32);
+}
+
+/// A record that an Omni-Path SA lists. Paths and traces need a source: see `paths` and `trace`.
+template <class R>
+concept Listable = (R::attribute.dialect == Dialect::omni_path && !std::same_as<R, TraceRecord>) ||
+                   std::same_as<R, ServiceRecord> || std::same_as<R, MCMemberRecord> ||
+                   std::same_as<R, ibwire::InformInfoRecord>;
+
+template <class R, SelectorOf<R> S>
+constexpr Query<R> narrowed(Query<R> query, const S& selector) {
+    Selects<R, S>::apply(query, selector);
+    return query;
+}
+
+/// Every record that `selector` matches.
+///
+///     auto switches =
+///     client.call(opa::records<opa::NodeRecord>(opa::by::NodeType{NodeType::switch_}));
+template <Listable R, SelectorOf<R> S = by::All>
+Call<R, Records<R>> records(const S& selector = {}) {
+    Query<R> query;
+    if constexpr (std::same_as<R, CableInfoRecord>) query = cable_description;
+    return sa::request(method_for(R::attribute), narrowed(query, selector), read_table<R>);
+}
+
+/// A port selector names the destination. For full control, give `sa::get_table` a query.
+template <SelectorOf<PathRecord> S = by::All>
+Call<PathRecord, Records<PathRecord>> paths(Gid source, const S& selector = {}) {
+    return sa::get_table(narrowed(paths_from(source), selector));
+}
+
+/// The nodes along the path that `path` selects, from its source on.
+inline Call<PathRecord, Records<TraceRecord>> trace(const Query<PathRecord>& path) {
+    auto call = sa::request(Method::get_trace_table, path, read_table<TraceRecord>);
+    write_header(call.mad.header(), TraceRecord::attribute, MgmtClass::subn_adm,
+                 Method::get_trace_table, 0);
+    return call;
+}
+
+template <class S>
+    requires(std::same_as<S, by::PortGid> || std::same_as<S, by::PortGuid> ||
+             std::same_as<S, by::IbLid>)
+Call<PathRecord, Records<TraceRecord>> trace(Gid source, const S& destination) {
+    return trace(narrowed(paths_from(source), destination));
+}
+
+/// One field of each node record, as a range that owns the records. Duplicates are kept.
+template <auto Field, auto... Inner>
+class Projection {
+    struct Column {
+        Table<NodeRecord> table;
+
+        auto operator[](std::size_t index) const {
+            if constexpr (sizeof...(Inner) == 0) return table[index].get(Field);
+            else return table[index].get(Field).get(Inner...);
+        }
+    };
+
+public:
+    explicit Projection(Records<NodeRecord> nodes) : nodes_{std::move(nodes)} {}
+
+    template <SelectorOf<NodeRecord> S>
+    static Call<NodeRecord, Projection> call(const S& selector) {
+        return {records<NodeRecord>(selector).mad, read};
+    }
+
+    std::size_t size() const { return nodes_.size(); }
+    bool empty() const { return nodes_.empty(); }
+    auto operator[](std::size_t index) const { return Column{nodes_.table()}[index]; }
+    IndexIterator<Column> begin() const { return {{nodes_.table()}, 0}; }
+    IndexIterator<Column> end() const { return {{nodes_.table()}, size()}; }
+
+private:
+    static Result<Projection> read(const Reply& reply) {
+        Result<Records<NodeRecord>> nodes = read_table<NodeRecord>(reply);
+        if (!nodes) return nodes.error();
+        return Projection{std::move(*nodes)};
+    }
+
+    Records<NodeRecord> nodes_;
+};
+
+template <SelectorOf<NodeRecord> S = by::All>
+auto lids(const S& selector = {}) {
+    return Projection<&NodeRecord::lid>::call(selector);
+}
+
+template <SelectorOf<NodeRecord> S = by::All>
+auto node_descriptions(const S& selector = {}) {
+    return Projection<&NodeRecord::node_description>::call(selector);
+}
+
+template <SelectorOf<NodeRecord> S = by::All>
+auto system_image_guids(const S& selector = {}) {
+    return Projection<&NodeRecord::node_info, &NodeInfo::system_image_guid>::call(selector);
+}
+
+template <SelectorOf<NodeRecord> S = by::All>
+auto node_guids(const S& selector = {}) {
+    return Projection<&NodeRecord::node_info, &NodeInfo::node_guid>::call(selector);
+}
+
+template <SelectorOf<NodeRecord> S = by::All>
+auto port_guids(const S& selector = {}) {
+    return Projection<&NodeRecord::node_info, &NodeInfo::port_guid>::call(selector);
+}
+
+}  // namespace ibwire::opa
