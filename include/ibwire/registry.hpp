@@ -78,6 +78,6 @@ private:
 };
 
 /// Every attribute that ibwire declares. Add your own with `registry.with<MyRecord>()`.
-inline constexpr Registry registry = Registry{}.with(IbRecords{}).with(opa::Records{});
+inline constexpr Registry registry = Registry{}.with(IbRecords{}).with(opa::AllRecords{});
 
 }  // namespace ibwire

@@ -1,22 +1,12 @@
 #include "layout/layout.hpp"
 
-#include "common/command.hpp"
+#include "common/standard_output.hpp"
 #include "layout/reference.hpp"
 
-#include <cctype>
+#include <ibwire/print/lookup.hpp>
 
 namespace ibwire::tool {
 namespace {
-
-/// Lower-case letters and digits, so that `port_info` and `P_KeyTable` find their records.
-std::string simplified(std::string_view name) {
-    std::string simple;
-    for (const char c : name) {
-        const auto code = static_cast<unsigned char>(c);
-        if (std::isalnum(code) != 0) simple += static_cast<char>(std::tolower(code));
-    }
-    return simple;
-}
 
 /// The layouts of that name or, if there are none, the SA record or CM message that it is short
 /// for. Several classes have a Notice. An Omni-Path record is found without `opa::` if it has no
@@ -59,14 +49,16 @@ void draw(Output& out, const std::vector<Listed>& layouts) {
 int run_layout(const LayoutOptions& options) {
     std::vector<Listed> layouts = all_layouts();
     if (options.opa) std::erase_if(layouts, [](const Listed& listed) { return !listed.is_opa(); });
-    if (!options.record.empty()) layouts = named(layouts, options.record);
-    if (layouts.empty()) {
-        return fail(exit_usage, "no record is named \"" + printable(options.record) +
-                                    "\": `ibwire layout" + (options.opa ? " --opa" : "") +
-                                    "` lists them");
+    if (!options.record.empty()) {
+        std::vector<std::string_view> names(layouts.size());
+        std::transform(layouts.begin(), layouts.end(), names.begin(),
+                       [](const Listed& listed) { return listed.record->name; });
+        layouts = named(layouts, options.record);
+        if (layouts.empty())
+            return fail(exit_usage, unknown_name("record", options.record, names).message);
     }
 
-    Output out;
+    StandardOutput out;
     if (options.markdown) {
         print_markdown(out, layouts);
     } else if (options.json) {
@@ -76,8 +68,7 @@ int run_layout(const LayoutOptions& options) {
     } else {
         draw(out, layouts);
     }
-    std::fwrite(out.text().data(), 1, out.text().size(), stdout);
-    return exit_done;
+    return out.close(exit_done);
 }
 
 }  // namespace ibwire::tool

@@ -135,14 +135,14 @@ struct MlnxExtendedPortInfo : Layout<MlnxExtendedPortInfo, 16> {
 };
 
 struct LinkSpeedWidthPairsTable : Layout<LinkSpeedWidthPairsTable, 36> {
-    static constexpr About     about{"LinkSpeedWidthPairsTable", {}, "One source: Wireshark."};
+    static constexpr About     about{"LinkSpeedWidthPairsTable", {}, "One source: Wireshark, which reads only the top bit of each speed."};
     static constexpr Attribute attribute{MgmtClass::subn, 0x001C};
 
-    Field<u8, 0, 8>                 num_tables{this, "num_tables", Summary::always};
-    Field<Bytes, 8, 256>            port_mask{this, "port_mask"};
-    Field<Flags<LinkWidth>, 264, 8> speed_2_5{this, "speed_2_5"};
-    Field<Flags<LinkWidth>, 272, 8> speed_5{this, "speed_5"};
-    Field<Flags<LinkWidth>, 280, 8> speed_10{this, "speed_10"};
+    Field<u8, 0, 8>        num_tables{this, "num_tables", Summary::always};
+    Field<Bytes, 8, 256>   port_mask{this, "port_mask"};
+    Field<Hex<u8>, 264, 8> speed_2_5{this, "speed_2_5"};
+    Field<Hex<u8>, 272, 8> speed_5{this, "speed_5"};
+    Field<Hex<u8>, 280, 8> speed_10{this, "speed_10"};
 };
 
 struct PortInfoRecord : Layout<PortInfoRecord, 68> {

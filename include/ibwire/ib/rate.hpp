@@ -20,7 +20,7 @@ constexpr unsigned mtu_bytes(Mtu mtu) {
     return name_of(mtu).empty() ? 0 : 128U << static_cast<u8>(mtu);
 }
 
-/// A nominal data rate. The codes are not in order of speed, but `<` and its kin are.
+/// A nominal rate. The codes are not in order of speed, but `<` and its kin are.
 enum class Rate : u8 {
     gbps_2_5 = 2,
     gbps_5 = 5,
@@ -73,10 +73,16 @@ constexpr std::optional<Rate> rate_from_gbps(double wanted) {
     return std::nullopt;
 }
 
-/// By speed. Unknown codes come first, in numerical order.
+/// What is left for data: SDR, DDR and QDR links send ten bits for every eight.
+constexpr double data_gbps(Rate rate) {
+    const bool eight_in_ten = static_cast<u8>(rate) <= static_cast<u8>(Rate::gbps_120);
+    return eight_in_ten ? gbps(rate) * 0.8 : gbps(rate);
+}
+
+/// By `data_gbps`, as OpenSM has it: 25 Gb/s beats 30. Unknown codes come first, in numerical order.
 constexpr std::strong_ordering operator<=>(Rate a, Rate b) {
-    if (gbps(a) == gbps(b)) return static_cast<u8>(a) <=> static_cast<u8>(b);
-    return gbps(a) < gbps(b) ? std::strong_ordering::less : std::strong_ordering::greater;
+    if (data_gbps(a) == data_gbps(b)) return static_cast<u8>(a) <=> static_cast<u8>(b);
+    return data_gbps(a) < data_gbps(b) ? std::strong_ordering::less : std::strong_ordering::greater;
 }
 
 // An enumeration's built-in comparisons would win over ones rewritten from `<=>`.

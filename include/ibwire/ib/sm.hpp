@@ -37,7 +37,7 @@ struct SMInfoRecord : Layout<SMInfoRecord, 25> {
 };
 
 struct VendorDiag : Layout<VendorDiag, 64> {
-    static constexpr About     about{"VendorDiag", "14.2.5.14"};
+    static constexpr About     about{"VendorDiag", "14.2.5.14", "Follows python-rdma. Wireshark starts the data at byte 2."};
     static constexpr Attribute attribute{MgmtClass::subn, 0x0030};
 
     Field<u16, 0, 16>     next_index{this, "next_index", Summary::always};

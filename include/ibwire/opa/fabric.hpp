@@ -153,7 +153,7 @@ struct VFInfoRecord : Layout<VFInfoRecord, 128> {
     Field<Flags<VFOption>, 800, 8> option_flags{this, "option_flags"};
     Field<u8, 808, 8>              bandwidth_percent{this, "bandwidth_percent"};
     Reserved<816, 7>               reserved_816{this};
-    Field<bool, 823, 1>            priority{this, "priority"};
+    Field<bool, 823, 1>            high_priority{this, "high_priority"};
     Field<u8, 824, 8>              routing_sls{this, "routing_sls"};
     Reserved<832, 1>               reserved_832{this};
     Field<u8, 833, 7>              preemption_rank{this, "preemption_rank"};

@@ -138,7 +138,7 @@ struct BufferControlTableRecord : Layout<BufferControlTableRecord, 140> {
     Field<u8, 32, 8>                         port{this, "port", Summary::always};
     Reserved<40, 40>                         reserved_40{this};
     Field<u16, 80, 16>                       tx_overall_shared_limit{this, "tx_overall_shared_limit", MaskBits{0}};
-    Field<Array<BufferLimits, 32>, 96, 1024> vl{this, "vl", MaskBits{0}};
+    Field<Array<BufferLimits, 32>, 96, 1024> vl_limits{this, "vl_limits", MaskBits{0}};
 };
 
 }  // namespace ibwire::opa

@@ -11,7 +11,7 @@
 
 namespace ibwire::opa {
 
-using Records =
+using AllRecords =
     RecordList<ClassPortInfo, NodeRecord, PortInfoRecord, SCtoSCMappingTableRecord, SwitchInfoRecord, LinearForwardingTableRecord,
                MulticastForwardingTableRecord, SMInfoRecord, LinkRecord, PKeyTableRecord, VLArbitrationTableRecord, TraceRecord,
                SLtoSCMappingTableRecord, SCtoSLMappingTableRecord, SCtoVLntMappingTableRecord, SCtoVLtMappingTableRecord,
