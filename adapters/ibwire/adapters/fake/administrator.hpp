@@ -1,0 +1,233 @@
+// The SA: which source answers which request, and the form of the reply.
+#pragma once
+
+#include <ibwire/adapters/fake/paths.hpp>
+#include <ibwire/adapters/fake/services.hpp>
+#include <ibwire/adapters/fake/subscriptions.hpp>
+#include <ibwire/adapters/fake/topology_records.hpp>
+
+#include <set>
+
+namespace ibwire::fake {
+
+class Administrator {
+public:
+    /// Without `describes_fabric`, only added records tell of nodes, ports, links and paths.
+    Administrator(Subnet& subnet, bool describes_fabric)
+        : subnet_{subnet}, groups_{subnet}, services_{subnet}, subscriptions_{subnet} {
+        serve<ClassPortInfo>(class_port_info);
+        serve<MCMemberRecord>([this](Inquiry& each) { groups_.answer(each); }).takes_writes = true;
+        serve<ServiceRecord>([this](Inquiry& each) { services_.answer(each); }).takes_writes = true;
+        serve<InformInfo>([this](Inquiry& each) { subscriptions_.set(each); }).takes_writes = true;
+        serve<InformInfoRecord>([this](Inquiry& each) { subscriptions_.list(each); });
+        serve<MulticastForwardingTableRecord>({});
+        const auto derive = [&](Source source) {
+            return describes_fabric ? std::move(source) : Source{};
+        };
+        serve<PathRecord>(derive([this](Inquiry& each) { path_records(each, groups_); }));
+        serve<NodeRecord>(derive(node_records));
+        serve<PortInfoRecord>(derive(port_info_records));
+        serve<LinkRecord>(derive(link_records));
+        serve<SwitchInfoRecord>(derive(switch_info_records));
+        serve<SMInfoRecord>(derive(sm_info_records));
+        serve<LinearForwardingTableRecord>(derive(forwarding_records));
+        serve<GUIDInfoRecord>(derive(guid_info_records));
+        serve<PKeyTableRecord>(derive(p_key_records));
+        serve<SLtoVLMappingTableRecord>(derive(sl_to_vl_records));
+        serve<VLArbitrationTableRecord>(derive(vl_arbitration_records));
+    }
+
+    Administrator(const Administrator&) = delete;
+    Administrator& operator=(const Administrator&) = delete;
+
+    Subscriptions& subscriptions() { return subscriptions_; }
+
+    /// Replaces the attribute's source. Records that were added stay.
+    void set_source(Attribute attribute, const RecordInfo& layout, Source source) {
+        shelf_for(attribute, layout).source = std::move(source);
+    }
+
+    /// `record` is as long as `layout` says. One that is there already is not added again.
+    Result<> add(Attribute attribute, const RecordInfo& layout, ByteSpan record) {
+        if (attribute == MCMemberRecord::attribute) {
+            if (groups_.adopt(*view<MCMemberRecord>(record))) return success();
+            return Error::remote("no multicast LID is free", sa_status::no_resources);
+        }
+        if (attribute == ServiceRecord::attribute) {
+            services_.adopt(*view<ServiceRecord>(record));
+            return success();
+        }
+        Shelf& shelf = shelf_for(attribute, layout);
+        if (shelf.layout->size != layout.size) {
+            return Error::malformed("attribute " + to_hex(attribute.id, 4) + " is " +
+                                    std::string{shelf.layout->name});
+        }
+        if (attribute.id == ClassPortInfo::attribute.id) shelf = {&layout};  // There is only one.
+        const auto [place, is_new] = shelf.distinct.emplace(record.begin(), record.end());
+        if (is_new) shelf.added.emplace_back(*place);
+        return success();
+    }
+
+    /// Passes on what has happened in the subnet.
+    void handle_events() {
+        while (subnet_.has_events()) {
+            for (const Event& event : subnet_.take_events()) {
+                if (event.trap == trap::gid_out_of_service) groups_.evict(event.port);
+                subscriptions_.report(event);
+            }
+        }
+    }
+
+    /// A new subnet manager knows nothing of what clients told the old one.
+    void forget_clients() {
+        groups_.evict();
+        services_.clear();
+        subscriptions_.clear();
+    }
+
+    /// False is silence, which is how OpenSM meets most requests that it cannot serve.
+    bool answer(const Delivery& request, Buffer& reply) {
+        const Mad mad = request.mad;
+        if (mad.header().get(&MadHeader::class_version) !=
+            class_version(MgmtClass::subn_adm, mad.dialect())) {
+            return refuse_unclaimed(reply, mad);
+        }
+        const u64 key = mad.sa()->get(&SaHeader::sm_key);
+        if (key != 0 && key != subnet_.settings().sa_key) return false;
+        if (mad.method() == Method::report_resp)
+            subscriptions_.acknowledge(request.sender, mad.tid());
+        const auto found = shelves_.find(key_of(mad.dialect(), mad.attribute_id()));
+        if (found == shelves_.end() || !takes(found->second, mad)) return false;
+
+        const Shelf& shelf = found->second;
+        echo(reply, mad, Status::success, SaHeader::wire_size);
+        Inquiry inquiry{subnet_,
+                        {padded(mad, *shelf.layout), request.sender, request.from},
+                        *shelf.layout,
+                        matcher_,
+                        reply};
+        search(shelf, inquiry);
+        if (inquiry.is_settled()) refuse(reply, mad, inquiry.status());
+        else finish(shelf, inquiry, reply);
+        return true;
+    }
+
+private:
+    /// All that the SA has of one attribute.
+    struct Shelf {
+        const RecordInfo* layout = nullptr;
+        Source source = {};
+        bool takes_writes = false;
+        std::set<Buffer> distinct = {};
+        std::vector<ByteSpan> added = {};  ///< Into `distinct`, in the order of their coming.
+        std::vector<FieldInfo> secrets = {};
+    };
+
+    static constexpr u32 key_of(Dialect dialect, u16 id) {
+        return u32{static_cast<u8>(dialect)} << 16 | id;
+    }
+
+    Shelf& shelf_for(Attribute attribute, const RecordInfo& layout) {
+        Shelf& shelf = shelves_[key_of(attribute.dialect, attribute.id)];
+        if (shelf.layout != nullptr) return shelf;
+        shelf.layout = &layout;
+        for_each_leaf(layout, [&](const FieldInfo& field) {
+            if (field.secret) shelf.secrets.push_back(field);
+        });
+        return shelf;
+    }
+
+    template <AttributeRecord R>
+    Shelf& serve(Source source) {
+        set_source(R::attribute, info<R>, std::move(source));
+        return shelf_for(R::attribute, info<R>);
+    }
+
+    static bool takes(const Shelf& shelf, Mad mad) {
+        switch (mad.method()) {
+        case Method::get:
+        case Method::get_table:
+        case Method::get_multi: return true;
+        case Method::get_trace_table: return mad.attribute_id() == TraceRecord::attribute.id;
+        case Method::set:
+        case Method::delete_: return shelf.takes_writes;
+        default: return false;
+        }
+    }
+
+    /// Linux pads a short MAD with zeros.
+    Mad padded(Mad mad, const RecordInfo& layout) {
+        const std::size_t size = SaHeader::wire_size + std::max(layout.size, PathRecord::wire_size);
+        if (mad.bytes().size() >= size) return mad;
+        padded_.assign(mad.bytes().begin(), mad.bytes().end());
+        padded_.resize(size);
+        return *Mad::over(padded_);
+    }
+
+    static void search(const Shelf& shelf, Inquiry& inquiry) {
+        const Method method = inquiry.mad.method();
+        if (inquiry.mad.attribute_id() == ClassPortInfo::attribute.id && method != Method::get) {
+            return inquiry.refuse(sa_status::invalid_request);
+        }
+        if (method == Method::get_multi) return inquiry.refuse(Status::unsupported_attribute);
+        if (shelf.source) shelf.source(inquiry);
+        if (!shelf.added.empty()) search_added(shelf, inquiry);
+        if (method == Method::get && inquiry.count() == 0) inquiry.refuse(sa_status::no_records);
+    }
+
+    static void search_added(const Shelf& shelf, Inquiry& inquiry) {
+        const bool of_paths = inquiry.mad.carries(PathRecord::attribute);
+        inquiry.match_only(of_paths ? stored_path_components(inquiry) : ~u64{0});
+        for (const ByteSpan record : shelf.added) {
+            if (of_paths && inquiry.mad.method() == Method::get && inquiry.count() != 0) return;
+            if (inquiry.matches(record)) inquiry.put(record);
+        }
+    }
+
+    static void finish(const Shelf& shelf, const Inquiry& inquiry, Buffer& reply) {
+        if (!inquiry.is_trusted()) {
+            for (const FieldInfo& secret : shelf.secrets) {
+                for (std::size_t at = SaHeader::wire_size; at < reply.size();
+                     at += inquiry.stride()) {
+                    const MutableByteSpan bytes = secret.slice(MutableByteSpan{reply}.subspan(at));
+                    std::fill(bytes.begin(), bytes.end(), std::byte{});
+                }
+            }
+        }
+        const MutableView<SaHeader> header = *view<SaHeader>(reply);
+        // OpenSM rounds InformInfo's 36 bytes down.
+        const bool rounds_down = inquiry.mad.carries(InformInfo::attribute);
+        const std::size_t words = (rounds_down ? InformInfo::wire_size : inquiry.stride()) / 8;
+        header.set(&SaHeader::sm_key, 0);
+        header.set(&SaHeader::attribute_offset, static_cast<u16>(inquiry.count() != 0 ? words : 0));
+        if (Mad::over(reply)->is_table()) mark_as_transfer(reply, inquiry.mad.dialect());
+        else if (inquiry.mad.dialect() == Dialect::infiniband && reply.size() < ib_mad_size)
+            reply.resize(ib_mad_size);
+    }
+
+    /// Linux hands on a whole transfer under the RMPP header of its first segment.
+    static void mark_as_transfer(Buffer& reply, Dialect dialect) {
+        const std::size_t data = reply.size() - SaHeader::wire_size;
+        const std::size_t room = mad_size(dialect) - SaHeader::wire_size;
+        const std::size_t segments = std::max<std::size_t>((data + room - 1) / room, 1);
+        const MutableView<RmppHeader> rmpp = *view<RmppHeader>(reply);
+        rmpp.set(&RmppHeader::rmpp_version, 1);
+        rmpp.set(&RmppHeader::rmpp_type, RmppType::data);
+        rmpp.set(&RmppHeader::active, true);
+        rmpp.set(&RmppHeader::first, true);
+        rmpp.set(&RmppHeader::last, segments == 1);
+        rmpp.set(&RmppHeader::segment_number, 1);
+        rmpp.set(&RmppHeader::payload_length,
+                 static_cast<u32>(data + segments * (SaHeader::wire_size - RmppHeader::wire_size)));
+    }
+
+    Subnet& subnet_;
+    Groups groups_;
+    Services services_;
+    Subscriptions subscriptions_;
+    std::unordered_map<u32, Shelf> shelves_;
+    Matcher matcher_;
+    Buffer padded_;
+};
+
+}  // namespace ibwire::fake
