@@ -1,0 +1,44 @@
+// Records of one layout, as a table, as listings or as JSON Lines.
+#pragma once
+
+#include "query/query.hpp"
+
+#include <ibwire/print/parse.hpp>
+
+namespace ibwire::tool {
+
+class Results {
+public:
+    struct Row {
+        ByteSpan record;
+        std::vector<std::string> labels{};  ///< What it is of: a cell for each of `label_names`.
+        std::string json_members{};         ///< Said before its own fields, such as `"lid":5`.
+    };
+
+    /// Fails if --fields names what the layout lacks.
+    static Result<Results> of(const RecordInfo& layout, const QueryOptions& options);
+
+    /// Unless --fields is given, a table has the layout's key fields and these.
+    void also_show(u64 component_mask) { extra_ = component_mask; }
+    void set_label_names(std::vector<std::string> names) { label_names_ = std::move(names); }
+
+    /// Prints to standard output, and returns `status` unless that fails.
+    int print(std::span<const Row> rows, int status) const;
+
+private:
+    Results(const RecordInfo& layout, const QueryOptions& options) : layout_{&layout}, options_{&options} {}
+
+    std::vector<NamedField> columns(std::span<const Row> rows) const;
+    std::string cell(const FieldInfo& field, ByteSpan record) const;
+    void table(Output& out, std::span<const Row> rows) const;
+    void listing(Output& out, const Row& row) const;
+    void json(Output& out, const Row& row) const;
+
+    const RecordInfo* layout_;
+    const QueryOptions* options_;
+    std::vector<NamedField> chosen_;
+    std::vector<std::string> label_names_;
+    u64 extra_ = 0;
+};
+
+}  // namespace ibwire::tool
