@@ -1,0 +1,8 @@
+own_transport_example = executable('own_transport', 'own_transport.cpp', dependencies: ibwire_dep)
+
+umad_client_examples = []
+if libibumad.found()
+  foreach name : ['multicast', 'counters']
+    umad_client_examples += executable(name, name + '.cpp', dependencies: [ibwire_dep, libibumad])
+  endforeach
+endif

@@ -8,41 +8,62 @@
 namespace ibwire::tool {
 
 inline void add_link_options(CLI::App& command, LinkOptions& link) {
-    const auto add = [&command](const char* name, auto& setting, const char* kind, const char* help) {
+    const auto add = [&command](const char* name, auto& setting, const char* kind,
+                                const char* help) {
         return command.add_option(name, setting, help)->type_name(kind)->group("Link");
     };
     CLI::Option* device = add("-C,--Ca", link.device, "DEVICE", "The local device, such as mlx5_0");
-    CLI::Option* port = add("-P,--Port", link.port, "N", "The local port; by default the first active one");
-    CLI::Option* fake = add("--fake", link.fake, "TOPOLOGY", "Ask a fake fabric, from ibnetdiscover's output")->excludes(device, port);
+    CLI::Option* port =
+        add("-P,--Port", link.port, "N", "The local port; by default the first active one");
+    CLI::Option* fake =
+        add("--fake", link.fake, "TOPOLOGY", "Ask a fake fabric, from ibnetdiscover's output")
+            ->excludes(device, port);
     add("--node", link.node, "NAME", "The node of the fake fabric that asks")->needs(fake);
-    add("--replay", link.replay, "TRACE", "Take the answers from a capture")->excludes(device, port, fake);
+    add("--replay", link.replay, "TRACE", "Take the answers from a capture")
+        ->excludes(device, port, fake);
     CLI::Option* record = add("--record", link.record, "TRACE", "Write the traffic as pcapng");
-    command.add_flag("--force", link.force, "Replace the trace if it exists")->group("Link")->needs(record);
-    add("-t,--timeout", link.timeout_ms, "MS", "Of one attempt: 1000, or 4000 for a table")->check(CLI::Range(1, 3'600'000));
+    command.add_flag("--force", link.force, "Replace the trace if it exists")
+        ->group("Link")
+        ->needs(record);
+    add("-t,--timeout", link.timeout_ms, "MS", "Of one attempt: 1000, or 4000 for a table")
+        ->check(CLI::Range(1, 3'600'000));
     add("--retries", link.retries, "N", "Attempts after the first: 3")->check(CLI::Range(0, 100));
 }
 
 inline void add_sm_key_option(CLI::App& command, LinkOptions& link) {
-    command.add_option("--sm-key,--smkey", link.sm_key, "Ask as a trusted requester")->type_name("KEY")->envname("IBWIRE_SM_KEY");
+    command.add_option("--sm-key,--smkey", link.sm_key, "Ask as a trusted requester")
+        ->type_name("KEY")
+        ->envname("IBWIRE_SM_KEY");
 }
 
 /// A subcommand with the options that all share, which calls `run` with them.
 template <class Options>
-std::pair<CLI::App*, Options*> add_query_command(CLI::App& parent, Command& chosen, const char* name, const char* help, auto run) {
+std::pair<CLI::App*, Options*> add_query_command(CLI::App& parent, Command& chosen,
+                                                 const char* name, const char* help, auto run) {
     const auto options = std::make_shared<Options>();
     CLI::App* command = parent.add_subcommand(name, help);
-    CLI::Option* json = command->add_flag("--json", options->json, "One JSON object for each record");
-    CLI::Option* verbose = command->add_flag("-v,--verbose", options->verbose, "Every field, a line each")->excludes(json);
-    command->add_option("-f,--fields", options->fields, "Print only these fields")->type_name("A,B")->delimiter(',')->allow_extra_args(false)->excludes(verbose);
+    CLI::Option* json =
+        command->add_flag("--json", options->json, "One JSON object for each record");
+    CLI::Option* verbose =
+        command->add_flag("-v,--verbose", options->verbose, "Every field, a line each")
+            ->excludes(json);
+    command->add_option("-f,--fields", options->fields, "Print only these fields")
+        ->type_name("A,B")
+        ->delimiter(',')
+        ->allow_extra_args(false)
+        ->excludes(verbose);
     command->add_flag("--show-keys", options->show_keys, "Print keys, and keep them in a trace");
     add_link_options(*command, options->link);
-    command->callback([options, run, &chosen] { chosen = [options, run] { return run(*options); }; });
+    command->callback(
+        [options, run, &chosen] { chosen = [options, run] { return run(*options); }; });
     return {command, options.get()};
 }
 
 inline void add_sa_command(CLI::App& app, Command& chosen) {
-    const auto [command, options] = add_query_command<SaOptions>(app, chosen, "sa", "Ask the subnet administrator for records", run_sa);
-    command->add_option("RECORD", options->record, "Such as node, port, link, path or service")->required();
+    const auto [command, options] = add_query_command<SaOptions>(
+        app, chosen, "sa", "Ask the subnet administrator for records", run_sa);
+    command->add_option("RECORD", options->record, "Such as node, port, link, path or service")
+        ->required();
     command->add_option("FIELD=VALUE", options->assignments, "Only the records that match");
     command->add_flag("--opa", options->opa, "Omni-Path's records; the default on such a port");
     add_sm_key_option(*command, options->link);
@@ -52,27 +73,41 @@ inline void add_mcast_commands(CLI::App& app, Command& chosen) {
     CLI::App* mcast = app.add_subcommand("mcast", "List, join or leave multicast groups");
     mcast->require_subcommand(1);
     const auto add = [&](const char* name, const char* help, auto run, const char* mgid_help) {
-        const auto [command, options] = add_query_command<McastOptions>(*mcast, chosen, name, help, run);
+        const auto [command, options] =
+            add_query_command<McastOptions>(*mcast, chosen, name, help, run);
         if (mgid_help != nullptr) command->add_option("MGID", options->mgid, mgid_help)->required();
         command->add_option("FIELD=VALUE", options->assignments, "Fields of an MCMemberRecord");
         add_sm_key_option(*command, options->link);
         return std::pair{command, options};
     };
     add("list", "List the groups and, with --sm-key, their members", run_mcast_list, nullptr);
-    const auto [join, joining] = add("join", "Join a group, creating it if need be", run_mcast_join, "The group, or `new` for one that the SA names");
+    const auto [join, joining] = add("join", "Join a group, creating it if need be", run_mcast_join,
+                                     "The group, or `new` for one that the SA names");
     join->add_flag("--no-create", joining->no_create, "Fail if the group does not exist");
     add("leave", "Leave a group, for every process on the port", run_mcast_leave, "The group");
 }
 
 inline void add_get_command(CLI::App& app, Command& chosen) {
-    const auto [command, options] = add_query_command<GetOptions>(app, chosen, "get", "Read an attribute or the counters of nodes", run_get);
-    command->add_option("ATTRIBUTE", options->attribute, "Such as NodeInfo, PortInfo or PortCounters")->required();
+    const auto [command, options] = add_query_command<GetOptions>(
+        app, chosen, "get", "Read an attribute or the counters of nodes", run_get);
+    command
+        ->add_option("ATTRIBUTE", options->attribute, "Such as NodeInfo, PortInfo or PortCounters")
+        ->required();
     command->add_option("--lid", options->lids, "Nodes by LID: 5 8, 5,8 or 1-100")->type_name("N");
-    command->add_option("--route", options->routes, "Nodes by directed route: 0,1,3")->type_name("ROUTE");
-    command->add_option("--port", options->ports, "Their ports, for PortInfo and counters")->type_name("N");
-    command->add_option("--modifier", options->modifiers, "Attribute modifiers, such as a table's blocks")->type_name("N");
-    command->add_option("--m-key", options->link.m_key, "The M_Key of the nodes")->type_name("KEY")->envname("IBWIRE_M_KEY");
-    command->add_option("--window", options->link.window, "Requests on their way at once: 16")->type_name("N")->check(CLI::Range(1, 1024));
+    command->add_option("--route", options->routes, "Nodes by directed route: 0,1,3")
+        ->type_name("ROUTE");
+    command->add_option("--port", options->ports, "Their ports, for PortInfo and counters")
+        ->type_name("N");
+    command
+        ->add_option("--modifier", options->modifiers,
+                     "Attribute modifiers, such as a table's blocks")
+        ->type_name("N");
+    command->add_option("--m-key", options->link.m_key, "The M_Key of the nodes")
+        ->type_name("KEY")
+        ->envname("IBWIRE_M_KEY");
+    command->add_option("--window", options->link.window, "Requests on their way at once: 16")
+        ->type_name("N")
+        ->check(CLI::Range(1, 1024));
 }
 
 inline void add_query_commands(CLI::App& app, Command& chosen) {

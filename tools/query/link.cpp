@@ -19,20 +19,24 @@ Result<AnyTransport> erased(Result<T> opened) {
     return AnyTransport{*std::move(opened)};
 }
 
-Result<AnyTransport> open_port([[maybe_unused]] const LinkOptions& link, [[maybe_unused]] bool needs_sm) {
+Result<AnyTransport> open_port([[maybe_unused]] const LinkOptions& link,
+                               [[maybe_unused]] bool needs_sm) {
 #ifdef IBWIRE_HAS_UMAD
     return erased(Umad::open({.device = link.device, .number = link.port, .needs_sm = needs_sm}));
 #else
-    return Error::transport("this ibwire was built without libibumad: use --fake or --replay", std::errc::not_supported);
+    return Error::transport("this ibwire was built without libibumad: use --fake or --replay",
+                            std::errc::not_supported);
 #endif
 }
 
 Result<ClientOptions> client_options(const LinkOptions& link) {
     const std::optional<u64> sm_key = parse_number(link.sm_key);
     const std::optional<u64> m_key = parse_number(link.m_key);
-    if (!sm_key || !m_key) return Error::malformed("a key is a decimal number, or a hexadecimal one after 0x");
+    if (!sm_key || !m_key)
+        return Error::malformed("a key is a decimal number, or a hexadecimal one after 0x");
     ClientOptions options{.sm_key = *sm_key, .m_key = *m_key};
-    if (link.timeout_ms) options.timeout = options.long_timeout = std::chrono::milliseconds{*link.timeout_ms};
+    if (link.timeout_ms)
+        options.timeout = options.long_timeout = std::chrono::milliseconds{*link.timeout_ms};
     if (link.retries) options.retries = *link.retries;
     if (link.window) options.window = *link.window;
     return options;
@@ -42,10 +46,13 @@ Result<AnyTransport> recorded(AnyTransport inner, const QueryOptions& options) {
     const LinkOptions& link = options.link;
     if (!link.record) return inner;
     std::error_code absent;
-    if (std::filesystem::equivalent(*link.record, link.replay.value_or(link.fake.value_or("")), absent)) {
-        return Error::malformed("the trace would replace " + printable(*link.record) + ", which is the input");
+    if (std::filesystem::equivalent(*link.record, link.replay.value_or(link.fake.value_or("")),
+                                    absent)) {
+        return Error::malformed("the trace would replace " + printable(*link.record) +
+                                ", which is the input");
     }
-    Result<Recorder> recorder = Recorder::open(std::move(inner), *link.record, {link.force, options.show_keys});
+    Result<Recorder> recorder =
+        Recorder::open(std::move(inner), *link.record, {link.force, options.show_keys});
     if (!recorder && recorder.error().cause == std::errc::file_exists) {
         recorder.error().message += "; --force replaces it";
     }

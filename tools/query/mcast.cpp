@@ -11,7 +11,8 @@ namespace {
 using R = MCMemberRecord;
 using multicast::Membership;
 
-constexpr u64 group_columns = mask(&R::mlid) | mask(&R::q_key) | mask(&R::p_key) | mask(&R::mtu) | mask(&R::rate) | mask(&R::sl);
+constexpr u64 group_columns = mask(&R::mlid) | mask(&R::q_key) | mask(&R::p_key) | mask(&R::mtu) |
+                              mask(&R::rate) | mask(&R::sl);
 
 using Work = std::function<int(Client&, const Membership&, const Results&)>;
 
@@ -37,7 +38,8 @@ std::string members_in_json(const multicast::Group& group) {
     out << R"("members":[)";
     for (const multicast::Member& member : group.members) {
         if (&member != group.members.data()) out << ',';
-        out << R"({"port_gid":")" << member.port_gid << R"(","join_state":")" << HexDigits{member.state.value(), 1} << "\"}";
+        out << R"({"port_gid":")" << member.port_gid << R"(","join_state":")"
+            << HexDigits{member.state.value(), 1} << "\"}";
     }
     return std::string{(out << ']').text()};
 }
@@ -50,45 +52,61 @@ std::string explained(const Error& error, Status status, std::string_view cause)
 }  // namespace
 
 int run_mcast_list(const McastOptions& options) {
-    return run(options, std::nullopt, [&](Client& client, const Membership& filter, const Results& results) {
-        const Result<std::vector<multicast::Group>> groups = multicast::list(client, filter);
-        if (!groups) return fail(exit_failed, "cannot list the groups: " + groups.error().message);
-        const bool trusted = client.options().sm_key != 0;
-        std::deque<Value<R>> memberships;
-        std::vector<Results::Row> rows;
-        for (const multicast::Group& group : *groups) {
-            if (options.json || group.members.empty()) {
-                rows.push_back({group.record.bytes(), {}, trusted ? members_in_json(group) : ""});
-                continue;
+    return run(
+        options, std::nullopt,
+        [&](Client& client, const Membership& filter, const Results& results) {
+            const Result<std::vector<multicast::Group>> groups = multicast::list(client, filter);
+            if (!groups)
+                return fail(exit_failed, "cannot list the groups: " + groups.error().message);
+            const bool trusted = client.options().sm_key != 0;
+            std::deque<Value<R>> memberships;
+            std::vector<Results::Row> rows;
+            for (const multicast::Group& group : *groups) {
+                if (options.json || group.members.empty()) {
+                    rows.push_back(
+                        {group.record.bytes(), {}, trusted ? members_in_json(group) : ""});
+                    continue;
+                }
+                for (const multicast::Member& member : group.members) {
+                    Value<R>& row =
+                        memberships.emplace_back(group.record).set(&R::port_gid, member.port_gid);
+                    if (row.try_set(&R::join_state, member.state)) rows.push_back({row.bytes()});
+                }
             }
-            for (const multicast::Member& member : group.members) {
-                Value<R>& row = memberships.emplace_back(group.record).set(&R::port_gid, member.port_gid);
-                if (row.try_set(&R::join_state, member.state)) rows.push_back({row.bytes()});
-            }
-        }
-        if (rows.empty() && !options.json) warn("no group matches");
-        return results.print(rows, exit_done);
-    });
+            if (rows.empty() && !options.json) warn("no group matches");
+            return results.print(rows, exit_done);
+        });
 }
 
 int run_mcast_join(const McastOptions& options) {
     const std::string mgid = options.mgid == "new" ? "::" : options.mgid;
-    return run(options, mgid, [&](Client& client, const Membership& member, const Results& results) {
-        const Result<Value<R>> joined = options.no_create ? client.call(multicast::join(member)) : multicast::create_or_join(client, member);
-        if (joined) return results.print(std::array{Results::Row{joined->bytes()}}, exit_done);
-        const std::string why = options.no_create && joined.error().status == sa_status::insufficient_components
-            ? "there is no such group"
-            : explained(joined.error(), sa_status::invalid_request, "the fields must suit the group and the port, and only a full member can create a group");
-        return fail(exit_failed, "cannot join " + options.mgid + ": " + why);
-    });
+    return run(
+        options, mgid, [&](Client& client, const Membership& member, const Results& results) {
+            const Result<Value<R>> joined = options.no_create
+                                                ? client.call(multicast::join(member))
+                                                : multicast::create_or_join(client, member);
+            if (joined) return results.print(std::array{Results::Row{joined->bytes()}}, exit_done);
+            const std::string why =
+                options.no_create && joined.error().status == sa_status::insufficient_components
+                    ? "there is no such group"
+                    : explained(joined.error(), sa_status::invalid_request,
+                                "the fields must suit the group and the port, and only a full "
+                                "member can create a group");
+            return fail(exit_failed, "cannot join " + options.mgid + ": " + why);
+        });
 }
 
 int run_mcast_leave(const McastOptions& options) {
-    return run(options, options.mgid, [&](Client& client, const Membership& member, const Results& /*results*/) -> int {
-        const Result<> left = client.call(multicast::leave(member));
-        if (left) return exit_done;
-        return fail(exit_failed, "cannot leave " + options.mgid + ": " + explained(left.error(), sa_status::invalid_request, "the port may not be a member, or have another join_state"));
-    });
+    return run(options, options.mgid,
+               [&](Client& client, const Membership& member, const Results& /*results*/) -> int {
+                   const Result<> left = client.call(multicast::leave(member));
+                   if (left) return exit_done;
+                   return fail(
+                       exit_failed,
+                       "cannot leave " + options.mgid + ": " +
+                           explained(left.error(), sa_status::invalid_request,
+                                     "the port may not be a member, or have another join_state"));
+               });
 }
 
 }  // namespace ibwire::tool

@@ -29,20 +29,25 @@ std::vector<Registry::Entry> entries_where(auto wanted) {
 
 std::vector<Registry::Entry> sa_records(Dialect dialect) {
     return entries_where([dialect](Attribute each) {
-        if (each == PathRecord::attribute || each == ServiceRecord::attribute || each == MCMemberRecord::attribute) return true;
+        if (each == PathRecord::attribute || each == ServiceRecord::attribute ||
+            each == MCMemberRecord::attribute)
+            return true;
         // One is only ever reported, and the other only ever sent.
         if (each == SaNotice::attribute || each == MultiPathRecord::attribute) return false;
-        return each.dialect == dialect && (each.mgmt_class == MgmtClass::subn_adm || each.id == ClassPortInfo::attribute.id);
+        return each.dialect == dialect &&
+               (each.mgmt_class == MgmtClass::subn_adm || each.id == ClassPortInfo::attribute.id);
     });
 }
 
 std::vector<Registry::Entry> node_attributes() {
     return entries_where([](Attribute each) {
-        return each.mgmt_class == MgmtClass::subn || each.mgmt_class == MgmtClass::perf || each == ClassPortInfo::attribute;
+        return each.mgmt_class == MgmtClass::subn || each.mgmt_class == MgmtClass::perf ||
+               each == ClassPortInfo::attribute;
     });
 }
 
-Result<Registry::Entry> find_record(std::span<const Registry::Entry> among, std::string_view typed) {
+Result<Registry::Entry> find_record(std::span<const Registry::Entry> among,
+                                    std::string_view typed) {
     std::string word = folded(typed);
     for (const auto& [alias, meaning] : aliases) {
         if (word == alias) word = meaning;
@@ -61,9 +66,12 @@ Result<Registry::Entry> find_record(std::span<const Registry::Entry> among, std:
         }
     }
     if (begun.size() == 1) return found;
-    if (!begun.empty()) return Error::malformed(in_quotes(typed) + " could be " + comma_separated(begun));
-    const std::string_view stem = word.ends_with("record") ? std::string_view{word}.substr(0, word.size() - 6) : word;
-    return Error::malformed("no record here is named " + in_quotes(typed) + ": " + suggestion(stem, all));
+    if (!begun.empty())
+        return Error::malformed(in_quotes(typed) + " could be " + comma_separated(begun));
+    const std::string_view stem =
+        word.ends_with("record") ? std::string_view{word}.substr(0, word.size() - 6) : word;
+    return Error::malformed("no record here is named " + in_quotes(typed) + ": " +
+                            suggestion(stem, all));
 }
 
 }  // namespace ibwire::tool

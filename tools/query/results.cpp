@@ -12,19 +12,24 @@ Summary summary_at(const RecordInfo& record, unsigned offset) {
     for (const FieldInfo& field : record.fields) {
         if (offset >= unsigned{field.offset} + field.width) continue;
         const bool nests = field.kind == Kind::record && !field.is_array();
-        return nests && field.summary != Summary::never ? summary_at(*field.record, offset - field.offset) : field.summary;
+        return nests && field.summary != Summary::never
+                   ? summary_at(*field.record, offset - field.offset)
+                   : field.summary;
     }
     return Summary::never;
 }
 
 bool is_zero(const FieldInfo& field, ByteSpan record) {
     if (field.is_number() && !field.is_array()) return field.read(record) == 0;
-    return std::ranges::all_of(record.subspan(field.offset / 8U, field.width / 8U), [](std::byte each) { return each == std::byte{}; });
+    return std::ranges::all_of(record.subspan(field.offset / 8U, field.width / 8U),
+                               [](std::byte each) { return each == std::byte{}; });
 }
 
 /// A column's own name, or its path where another has that name too.
 std::string heading(const NamedField& column, std::span<const NamedField> all) {
-    const auto own = [](const NamedField& each) { return each.path.substr(each.path.rfind('.') + 1); };
+    const auto own = [](const NamedField& each) {
+        return each.path.substr(each.path.rfind('.') + 1);
+    };
     const auto twins = std::ranges::count(all, own(column), own);
     return twins > 1 ? column.path : own(column);
 }
@@ -65,8 +70,10 @@ std::vector<NamedField> Results::columns(std::span<const Row> rows) const {
     for (const NamedField& each : all) {
         const Summary summary = summary_at(*layout_, each.field.offset);
         const auto has_value = [&](const Row& row) { return !is_zero(each.field, row.record); };
+        // An array is what its record is about, though too long for a one-line summary.
+        const bool if_nonzero = summary == Summary::if_nonzero || each.field.is_array() || nonzero_;
         if (summary == Summary::always || (each.field.mask() & extra_) != 0 ||
-            (summary == Summary::if_nonzero && std::ranges::any_of(rows, has_value))) {
+            (if_nonzero && std::ranges::any_of(rows, has_value))) {
             shown.push_back(each);
         }
     }
@@ -74,11 +81,13 @@ std::vector<NamedField> Results::columns(std::span<const Row> rows) const {
 }
 
 std::string Results::cell(const FieldInfo& field, ByteSpan record) const {
-    if (field.kind == Kind::text && !field.is_array()) return printable(TextView<std::byte>{field.slice(record)});
+    if (field.kind == Kind::text && !field.is_array())
+        return printable(TextView<std::byte>{field.slice(record)});
     Output out;
     // The one leaves out the unused end of an array, and the other explains a code.
     const bool brief = field.is_array() || (field.kind == Kind::flags && field.width > 8);
-    print_value(out, *layout_, field, record, brief ? Style::summary : Style::listing, options_->show_keys);
+    print_value(out, *layout_, field, record, brief ? Style::summary : Style::listing,
+                options_->show_keys);
     return std::string{out.text()};
 }
 
@@ -95,7 +104,8 @@ void Results::table(Output& out, std::span<const Row> rows) const {
     // Cells are made twice, which spares holding the text of a table of millions.
     std::vector<std::size_t> widths(headings.size());
     const auto measure = [&](const std::vector<std::string>& cells) {
-        for (std::size_t i = 0; i < cells.size(); ++i) widths[i] = std::max(widths[i], columns_taken(cells[i]));
+        for (std::size_t i = 0; i < cells.size(); ++i)
+            widths[i] = std::max(widths[i], columns_taken(cells[i]));
     };
     const auto line = [&](const std::vector<std::string>& cells) {
         for (std::size_t i = 0; i + 1 < cells.size(); ++i) {
@@ -112,20 +122,24 @@ void Results::table(Output& out, std::span<const Row> rows) const {
 void Results::listing(Output& out, const Row& row) const {
     out << layout_->name;
     for (std::size_t i = 0; i < row.labels.size(); ++i) {
-        out << (i == 0 ? " of " : std::string_view{", "}) << std::string_view{label_names_[i]} << ' ' << std::string_view{row.labels[i]};
+        out << (i == 0 ? " of " : std::string_view{", "}) << std::string_view{label_names_[i]}
+            << ' ' << std::string_view{row.labels[i]};
     }
-    ibwire::print(out << '\n', *layout_, row.record, Style::listing, {.show_keys = options_->show_keys, .indent = 2});
+    ibwire::print(out << '\n', *layout_, row.record, Style::listing,
+                  {.show_keys = options_->show_keys, .indent = 2});
 }
 
 void Results::json(Output& out, const Row& row) const {
     out << '{' << std::string_view{row.json_members};
     bool first = row.json_members.empty();
     if (chosen_.empty()) {
-        detail::RecordPrinter<Style::json>{out, options_->show_keys}.fields(*layout_, row.record, std::nullopt, 0, first);
+        detail::RecordPrinter<Style::json>{out, options_->show_keys}.fields(*layout_, row.record,
+                                                                            std::nullopt, 0, first);
     }
     for (const NamedField& column : chosen_) {
         if (!std::exchange(first, false)) out << ',';
-        print_value(out.json_key(heading(column, chosen_)), *layout_, column.field, row.record, Style::json, options_->show_keys);
+        print_value(out.json_key(heading(column, chosen_)), *layout_, column.field, row.record,
+                    Style::json, options_->show_keys);
     }
     out << "}\n";
 }

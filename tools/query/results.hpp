@@ -20,13 +20,16 @@ public:
 
     /// Unless --fields is given, a table has the layout's key fields and these.
     void also_show(u64 component_mask) { extra_ = component_mask; }
+    /// And every field that is not zero in some row, as suits counters.
+    void also_show_nonzero() { nonzero_ = true; }
     void set_label_names(std::vector<std::string> names) { label_names_ = std::move(names); }
 
     /// Prints to standard output, and returns `status` unless that fails.
     int print(std::span<const Row> rows, int status) const;
 
 private:
-    Results(const RecordInfo& layout, const QueryOptions& options) : layout_{&layout}, options_{&options} {}
+    Results(const RecordInfo& layout, const QueryOptions& options)
+        : layout_{&layout}, options_{&options} {}
 
     std::vector<NamedField> columns(std::span<const Row> rows) const;
     std::string cell(const FieldInfo& field, ByteSpan record) const;
@@ -39,6 +42,7 @@ private:
     std::vector<NamedField> chosen_;
     std::vector<std::string> label_names_;
     u64 extra_ = 0;
+    bool nonzero_ = false;
 };
 
 }  // namespace ibwire::tool

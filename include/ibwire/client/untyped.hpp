@@ -15,7 +15,8 @@ struct UntypedQuery {
 
 /// From "field=value" texts. An MTU, rate or lifetime means "exactly" unless its selector is given,
 /// because an SA ignores one that has none.
-inline Result<UntypedQuery> parse_query(const RecordInfo& layout, std::span<const std::string> assignments) {
+inline Result<UntypedQuery> parse_query(const RecordInfo& layout,
+                                        std::span<const std::string> assignments) {
     UntypedQuery query{std::vector<std::byte>(layout.size)};
     for (const std::string& each : assignments) {
         const Result<u64> bits = assign(layout, query.record, each);
@@ -43,7 +44,8 @@ class UntypedCall {
 public:
     /// The layout of the query for an SA record: its own, except that a trace follows a path.
     static const RecordInfo& query_layout(const Registry::Entry& entry) {
-        return method_for(entry.attribute) == Method::get_trace_table ? info<PathRecord> : *entry.record;
+        return method_for(entry.attribute) == Method::get_trace_table ? info<PathRecord>
+                                                                      : *entry.record;
     }
 
     /// Every record that matches.
@@ -105,7 +107,8 @@ private:
     /// What there is only one of cannot be had as a table.
     static Method method_for(Attribute attribute) {
         if (attribute.id == TraceRecord::attribute.id) return Method::get_trace_table;
-        const bool single = attribute.id == ClassPortInfo::attribute.id || attribute == opa::FabricInfoRecord::attribute;
+        const bool single = attribute.id == ClassPortInfo::attribute.id ||
+                            attribute == opa::FabricInfoRecord::attribute;
         return single ? Method::get : Method::get_table;
     }
 
