@@ -1,0 +1,11 @@
+test('umad', executable('umad_test', 'umad_test.cpp', override_options: test_options,
+  dependencies: [test_dep, libibumad.partial_dependency(compile_args: true)]), suite: 'unit')
+
+umad_examples = get_option('examples').allowed() ? [list_devices] : []
+test('devices', python, args: [files('devices_test.py'), umad_examples], env: test_env,
+  depends: [ibwire_exe, whole_tables], suite: 'peers')
+
+in_kernel = executable('in_kernel', 'in_kernel.cpp', dependencies: [test_dep, libibumad],
+  override_options: test_options)
+test('kernel', python, args: files('kernel_test.py'), env: test_env,
+  depends: [ibwire_exe, in_kernel], suite: 'kernel', timeout: 300)

@@ -1,0 +1,3 @@
+if libibumad.found()
+  tool_sources += files('devices.cpp')
+endif

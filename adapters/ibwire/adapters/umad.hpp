@@ -79,7 +79,7 @@ public:
     }
 
     Result<Port> port() {
-        Result<LocalPort> fresh = read_port(local_.device, local_.number);
+        Result<LocalPort> fresh = detail::read_again(local_);
         if (!fresh) return fresh.error();
         local_ = *std::move(fresh);
         return Port{local_};

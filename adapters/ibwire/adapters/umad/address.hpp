@@ -1,7 +1,7 @@
 // Addresses as the kernel writes them, with an index into the port's table for a P_Key.
 #pragma once
 
-#include <ibwire/mad/message.hpp>
+#include <ibwire/opa/lid.hpp>
 
 #include <infiniband/umad.h>
 
@@ -21,7 +21,6 @@ inline std::optional<u16> p_key_index(PKey wanted, std::span<const PKey> table) 
 
 inline ib_mad_addr_t to_umad_address(const Address& address, u16 key_index) {
     constexpr u32 general_services_q_key = 0x8001'0000;
-    constexpr u8 hop_limit = 64;
     ib_mad_addr_t raw{};
     raw.qpn = htobe32(address.qp);
     raw.qkey = address.qp == 0 ? 0 : htobe32(general_services_q_key);
@@ -30,7 +29,8 @@ inline ib_mad_addr_t to_umad_address(const Address& address, u16 key_index) {
     raw.pkey_index = key_index;
     if (address.gid) {
         raw.grh_present = 1;
-        raw.hop_limit = hop_limit;
+        // A GID that only stands for a long Omni-Path LID never leaves the subnet.
+        raw.hop_limit = address.gid->guid.oui() == opa::lid_gid_oui ? 1 : 64;
         address.gid->store(raw.gid);
     }
     return raw;

@@ -47,7 +47,7 @@ enum class Readiness { ethernet, down, unmanaged, ready };
 inline Readiness readiness(const LocalPort& port) {
     if (port.is_ethernet) return Readiness::ethernet;
     if (port.state <= PortState::down) return Readiness::down;
-    const bool managed = port.state >= PortState::active && port.sm_lid != Lid{};
+    const bool managed = port.state >= PortState::active && (port.sm_lid != Lid{} || port.sm_gid);
     return managed ? Readiness::ready : Readiness::unmanaged;
 }
 

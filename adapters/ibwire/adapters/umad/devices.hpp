@@ -4,6 +4,7 @@
 #include <ibwire/client/transport.hpp>
 #include <ibwire/ib/capabilities.hpp>
 #include <ibwire/ib/link.hpp>
+#include <ibwire/opa/lid.hpp>
 
 #include <infiniband/umad.h>
 
@@ -16,10 +17,8 @@ namespace ibwire {
 
 struct LocalPort : Port {
     std::string device;
-    unsigned number = 0;  ///< From 1, but 0 on a switch.
     PortState state = PortState::down;
     PhysicalState physical_state = PhysicalState::disabled;
-    unsigned lmc = 0;
     bool is_ethernet = false;
     bool sends_smps = true;  ///< Not on virtual functions, nor on the GSI half of a split port.
 
@@ -53,15 +52,20 @@ inline bool is_omni_path(const std::string& device) {
            std::filesystem::read_symlink(driver, absent).filename() == "hfi1";
 }
 
-inline LocalPort to_local_port(const std::string& device, const umad_port_t& raw) {
+inline LocalPort to_local_port(const std::string& device, Guid node, const umad_port_t& raw) {
     LocalPort port;
     port.lid = Lid{static_cast<u16>(raw.base_lid)};
     port.guid = Guid{be64toh(raw.port_guid)};
+    port.node_guid = node;
     port.prefix = be64toh(raw.gid_prefix);
     port.sm_lid = Lid{static_cast<u16>(raw.sm_lid)};
     port.sm_sl = static_cast<u8>(raw.sm_sl);
     port.p_keys = std::vector<PKey>(raw.pkeys, raw.pkeys + raw.pkeys_size);
     port.dialect = is_omni_path(device) ? Dialect::omni_path : Dialect::infiniband;
+    if (port.dialect == Dialect::omni_path) {
+        port.sm_gid =
+            opa::address_of(opa::Lid{raw.sm_lid}, opa::Lid{raw.base_lid}, port.prefix).gid;
+    }
     port.device = device;
     port.number = static_cast<unsigned>(raw.portnum);
     port.state = static_cast<PortState>(raw.state);
@@ -70,6 +74,16 @@ inline LocalPort to_local_port(const std::string& device, const umad_port_t& raw
     port.is_ethernet = std::string_view{raw.link_layer} == "Ethernet";
     port.sends_smps = (be32toh(raw.capmask) & static_cast<u32>(PortCapability::sm_disabled)) == 0;
     return port;
+}
+
+/// `port` as it is now.
+inline Result<LocalPort> read_again(const LocalPort& port) {
+    umad_port_t raw{};
+    const int failed = umad_get_port(port.device.c_str(), static_cast<int>(port.number), &raw);
+    if (failed < 0) return os_error("cannot read " + port.name(), -failed);
+    LocalPort fresh = to_local_port(port.device, port.node_guid, raw);
+    umad_release_port(&raw);
+    return fresh;
 }
 
 inline Device read_device(const std::string& name) {
@@ -82,7 +96,8 @@ inline Device read_device(const std::string& name) {
     } else {
         device.node_guid = Guid{be64toh(raw.node_guid)};
         for (const umad_port_t* port : raw.ports) {
-            if (port != nullptr) device.ports.push_back(to_local_port(name, *port));
+            if (port != nullptr)
+                device.ports.push_back(to_local_port(name, device.node_guid, *port));
         }
         umad_release_ca(&raw);
     }
@@ -90,19 +105,6 @@ inline Device read_device(const std::string& name) {
 }
 
 }  // namespace detail
-
-/// One port as it is now. An empty `device` and a `number` of 0 leave the choice to libibumad.
-inline Result<LocalPort> read_port(const std::string& device, unsigned number) {
-    umad_port_t raw{};
-    const char* name = device.empty() ? nullptr : device.c_str();
-    if (const int failed = umad_get_port(name, static_cast<int>(number), &raw); failed < 0) {
-        return detail::os_error("cannot read " + device + " port " + std::to_string(number),
-                                -failed);
-    }
-    LocalPort port = detail::to_local_port(raw.ca_name, raw);
-    umad_release_port(&raw);
-    return port;
-}
 
 /// In order of name, with mlx5_2 before mlx5_10.
 inline Result<std::vector<Device>> list_devices() {

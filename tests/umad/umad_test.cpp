@@ -1,0 +1,231 @@
+// Devices that no test machine has. This file stands in for libibumad, which is not linked.
+#include <ibwire/adapters/umad.hpp>
+#include <ibwire/ib/node.hpp>
+#include <ibwire/mad/buffer.hpp>
+
+#include <doctest/doctest.h>
+#include <poll.h>
+#include <sys/socket.h>
+
+#include <deque>
+#include <map>
+
+using namespace ibwire;
+using namespace std::chrono_literals;
+
+namespace {
+
+/// A device with one port, which hands back whatever is sent on it.
+struct MockDevice {
+    std::string name;
+    u64 guid = 1;
+    PortState state = PortState::active;
+    unsigned sm_lid = 1;
+    bool sends_smps = true;
+    std::string link_layer = "InfiniBand";
+    std::vector<u16> p_keys{0xFFFF};
+    int open_errno = 0;
+    std::vector<ib_mad_addr_t> sent{};
+    int far_end = -1;
+};
+
+struct Machine {
+    Machine() { devices.clear(), open_files.clear(); }
+
+    static MockDevice& named(std::string_view name) {
+        return *std::ranges::find(devices, name, &MockDevice::name);
+    }
+
+    static std::string chosen(const PortChoice& choice = {}) {
+        const Result<Umad> port = Umad::open(choice);
+        return port ? port->local_port().device : port.error().message;
+    }
+
+    static inline std::deque<MockDevice> devices;
+    static inline std::map<int, MockDevice*> open_files;
+};
+
+const MadBuffer<NodeRecord> sa_request{Method::get, 1};
+const MadBuffer<NodeInfo> smp{Method::get, 2};
+
+}  // namespace
+
+int umad_init() { return 0; }
+std::size_t umad_size() { return sizeof(ib_user_mad_t); }
+int umad_get_fd(int port) { return port; }
+int umad_status(void* umad) { return static_cast<int>(static_cast<ib_user_mad_t*>(umad)->status); }
+ib_mad_addr_t* umad_get_mad_addr(void* umad) { return &static_cast<ib_user_mad_t*>(umad)->addr; }
+int umad_register2(int /*port*/, umad_reg_attr* /*wanted*/, u32* /*agent*/) { return 0; }
+int umad_release_port(umad_port_t* /*port*/) { return 0; }
+int umad_release_ca(umad_ca_t* ca) { return delete ca->ports[1], 0; }
+
+umad_device_node* umad_get_ca_device_list() {
+    umad_device_node* head = nullptr;
+    for (const MockDevice& device : Machine::devices) {
+        head = new umad_device_node{head, device.name.c_str()};
+    }
+    return head;
+}
+
+void umad_free_ca_device_list(umad_device_node* head) {
+    while (head != nullptr) delete std::exchange(head, head->next);
+}
+
+int umad_get_port(const char* name, int number, umad_port_t* port) {
+    MockDevice& device = Machine::named(name);
+    device.name.copy(port->ca_name, UMAD_CA_NAME_LEN - 1);
+    device.link_layer.copy(port->link_layer, UMAD_CA_NAME_LEN - 1);
+    port->portnum = number;
+    port->sm_lid = device.sm_lid;
+    port->state = static_cast<unsigned>(device.state);
+    port->phys_state = device.state == PortState::down ? 2 : 5;
+    port->capmask = htobe32(device.sends_smps ? 0 : 0x400);
+    port->gid_prefix = htobe64(Gid::link_local_prefix);
+    port->port_guid = htobe64(device.guid);
+    port->pkeys = device.p_keys.data();
+    port->pkeys_size = static_cast<unsigned>(device.p_keys.size());
+    return 0;
+}
+
+int umad_get_ca(const char* name, umad_ca_t* ca) {
+    return umad_get_port(name, 1, ca->ports[1] = new umad_port_t{});
+}
+
+int umad_open_port(const char* name, int /*number*/) {
+    MockDevice& device = Machine::named(name);
+    if ((errno = device.open_errno) != 0) return -EIO;
+    std::array<int, 2> ends{};
+    REQUIRE(socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_NONBLOCK, 0, ends.data()) == 0);
+    device.far_end = ends[1];
+    Machine::open_files[ends[0]] = &device;
+    return ends[0];
+}
+
+int umad_close_port(int port) {
+    close(Machine::open_files.extract(port).mapped()->far_end);
+    return close(port);
+}
+
+int umad_send(int port, int /*agent*/, void* umad, int length, int /*timeout*/, int /*retries*/) {
+    MockDevice& device = *Machine::open_files.at(port);
+    device.sent.push_back(*umad_get_mad_addr(umad));
+    return write(device.far_end, umad, umad_size() + static_cast<unsigned>(length)) > 0 ? 0 : -EIO;
+}
+
+int umad_recv(int port, void* umad, int* length, int /*timeout*/) {
+    const ssize_t size = read(port, umad, umad_size() + static_cast<unsigned>(*length));
+    *length = static_cast<int>(size) - static_cast<int>(umad_size());
+    return size < 0 ? -errno : 0;
+}
+
+TEST_CASE_FIXTURE(Machine, "the default is the first active port that is not Ethernet") {
+    devices = {{.name = "mlx5_0", .guid = 1, .link_layer = "Ethernet"},
+               {.name = "mlx5_1", .guid = 2, .state = PortState::down},
+               {.name = "mlx5_2", .guid = 3},
+               {.name = "mlx5_10", .guid = 4}};
+    CHECK(chosen() == "mlx5_2");
+    CHECK(chosen({.needs_sm = false}) == "mlx5_2");
+    CHECK(chosen({.device = "mlx5_10", .number = 1}) == "mlx5_10");
+    CHECK(chosen({.guid = Guid{4}}) == "mlx5_10");
+    CHECK(chosen({.device = "mlx5_0", .needs_sm = false}) == "mlx5_0");
+    CHECK(chosen({.device = "mlx5_1", .needs_sm = false}) == "mlx5_1");
+    CHECK(open_files.empty());
+}
+
+TEST_CASE_FIXTURE(Machine, "a failure to open says what to do") {
+    CHECK(chosen().starts_with("no InfiniBand device: check that its driver"));
+
+    devices.push_back({.name = "c", .guid = 1, .link_layer = "Ethernet"});
+    CHECK(chosen().starts_with("c port 1 is an Ethernet port"));
+    CHECK(chosen({.needs_sm = false}).starts_with("c port 1 is an Ethernet port"));
+
+    devices.push_back({.name = "b", .guid = 2, .state = PortState::down});
+    CHECK(chosen() ==
+          "b port 1 is down (Polling): check its cable, and that both ends are enabled");
+
+    devices.push_back({.name = "d", .guid = 3, .state = PortState::init, .sm_lid = 0});
+    CHECK(chosen().starts_with("no subnet manager has set up d port 1: start one"));
+    CHECK(chosen({.needs_sm = false}) == "d");
+
+    CHECK(chosen({.device = "d", .number = 2}) ==
+          "there is no d port 2: choose from b port 1, c port 1, d port 1");
+    CHECK(chosen({.guid = Guid{9}})
+              .starts_with("there is no port with GUID 0x0000000000000009: choose from b port 1 "
+                           "(0x0000000000000002)"));
+
+    devices.push_back({.name = "a", .guid = 4, .open_errno = ENOENT});
+    CHECK(chosen().ends_with("file is missing: pass it to this container"));
+
+    devices = {{.name = "a_name_of_twenty_chars"}};
+    CHECK(chosen() == "libibumad cannot use a_name_of_twenty_chars: File name too long");
+}
+
+TEST_CASE_FIXTURE(Machine, "a split port sends SMPs on one device and the rest on the other") {
+    devices = {{.name = "mlx5_0", .guid = 7, .sends_smps = false},
+               {.name = "smi0", .guid = 8, .state = PortState::init, .sm_lid = 0},
+               {.name = "smi1", .guid = 7, .state = PortState::init, .sm_lid = 0}};
+    CHECK(chosen({.device = "smi1"}) == "mlx5_0");
+
+    Umad port = *Umad::open();
+    pollfd readable{port.descriptor(), POLLIN, 0};
+    for (const ByteSpan mad : {smp.bytes(), sa_request.bytes(), sa_request.bytes()}) {
+        CHECK(poll(&readable, 1, 0) == 0);
+        REQUIRE(port.send(Address{Lid{1}}, mad, 1s));
+        CHECK(poll(&readable, 1, 0) == 1);
+        CHECK(std::ranges::equal((*port.receive(1s))->mad, mad));
+    }
+    CHECK(!*port.receive(1ms));
+    CHECK(named("smi1").sent.size() == 1);
+    CHECK(named("mlx5_0").sent.size() == 2);
+}
+
+TEST_CASE_FIXTURE(Machine, "a P_Key becomes its index in the port's table, and back") {
+    devices = {{.name = "a", .p_keys = {0x8005, 0, 0x7FFF}}};
+    MockDevice& device = devices[0];
+    Umad port = *Umad::open();
+    const auto send = [&](u16 key) {
+        return port.send({.lid = Lid{1}, .p_key = PKey{key}}, sa_request.bytes(), 1s);
+    };
+
+    REQUIRE(send(0xFFFF));
+    CHECK(device.sent.back().pkey_index == 2);
+    CHECK((*port.receive(0s))->from.p_key == PKey::default_limited);
+    CHECK(send(0x8006).error().message == "a port 1 is not in partition 0x8006");
+    CHECK(!send(0));
+
+    device.p_keys[1] = 0x8006;
+    REQUIRE(send(0x8006));
+    CHECK(device.sent.back().pkey_index == 1);
+}
+
+TEST_CASE_FIXTURE(Machine, "the port is read afresh") {
+    devices = {{.name = "a"}};
+    Umad port = *Umad::open();
+    devices[0].sm_lid = 9;
+    CHECK(port.port()->sm_lid == Lid{9});
+    CHECK(port.port()->dialect == Dialect::infiniband);
+}
+
+TEST_CASE_FIXTURE(Machine, "an Omni-Path SM with a long LID is addressed by GID") {
+    devices = {{.name = "hfi1_0", .sm_lid = 0x20000}};
+    Umad umad = *Umad::open();
+    const Port port = *umad.port();
+    CHECK(port.dialect == Dialect::omni_path);
+    CHECK(port.sm_gid == Gid::parse("fe80::6:6a00:2:0"));
+
+    REQUIRE(umad.send({.lid = port.sm_lid, .gid = port.sm_gid}, sa_request.bytes(), 1s));
+    CHECK(Gid::load(devices[0].sent[0].gid) == port.sm_gid);
+    CHECK(devices[0].sent[0].hop_limit == 1);
+}
+
+TEST_CASE_FIXTURE(Machine, "only RMPP may be longer than one MAD") {
+    devices = {{.name = "a"}};
+    Umad port = *Umad::open();
+    std::vector<std::byte> mad{sa_request.bytes().begin(), sa_request.bytes().end()};
+    mad.resize(300);
+    CHECK(port.send(Address{Lid{1}}, mad, 1s).error().cause == std::errc::message_size);
+    CHECK(port.send(Address{Lid{1}}, ByteSpan{mad}.first(20), 1s).error().kind ==
+          Error::Kind::malformed);
+    view<RmppHeader>(mad)->set(&RmppHeader::active, true);
+    CHECK(port.send(Address{Lid{1}}, mad, 1s));
+}
