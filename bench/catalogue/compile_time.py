@@ -27,7 +27,7 @@ def cpu_seconds(compiler: list[str], source: str) -> float:
 def main() -> None:
     compiler = sys.argv[1:]
     runs = [(cpu_seconds(compiler, OURS), cpu_seconds(compiler, BASELINE)) for _ in range(9)]
-    ours, baseline = map(min, zip(*runs))
+    ours, baseline = min(run[0] for run in runs), min(run[1] for run in runs)
     row("compile ibwire.hpp and read one field", "s", ours, "boost/endian, iostream and vector",
         baseline, 1 / MOST_TIMES_BASELINE)
 
