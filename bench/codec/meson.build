@@ -1,0 +1,2 @@
+benchmark('codec', executable('codec_bench', 'fields.cpp',
+  dependencies: [bench_dep, dependency('libibmad')]))

@@ -8,13 +8,15 @@ namespace ibwire {
 class Dissection {
 public:
     /// `message` and `known` must outlive this.
-    explicit Dissection(const Message& message, const Registry& known = registry)
+    [[gnu::flatten]] explicit Dissection(const Message& message, const Registry& known = registry)
         : message_{&message}, mad_{Mad::over(message.bytes)} {
         if (!mad_) [[unlikely]] {
-            own_error_ = Mad::parse(message.bytes).error().message;
+            explain_headers();
             return;
         }
         attribute_ = known.find(*mad_);
+        has_mask_ = is_selective();
+        if (has_mask_) mask_ = mad_->sa()->get(&SaHeader::component_mask);
         if (!has_payload()) return;
         const Registry::Entry* payload = known.payload_of(*mad_, attribute_);
         if (payload != nullptr) find_records(*payload);
@@ -36,12 +38,8 @@ public:
     const RawTable& records() const { return records_; }
 
     /// The component mask of an SA request, outside of which its record means nothing.
-    std::optional<u64> mask() const {
-        const bool selects = mad_->mgmt_class() == MgmtClass::subn_adm && !mad_->is_response() &&
-                             mad_->method() != Method::report &&
-                             !(mad_->method() == Method::set && is_shared_attribute());
-        return selects ? std::optional{mad_->sa()->get(&SaHeader::component_mask)} : std::nullopt;
-    }
+    /// Null for any other message.
+    const u64* mask() const { return has_mask_ ? &mask_ : nullptr; }
 
     /// The payload of an unknown attribute.
     ByteSpan data() const { return data_; }
@@ -61,9 +59,15 @@ private:
     // ClassPortInfo, Notice and InformInfo.
     bool is_shared_attribute() const { return mad_->attribute_id() <= InformInfo::attribute.id; }
 
+    bool is_selective() const {
+        if (mad_->mgmt_class() != MgmtClass::subn_adm || mad_->is_response()) return false;
+        return mad_->method() != Method::report &&
+               !(mad_->method() == Method::set && is_shared_attribute());
+    }
+
     bool has_payload() const {
         if (mad_->is_response()) return mad_->status().is_ok();
-        if (mad_->mgmt_class() == MgmtClass::subn_adm) return mask() != u64{0};
+        if (mad_->mgmt_class() == MgmtClass::subn_adm) return !has_mask_ || mask_ != 0;
         if (mad_->method() != Method::get) return true;
         // Only PerfMgt says in a Get's payload what it wants. What vendors do is unknown.
         const MgmtClass own = mad_->mgmt_class();
@@ -73,14 +77,21 @@ private:
 
     void find_records(const Registry::Entry& payload) {
         layout_ = payload.record;
-        const Mad::Records found = mad_->scan(payload.attribute, layout_->size);
-        records_ = found.whole;
-        if (found.fault != Mad::Fault::none) [[unlikely]] {
-            own_error_ = mad_->records(payload.attribute, layout_->size).error().message;
+        if (mad_->scan(payload.attribute, layout_->size, records_) != Mad::Fault::none)
+            [[unlikely]] {
+            explain_records(payload);
         }
     }
 
-    void find_data(const Registry& known) {
+    [[gnu::noinline]] void explain_headers() {
+        own_error_ = Mad::parse(message_->bytes).error().message;
+    }
+
+    [[gnu::noinline]] void explain_records(const Registry::Entry& payload) {
+        own_error_ = mad_->records(payload.attribute, layout_->size).error().message;
+    }
+
+    [[gnu::noinline]] void find_data(const Registry& known) {
         data_ = mad_->payload();
         const Registry::Entry* relative = known.find(mad_->mgmt_class(), mad_->attribute_id());
         data_is_secret_ = relative != nullptr && may_hold_key(*relative->record);
@@ -100,6 +111,8 @@ private:
     const RecordInfo* layout_ = nullptr;
     RawTable records_;
     ByteSpan data_;
+    u64 mask_ = 0;
+    bool has_mask_ = false;
     bool data_is_secret_ = false;
     std::string own_error_;
 };

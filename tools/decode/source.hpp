@@ -52,10 +52,15 @@ private:
     enum class Form : u8 { unknown, capture, paste };
 
     bool feed(ByteSpan chunk, auto& deliver) {
-        if (form_ == Form::capture) return bool{capture_.feed(chunk, deliver)};
+        if (form_ == Form::capture) return feed_capture(chunk, deliver);
         if (form_ == Form::paste) return bool{paste_.feed(chunk, deliver)};
         start_.insert(start_.end(), chunk.begin(), chunk.end());
         return start_.size() < capture_magic_size || decide(deliver);
+    }
+
+    // As one function, the path from a frame to `deliver` keeps the message in registers.
+    [[gnu::flatten, gnu::noinline]] bool feed_capture(ByteSpan chunk, auto& deliver) {
+        return bool{capture_.feed(chunk, deliver)};
     }
 
     bool decide(auto& deliver) {

@@ -52,7 +52,7 @@ struct Step {
     bool is_frame = false;
 };
 
-inline std::string too_large(std::string_view unit, u64 size) {
+[[gnu::noinline]] inline std::string too_large(std::string_view unit, u64 size) {
     return "a " + std::string{unit} + " claims " + std::to_string(size) +
            " bytes, above the limit of " + std::to_string(max_block_size >> 20) + " MiB";
 }

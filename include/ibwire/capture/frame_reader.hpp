@@ -21,15 +21,16 @@ public:
     /// Calls `deliver(const Frame&)` for each frame that `chunk` completes. After an error, which
     /// comes after every frame before the damage, it reads nothing more.
     Result<> feed(ByteSpan chunk, auto&& deliver) {
-        while (!held_.empty() && !chunk.empty() && damage_.empty()) {
-            const ByteSpan more = chunk.first(std::min(needed_ - held_.size(), chunk.size()));
-            held_.insert(held_.end(), more.begin(), more.end());
-            chunk = chunk.subspan(more.size());
-            if (held_.size() == needed_ && read_all(held_, deliver).empty()) held_.clear();
-        }
-        if (held_.empty() && damage_.empty()) {
-            const ByteSpan rest = read_all(chunk, deliver);
-            if (damage_.empty()) held_.assign(rest.begin(), rest.end());
+        while (!chunk.empty() && damage_.empty()) {
+            const bool resuming = !held_.empty();
+            const ByteSpan part =
+                resuming ? chunk.first(std::min(needed_ - held_.size(), chunk.size())) : chunk;
+            chunk = chunk.subspan(part.size());
+            if (resuming) hold(part);
+            if (resuming && held_.size() < needed_) break;
+            const ByteSpan rest = read_all(resuming ? ByteSpan{held_} : part, deliver);
+            if (!resuming && damage_.empty()) hold(rest);
+            else if (rest.empty()) held_.clear();
         }
         return state();
     }
@@ -44,7 +45,7 @@ public:
         return state();
     }
 
-    u64 frames() const { return frame_.number; }
+    u64 frames() const { return frames_; }
 
     /// What a pcapng file says of the interface of the latest frame.
     std::string_view interface_description() const { return pcapng_.description(); }
@@ -54,16 +55,16 @@ private:
 
     /// Reads the whole records in `bytes`, and returns what is left.
     ByteSpan read_all(ByteSpan bytes, auto& deliver) {
+        if (format_ == Format::unknown && !read_magic(bytes)) return bytes;
         while (!bytes.empty()) {
-            const detail::Step step = format_ == Format::pcap ? pcap_.read(bytes, frame_, damage_)
-                                      : format_ == Format::pcapng
-                                          ? pcapng_.read(bytes, frame_, damage_)
-                                          : read_magic(bytes);
+            Frame frame;
+            const detail::Step step = format_ == Format::pcap ? pcap_.read(bytes, frame, damage_)
+                                                              : pcapng_.read(bytes, frame, damage_);
             needed_ = step.size;
             if (step.size == 0 || step.size > bytes.size()) break;
             if (step.is_frame) {
-                ++frame_.number;
-                deliver(std::as_const(frame_));
+                frame.number = ++frames_;
+                deliver(std::as_const(frame));
             }
             offset_ += step.size;
             bytes = bytes.subspan(step.size);
@@ -71,20 +72,24 @@ private:
         return bytes;
     }
 
-    detail::Step read_magic(ByteSpan bytes) {
-        if (bytes.size() < capture_magic_size) return {capture_magic_size};
-        if (!is_capture(bytes)) {
-            damage_ = "this is not a pcap or pcapng file";
-            return {};
-        }
-        const bool is_pcap = detail::PcapFormat::recognises(load_big<4>(bytes.data()));
-        format_ = is_pcap ? Format::pcap : Format::pcapng;
-        return is_pcap ? pcap_.read(bytes, frame_, damage_) : pcapng_.read(bytes, frame_, damage_);
+    [[gnu::noinline]] void hold(ByteSpan bytes) {
+        held_.insert(held_.end(), bytes.begin(), bytes.end());
     }
 
-    Result<> state() const {
+    [[gnu::noinline]] bool read_magic(ByteSpan bytes) {
+        if (bytes.size() < capture_magic_size) return false;
+        if (!is_capture(bytes)) {
+            damage_ = "this is not a pcap or pcapng file";
+            return false;
+        }
+        format_ = detail::PcapFormat::recognises(load_big<4>(bytes.data())) ? Format::pcap
+                                                                            : Format::pcapng;
+        return true;
+    }
+
+    [[gnu::noinline]] Result<> state() const {
         if (damage_.empty()) return success();
-        if (format_ == Format::unknown && held_.empty()) return Error::malformed(damage_);
+        if (format_ == Format::unknown) return Error::malformed(damage_);
         return Error::malformed(damage_ + " (at byte " + std::to_string(offset_) +
                                     ", after frame " + std::to_string(frames()) + ")",
                                 offset_);
@@ -93,9 +98,9 @@ private:
     Format format_ = Format::unknown;
     detail::PcapFormat pcap_;
     detail::pcapng::Format pcapng_;
-    Frame frame_;
+    u64 frames_ = 0;
     std::vector<std::byte> held_;  // The start of a record that a later chunk completes.
-    std::size_t needed_ = 0;
+    std::size_t needed_ = capture_magic_size;
     u64 offset_ = 0;  // In the file, of the first byte that is not yet read.
     std::string damage_;
 };

@@ -33,6 +33,19 @@ public:
         : rest_{frame.bytes}, snapped_{frame.original_size > frame.bytes.size()}, message_{message},
           error_{error} {}
 
+    Traffic unwrap(LinkType type) {
+        const Traffic found = link(type);
+        return found == bth_follows ? bth() : found;
+    }
+
+private:
+    using Erf = packet::Erf;
+    using Lrh = packet::Lrh;
+    using Grh = packet::Grh;
+    using Bth = packet::Bth;
+
+    static constexpr Traffic bth_follows = Traffic::mad;  // As far as the outer headers can tell.
+
     Traffic link(LinkType type) {
         switch (type) {
         case LinkType::erf: return erf();
@@ -47,12 +60,6 @@ public:
         }
     }
 
-private:
-    using Erf = packet::Erf;
-    using Lrh = packet::Lrh;
-    using Grh = packet::Grh;
-    using Bth = packet::Bth;
-
     u8 byte(std::size_t at) const { return static_cast<u8>(rest_[at]); }
     Traffic too_short() const { return snapped_ ? Traffic::snapped : Traffic::damaged; }
 
@@ -63,7 +70,7 @@ private:
     }
 
     template <Record Header>
-    std::optional<View<Header>> take() {
+    MaybeView<Header> take() {
         const auto header = view<Header>(rest_);
         skip(Header::wire_size);
         return header;
@@ -144,7 +151,8 @@ private:
         if (protocol != Udp::ip_protocol) return Traffic::network;
         const auto header = take<Udp>();
         if (!header) return too_short();
-        return header->get(&Udp::destination_port) == Udp::roce_port ? bth() : Traffic::network;
+        return header->get(&Udp::destination_port) == Udp::roce_port ? bth_follows
+                                                                     : Traffic::network;
     }
 
     Traffic lrh() {
@@ -156,10 +164,12 @@ private:
         message_.source.sl = message_.destination.sl = header->get(&Lrh::sl);
         after_packet_ = captured - header->get(&Lrh::packet_length) * 4;
         const u8 next = header->get(&Lrh::next_header);
-        return next == Lrh::bth_follows ? bth() : next == Lrh::grh_follows ? grh() : Traffic::rdma;
+        return next == Lrh::bth_follows   ? bth_follows
+               : next == Lrh::grh_follows ? grh()
+                                          : Traffic::rdma;
     }
 
-    std::optional<View<Grh>> take_gids() {
+    MaybeView<Grh> take_gids() {
         const auto header = take<Grh>();
         if (header) {
             message_.source.gid = header->get(&Grh::sgid);
@@ -171,7 +181,7 @@ private:
     Traffic grh() {
         const auto header = take_gids();
         if (!header) return too_short();
-        return header->get(&Grh::next_header) == Grh::bth_follows ? bth() : Traffic::rdma;
+        return header->get(&Grh::next_header) == Grh::bth_follows ? bth_follows : Traffic::rdma;
     }
 
     Traffic bth() {
@@ -200,14 +210,15 @@ private:
     Traffic mad(std::size_t size) {
         message_.bytes = rest_.first(std::min(size, rest_.size()));
         if (rest_.size() < size) [[unlikely]] {
-            message_.error = error_ = cut_short(snapped_, rest_.size(), size);
+            message_.error = cut_short(error_, snapped_, rest_.size(), size);
         }
         return Traffic::mad;
     }
 
-    static std::string cut_short(bool snapped, std::size_t present, std::size_t size) {
-        return (snapped ? "the capture's snap length left only " : "the frame holds only ") +
-               std::to_string(present) + " of the MAD's " + std::to_string(size) + " bytes";
+    [[gnu::noinline]] static std::string_view cut_short(std::string& text, bool snapped,
+                                                        std::size_t present, std::size_t size) {
+        return text = (snapped ? "the capture's snap length left only " : "the frame holds only ") +
+                      std::to_string(present) + " of the MAD's " + std::to_string(size) + " bytes";
     }
 
     ByteSpan rest_;
@@ -221,12 +232,16 @@ private:
 }  // namespace detail
 
 /// Says what `frame` holds. If that is a MAD, `datagram` becomes it; `error` stores its error text.
-inline Traffic unwrap(const Frame& frame, Message& datagram, std::string& error) {
+[[gnu::flatten]] inline Traffic unwrap(const Frame& frame, Message& datagram, std::string& error) {
     datagram.frame = frame.number;
     datagram.time_ns = frame.time_ns;
-    datagram.source = datagram.destination = {};
+    for (Address* end : {&datagram.source, &datagram.destination}) {
+        end->lid = {};
+        end->sl = 0;
+        end->gid.reset();
+    }
     datagram.error = {};
-    return detail::Unwrapping{frame, datagram, error}.link(frame.link);
+    return detail::Unwrapping{frame, datagram, error}.unwrap(frame.link);
 }
 
 }  // namespace ibwire

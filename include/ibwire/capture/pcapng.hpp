@@ -94,7 +94,7 @@ public:
         case Block::simple_packet: fault = read_simple_packet(body, frame); break;
         case Block::journal:
         case Block::custom:
-        case Block::private_custom: frame = {frame.number, 0, LinkType::none, {}, 0}; break;
+        case Block::private_custom: break;
         default: is_frame = false; fault = read_metadata(type, body);
         }
         return fault == nullptr ? Step{size, is_frame} : fail(damage, fault);
@@ -149,7 +149,7 @@ private:
         return nullptr;
     }
 
-    const char* read_metadata(Block type, ByteSpan body) {
+    [[gnu::noinline]] const char* read_metadata(Block type, ByteSpan body) {
         if (type == Block::interface) return read_interface(body);
         if (type != Block::section) return nullptr;
         if (body.size() < 16) return too_short;

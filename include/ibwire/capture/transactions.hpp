@@ -66,15 +66,21 @@ class Transactions {
 public:
     /// Calls `unanswered(const Unanswered&)` for a request that `message` pushes out. If `message`
     /// is a request, `mark` comes back with whatever becomes of it.
-    Pairing observe(const Message& message, Mad mad, auto&& unanswered, bool mark = false) {
+    [[gnu::flatten]] Pairing observe(const Message& message, Mad mad, auto&& unanswered,
+                                     bool mark = false) {
         mark_ = mark;
         if (mad.mgmt_class() == MgmtClass::cm && mad.method() == Method::send) {
             return observe_cm(message, mad, unanswered);
         }
         if (mad.method() == Method::send || is_rmpp_control(mad)) return {};
         const bool is_reply = mad.is_response();
-        const Key key{Ends::of(message, mad, is_reply), tid_of(message, mad), topic_of(mad)};
-        return is_reply ? answer(key, message) : ask(key, message, mad, unanswered);
+        Key key{Ends::of(message, mad, is_reply), mad.tid(), topic_of(mad)};
+        if (!is_reply) return ask(key, message, mad, unanswered);
+        // A request that was logged above umad does not yet have the upper half of its TID.
+        auto* request = open_.find(key);
+        key.id &= all_ones(32);
+        if (request == nullptr) request = open_.find(key);
+        return answer(request, message);
     }
 
     Pairing observe(const Message& message, Mad mad) {
@@ -95,7 +101,8 @@ private:
         u64 topic = 0;
 
         u64 hash() const {
-            return detail::hash_words(id, topic, ends.requester.digest(), ends.target.digest());
+            return detail::hash_words(static_cast<u32>(id), topic, ends.requester.digest(),
+                                      ends.target.digest());
         }
         bool operator==(const Key&) const = default;
     };
@@ -116,12 +123,6 @@ private:
     static bool is_rmpp_control(Mad mad) {
         const auto rmpp = mad.rmpp();
         return rmpp && rmpp->get(&RmppHeader::rmpp_type) > RmppType::data;
-    }
-
-    /// Bytes from a log have no address, and a request's are from before Linux set half its TID.
-    static u64 tid_of(const Message& message, Mad mad) {
-        const bool from_a_log = message.source.lid == Lid{} && !message.source.gid;
-        return from_a_log ? static_cast<u32>(mad.tid()) : mad.tid();
     }
 
     /// Two hosts can share a route and a TID, so for an SMP the attribute counts as well.
@@ -151,8 +152,7 @@ private:
         return {Role::request, asked, 0};
     }
 
-    Pairing answer(const Key& key, const Message& message) {
-        auto* const entry = open_.find(key);
+    Pairing answer(OpenMap::Entry* entry, const Message& message) {
         if (entry == nullptr) return {Role::stray_reply, {}, 0};
         const Open& open = entry->value;
         const Pairing pairing =
@@ -165,7 +165,7 @@ private:
         return {role, open.asked, message.time_ns - std::min(message.time_ns, open.asked.time_ns)};
     }
 
-    void give_up(OpenMap::Entry& entry, auto& unanswered) {
+    [[gnu::noinline]] void give_up(OpenMap::Entry& entry, auto& unanswered) {
         const Ends& ends = entry.key.ends;
         if (entry.value.needs_answer)
             unanswered(Unanswered{entry.value.asked, ends.requester, ends.target});
@@ -173,7 +173,7 @@ private:
     }
 
     // Every CM message starts as an RTU does, but a SIDR one has one id for both ends.
-    Pairing observe_cm(const Message& message, Mad mad, auto& unanswered) {
+    [[gnu::noinline]] Pairing observe_cm(const Message& message, Mad mad, auto& unanswered) {
         const auto ids = view<CmRtu>(mad.payload());
         if (!ids) return {};
         const u32 local = ids->get(&CmRtu::local_comm_id);
@@ -185,7 +185,7 @@ private:
             return ask(key(opener, local, false), message, mad, unanswered, needs_answer);
         };
         const auto close = [&](Attribute opener) {
-            return answer(key(opener, remote, true), message);
+            return answer(open_.find(key(opener, remote, true)), message);
         };
 
         switch (mad.attribute_id()) {
@@ -197,7 +197,7 @@ private:
         case CmApr::attribute.id: return close(CmLap::attribute);
         case CmRtu::attribute.id: return close(CmRep::attribute);
         case CmSidrRep::attribute.id:
-            return answer(key(CmSidrReq::attribute, local, true), message);
+            return answer(open_.find(key(CmSidrReq::attribute, local, true)), message);
         case CmRep::attribute.id: {
             // It awaits an RTU in turn, though the first data packet can stand in for that.
             const Pairing reply = close(CmReq::attribute);

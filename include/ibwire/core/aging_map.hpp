@@ -96,7 +96,7 @@ private:
     }
 
     // Every entry is in use when this is called.
-    void grow() {
+    [[gnu::noinline]] void grow() {
         if (entries_.size() * 2 > buckets_.size()) {
             buckets_.assign(buckets_.size() * 2, ring);
             for (u32 at = 1; at < entries_.size(); ++at) {

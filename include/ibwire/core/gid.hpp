@@ -99,7 +99,7 @@ inline std::optional<Gid> Gid::parse(std::string_view text) {
     return load(reinterpret_cast<const u8*>(head.data()));
 }
 
-inline char* Gid::write(char* out) const {
+[[gnu::noinline]] inline char* Gid::write(char* out) const {
     if (is_ipv4()) {
         for (const char c : std::string_view{"::ffff"}) *out++ = c;
         for (int shift = 24; shift >= 0; shift -= 8) {

@@ -156,6 +156,25 @@ constexpr auto checked_fields() {
 template <Record R>
 inline constexpr auto fields = checked_fields<R>();
 
+constexpr std::size_t count_key_fields(std::span<const FieldInfo> all) {
+    std::size_t count = 0;
+    for (const FieldInfo& field : all) count += field.summary != Summary::never ? 1 : 0;
+    return count;
+}
+
+template <std::size_t Count>
+constexpr std::array<FieldInfo, Count> pick_key_fields(std::span<const FieldInfo> all) {
+    std::array<FieldInfo, Count> picked{};
+    FieldInfo* next = picked.data();
+    for (const FieldInfo& field : all) {
+        if (field.summary != Summary::never) *next++ = field;
+    }
+    return picked;
+}
+
+template <Record R>
+inline constexpr auto key_fields = pick_key_fields<count_key_fields(fields<R>)>(fields<R>);
+
 template <Record R>
 constexpr View<R> view_at(const std::byte* bytes) {
     return View<R>{std::span<const std::byte, R::wire_size>{bytes, R::wire_size}};
@@ -163,7 +182,7 @@ constexpr View<R> view_at(const std::byte* bytes) {
 
 template <Record R>
 constexpr RecordInfo describe() {
-    RecordInfo record{R::about, R::wire_size, fields<R>};
+    RecordInfo record{R::about, R::wire_size, fields<R>, key_fields<R>};
     if constexpr (requires(View<R> self) { R::overlay(self); }) {
         record.overlay = [](const std::byte* bytes) { return R::overlay(view_at<R>(bytes)); };
     }

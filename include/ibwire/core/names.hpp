@@ -20,6 +20,11 @@ concept NamedEnum = std::is_enum_v<E> && requires(E value) { Names{names_of(valu
 
 /// Empty for a code that has no name.
 constexpr std::string_view find_name(Names names, u64 code) {
+    // Most tables count up from 0 or 1.
+    if (!names.empty() && code - names[0].code < names.size() &&
+        names[code - names[0].code].code == code) {
+        return names[code - names[0].code].text;
+    }
     for (const Name& name : names) {
         if (name.code == code) return name.text;
     }

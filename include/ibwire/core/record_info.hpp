@@ -62,7 +62,9 @@ struct FieldInfo {
     /// The number in this field, or in one entry of it. `bytes` holds the whole record.
     constexpr u64 read(ByteSpan bytes, std::size_t entry = 0) const {
         const u64 wire = read_bits(bytes, offset + entry * entry_width, value_width());
-        return (little_endian ? swap_bytes(wire, value_width() / 8) : wire) ^ scramble;
+        if (little_endian) [[unlikely]]
+            return swap_bytes(wire, value_width() / 8) ^ scramble;
+        return wire ^ scramble;
     }
 
     /// The reverse of `read`. Writes nothing and returns false if `number` is too wide.
@@ -91,6 +93,7 @@ struct About {
 struct RecordInfo : About {
     std::size_t size = 0;  ///< In bytes, without a trailing array.
     std::span<const FieldInfo> fields;
+    std::span<const FieldInfo> key_fields;  ///< Those of them that a summary may show.
 
     // The optional functions of a layout (see `Layout`), given the record's first byte.
     const RecordInfo* (*overlay)(const std::byte*) = nullptr;

@@ -69,6 +69,9 @@ private:
 template <class T, unsigned EntryWidth, ByteLike Byte>
 class ArrayView;
 
+template <Record R, ByteLike Byte = const std::byte>
+class MaybeView;
+
 namespace detail {
 
 /// Reads a value that is not a number, and so starts on a byte.
@@ -219,7 +222,37 @@ private:
         else detail::write_at<Width>(bytes_ + Offset / 8, wire);
     }
 
-    Byte* bytes_;
+    friend MaybeView<R, Byte>;
+    constexpr View() = default;
+
+    Byte* bytes_ = nullptr;
+};
+
+/// A view or nothing, used like a `std::optional`. It is still one pointer: g++ moves an optional
+/// through memory, which costs more than reading the fields.
+template <Record R, ByteLike Byte>
+class MaybeView {
+public:
+    constexpr MaybeView(std::nullopt_t /*none*/ = std::nullopt) {}
+    constexpr MaybeView(View<R, Byte> view) : view_{view} {}
+
+    constexpr bool has_value() const { return view_.bytes_ != nullptr; }
+    constexpr explicit operator bool() const { return has_value(); }
+
+    /// That there is none is the caller's bug, and aborts.
+    constexpr View<R, Byte> value() const { return *operator->(); }
+    constexpr View<R, Byte> operator*() const { return value(); }
+    constexpr const View<R, Byte>* operator->() const {
+        if (!has_value()) std::abort();
+        return &view_;
+    }
+
+    constexpr operator std::optional<View<R, Byte>>() const {
+        return has_value() ? std::optional{view_} : std::nullopt;
+    }
+
+private:
+    View<R, Byte> view_;
 };
 
 template <Record R>
@@ -236,11 +269,11 @@ concept BorrowedBytes =
 
 /// A view of the start of `buffer`, or nothing if that is too short. This is the one bounds check.
 template <Record R, BorrowedBytes Buffer>
-constexpr auto view(Buffer&& buffer) {
+constexpr MaybeView<R, ByteOf<Buffer>> view(Buffer&& buffer) {
     using Byte = ByteOf<Buffer>;
     const std::span<Byte> bytes{buffer};
-    if (bytes.size() < R::wire_size) return std::optional<View<R, Byte>>{};
-    return std::optional{View<R, Byte>{bytes.template first<R::wire_size>()}};
+    if (bytes.size() < R::wire_size) return std::nullopt;
+    return View<R, Byte>{bytes.template first<R::wire_size>()};
 }
 
 /// The array that follows a record, or nothing if `buffer` ends before its last entry.

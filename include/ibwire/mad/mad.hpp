@@ -48,19 +48,19 @@ public:
     }
 
     /// The RMPP header, if the class has one and it is active.
-    constexpr std::optional<View<RmppHeader>> rmpp() const {
+    constexpr MaybeView<RmppHeader> rmpp() const {
         if (!uses_rmpp(mgmt_class())) return std::nullopt;
         const auto rmpp = detail::view_at<RmppHeader>(bytes_.data());
-        return rmpp.get(&RmppHeader::active) ? std::optional{rmpp} : std::nullopt;
+        return rmpp.get(&RmppHeader::active) ? MaybeView{rmpp} : std::nullopt;
     }
 
     /// The SA header, if this is an SA MAD.
-    constexpr std::optional<View<SaHeader>> sa() const {
+    constexpr MaybeView<SaHeader> sa() const {
         return mgmt_class() == MgmtClass::subn_adm ? view<SaHeader>(bytes_) : std::nullopt;
     }
 
     /// The route, if this is a whole directed-route SMP of InfiniBand.
-    constexpr std::optional<View<DirectedRouteHeader>> route() const {
+    constexpr MaybeView<DirectedRouteHeader> route() const {
         const bool directed = mgmt_class() == MgmtClass::subn_directed && is_infiniband();
         return directed ? view<DirectedRouteHeader>(bytes_) : std::nullopt;
     }
@@ -87,30 +87,26 @@ public:
 
     enum class Fault : u8 { none, cut_short, stride_too_small };
 
-    struct Records {
-        RawTable whole;
-        Fault fault = Fault::none;
-    };
-
-    /// The payload as records of `size` bytes, up to any fault: a table's, or else one. Checks
-    /// neither the attribute id nor the status.
-    constexpr Records scan(Attribute attribute, std::size_t size) const {
+    /// Sets `whole` to the payload as records of `size` bytes, up to any fault: a table's, or else
+    /// one. Checks neither the attribute id nor the status.
+    constexpr Fault scan(Attribute attribute, std::size_t size, RawTable& whole) const {
         const ByteSpan data =
             payload_from(attribute.starts_at != 0 ? attribute.starts_at : headers_size());
         if (!is_table()) {
             // Some SAs leave AttributeOffset zero here, and OpenSM rounds InformInfo's down.
-            return {RawTable::of_one(data, size),
-                    data.size() < size ? Fault::cut_short : Fault::none};
+            whole = RawTable::of_one(data, size);
+            return data.size() < size ? Fault::cut_short : Fault::none;
         }
-        const RawTable table{data, sa()->get(&SaHeader::attribute_offset) * std::size_t{8}, size};
-        if (table.stride() != 0 && table.stride() < size && !data.empty())
-            return {table, Fault::stride_too_small};
-        return {table, rmpp() && !is_padding(table.leftover()) ? Fault::cut_short : Fault::none};
+        const std::size_t stride = sa()->get(&SaHeader::attribute_offset) * std::size_t{8};
+        whole = RawTable{data, stride, size};
+        if (stride != 0 && stride < size && !data.empty()) return Fault::stride_too_small;
+        return rmpp() && !is_padding(whole.leftover()) ? Fault::cut_short : Fault::none;
     }
 
     /// As `scan`, but a fault is an error.
     Result<RawTable> records(Attribute attribute, std::size_t size) const {
-        const auto [whole, fault] = scan(attribute, size);
+        RawTable whole;
+        const Fault fault = scan(attribute, size, whole);
         if (fault == Fault::none) return whole;
         if (fault == Fault::cut_short && (whole.stride() != 0 || !is_table())) {
             return ends_early(bytes_.size(), "record " + std::to_string(whole.size() + 1));

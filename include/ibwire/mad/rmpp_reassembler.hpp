@@ -97,7 +97,7 @@ private:
         deliver(std::as_const(message));
     }
 
-    void push_rmpp(const Message& datagram, Mad mad, auto& deliver) {
+    [[gnu::noinline]] void push_rmpp(const Message& datagram, Mad mad, auto& deliver) {
         const Key key = key_of(datagram, mad);
         // ibsim sets the Active flag and nothing else.
         const RmppType type = mad.rmpp() ? mad.rmpp()->get(&RmppHeader::rmpp_type) : RmppType::none;

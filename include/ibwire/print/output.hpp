@@ -2,9 +2,9 @@
 #pragma once
 
 #include <ibwire/core/gid.hpp>
+#include <ibwire/print/characters.hpp>
 
 #include <algorithm>
-#include <cstring>
 #include <functional>
 #include <memory>
 
@@ -26,7 +26,141 @@ struct DottedQuad {
     u32 address;
 };
 
-class Output {
+namespace detail {
+
+/// The ways to write. `Self` has `room(count)`, which gives the cursor with that many characters
+/// free after it, and `advance_to(end)`.
+template <class Self>
+class Writing {
+public:
+    Self& operator<<(char c) {
+        char* const at = room(1);
+        *at = c;
+        return advance_to(at + 1);
+    }
+
+    /// A literal or an array has a constant size, and so is copied without a branch.
+    template <std::size_t N>
+    Self& operator<<(const char (&literal)[N]) {
+        return fixed<N - 1>(literal);
+    }
+
+    template <std::size_t N>
+    Self& operator<<(std::span<const char, N> characters) {
+        return fixed<N>(characters.data());
+    }
+
+    Self& operator<<(std::string_view text) {
+        char* const at = room(text.size());
+        put_text(at, text);
+        return advance_to(at + text.size());
+    }
+
+    template <std::unsigned_integral T>
+    Self& operator<<(T number) {
+        return advance_to(put_decimal(room(20), number));
+    }
+
+    Self& operator<<(ZeroPadded padded) {
+        char* const at = room(8);
+        put_eight(at, eight_digits(padded.number) << (64 - 8 * padded.digits));
+        return advance_to(at + padded.digits);
+    }
+
+    Self& operator<<(HexDigits hex) {
+        char* const at = room(18);
+        const u64 aligned = hex.number << (64 - 4 * hex.digits);
+        at[0] = '0';
+        at[1] = 'x';
+        put_eight(at + 2, eight_nibbles(aligned >> 32));
+        if (hex.digits > 8) put_eight(at + 10, eight_nibbles(aligned & 0xFFFF'FFFF));
+        return advance_to(at + 2 + hex.digits);
+    }
+
+    Self& operator<<(DottedQuad ip) {
+        *this << (ip.address >> 24);
+        for (int shift = 16; shift >= 0; shift -= 8) *this << '.' << (ip.address >> shift & 0xFF);
+        return self();
+    }
+
+    Self& operator<<(Gid gid) { return advance_to(gid.write(room(Gid::max_text_size))); }
+
+    /// Two hexadecimal digits for each byte.
+    Self& operator<<(ByteSpan bytes) {
+        char* const at = room(2 * bytes.size() + 8);
+        for (std::size_t i = 0; i < bytes.size(); i += 4) {
+            put_eight(at + 2 * i, eight_nibbles(read_bits(bytes, 8 * i, 32)));
+        }
+        return advance_to(at + 2 * bytes.size());
+    }
+
+    Self& spaces(std::size_t count) { return advance_to(blank(count) + count); }
+
+    /// `indent` spaces, `text`, then spaces up to column `width`, and at least one.
+    Self& label(std::size_t indent, std::string_view text, std::size_t width) {
+        const std::size_t size = std::max(indent + text.size() + 1, width);
+        char* const at = blank(size);
+        put_text(at + indent, text);
+        return advance_to(at + size);
+    }
+
+    /// A `label` of the form `text[index]`.
+    Self& indexed_label(std::size_t indent, std::string_view text, u64 index, std::size_t width) {
+        const char* const start = room(indent + text.size() + 2 * blanks);  // So that it stays put.
+        spaces(indent) << text << '[' << index << "] ";
+        return spaces(width - std::min(width, static_cast<std::size_t>(room(0) - start)));
+    }
+
+    /// `"text":`, for text that needs no escaping.
+    Self& json_key(std::string_view text) {
+        char* const at = room(text.size() + 3);
+        at[0] = '"';
+        put_text(at + 1, text);
+        at[text.size() + 1] = '"';
+        at[text.size() + 2] = ':';
+        return advance_to(at + text.size() + 3);
+    }
+
+    /// `number`, with spaces before it to fill `width` columns.
+    Self& right_aligned(u64 number, unsigned width) {
+        if (number >= 100'000'000) [[unlikely]] {
+            return spaces(width - std::min<std::size_t>(width, std::to_string(number).size()))
+                   << number;
+        }
+        const u64 digits = eight_digits(number);
+        const unsigned size = 8 - leading_zeros(digits);
+        char* const at = blank(width) + (width - std::min(width, size));
+        put_eight(at, digits << (64 - 8 * size));
+        return advance_to(at + size);
+    }
+
+private:
+    static constexpr std::size_t blanks = 48;
+
+    Self& self() { return static_cast<Self&>(*this); }
+    char* room(std::size_t count) { return self().room(count); }
+    Self& advance_to(char* end) { return self().cursor_ = end, self(); }
+
+    template <std::size_t N>
+    Self& fixed(const char* characters) {
+        char* const at = room(N);
+        std::memcpy(at, characters, N);
+        return advance_to(at + N);
+    }
+
+    /// The cursor, with at least `count` spaces after it.
+    char* blank(std::size_t count) {
+        char* const at = room(count + blanks);
+        std::memset(at, ' ', blanks);
+        if (count > blanks) [[unlikely]]
+            std::memset(at, ' ', count);
+        return at;
+    }
+};
+
+}  // namespace detail
+
+class Output : public detail::Writing<Output> {
 public:
     /// Collects text, for `text()`.
     Output() = default;
@@ -40,179 +174,31 @@ public:
     Output(const Output&) = delete;
     Output& operator=(const Output&) = delete;
 
-    std::string_view text() const { return {buffer_.get(), size()}; }
+    std::string_view text() const {
+        return {buffer_.get(), static_cast<std::size_t>(cursor_ - buffer_.get())};
+    }
     void clear() { cursor_ = buffer_.get(); }
 
     void flush() {
-        if (!drain_ || size() == 0) return;
+        if (!drain_ || text().empty()) return;
         drain_(text());
         clear();
     }
 
-    Output& operator<<(char c) { return *room(1) = c, advance(1); }
-
-    /// A literal has a constant size, and so is copied without a branch.
-    template <std::size_t N>
-    Output& operator<<(const char (&literal)[N]) {
-        std::memcpy(room(N - 1), literal, N - 1);
-        return advance(N - 1);
-    }
-
-    Output& operator<<(std::string_view text) {
-        copy(room(text.size()), text);
-        return advance(text.size());
-    }
-
-    template <std::unsigned_integral T>
-    Output& operator<<(T number) {
-        cursor_ = decimal(room(24), number);
-        return *this;
-    }
-
-    Output& operator<<(ZeroPadded padded) {
-        store_big<8>(as_bytes(room(8)), eight_digits(padded.number) << (64 - 8 * padded.digits));
-        return advance(padded.digits);
-    }
-
-    Output& operator<<(HexDigits hex) {
-        char* const at = room(18);
-        const u64 aligned = hex.number << (64 - 4 * hex.digits);
-        at[0] = '0';
-        at[1] = 'x';
-        store_big<8>(as_bytes(at + 2), eight_nibbles(aligned >> 32));
-        if (hex.digits > 8) store_big<8>(as_bytes(at + 10), eight_nibbles(aligned & 0xFFFF'FFFF));
-        return advance(2 + hex.digits);
-    }
-
-    Output& operator<<(DottedQuad ip) {
-        const u32 bits = ip.address;
-        return *this << (bits >> 24) << '.' << (bits >> 16 & 0xFF) << '.' << (bits >> 8 & 0xFF)
-                     << '.' << (bits & 0xFF);
-    }
-
-    Output& operator<<(Gid gid) {
-        cursor_ = gid.write(room(Gid::max_text_size));
-        return *this;
-    }
-
-    /// Two hexadecimal digits for each byte.
-    Output& operator<<(ByteSpan bytes) {
-        char* at = room(2 * bytes.size() + 8);
-        for (std::size_t i = 0; i < bytes.size(); i += 4, at += 8) {
-            store_big<8>(as_bytes(at), eight_nibbles(read_bits(bytes, 8 * i, 32)));
-        }
-        return advance(2 * bytes.size());
-    }
-
-    /// `indent` spaces, `text`, then spaces up to column `width`, and at least one.
-    Output& label(std::size_t indent, std::string_view text, std::size_t width) {
-        const std::size_t size = std::max(indent + text.size() + 1, width);
-        char* const at = room(size + blanks);
-        std::memset(at, ' ', blanks);
-        if (size > blanks) [[unlikely]]
-            std::memset(at, ' ', size);
-        copy(at + indent, text);
-        return advance(size);
-    }
-
-    /// A `label` of the form `text[index]`.
-    Output& indexed_label(std::size_t indent, std::string_view text, u64 index, std::size_t width) {
-        room(indent + text.size() +
-             2 * blanks);  // So that nothing is drained while the size is measured.
-        const char* const start = cursor_;
-        spaces(indent) << text << '[' << index << "] ";
-        return spaces(width - std::min(width, static_cast<std::size_t>(cursor_ - start)));
-    }
-
-    Output& spaces(std::size_t count) {
-        std::memset(room(count + blanks), ' ', blanks);
-        if (count > blanks) [[unlikely]]
-            std::memset(cursor_, ' ', count);
-        return advance(count);
-    }
-
-    /// `"text":`, for text that needs no escaping.
-    Output& json_key(std::string_view text) {
-        char* const at = room(text.size() + 3);
-        at[0] = '"';
-        copy(at + 1, text);
-        std::memcpy(at + 1 + text.size(), "\":", 2);  // NOLINT(bugprone-not-null-terminated-result)
-        return advance(text.size() + 3);
-    }
-
-    /// `number`, with spaces before it to fill `width` columns, at most 16.
-    Output& right_aligned(u64 number, unsigned width) {
-        std::array<char, 48> field{};
-        std::memset(field.data(), ' ', 16);
-        const char* const end = decimal(field.data() + 16, number);
-        const char* const start = std::min<const char*>(end - width, field.data() + 16);
-        return *this << std::string_view{start, end};
-    }
-
 private:
-    static constexpr std::size_t blanks = 48;
+    friend Writing;
+    friend class Pen;
 
-    static u8* as_bytes(char* text) { return reinterpret_cast<u8*>(text); }
-
-    /// Names are short, and two overlapping moves beat a call to memcpy.
-    static void copy(char* to, std::string_view text) {
-        const std::size_t size = text.size();
-        const char* const from = text.data();
-        const auto ends = [&]<std::size_t N>(std::integral_constant<std::size_t, N>) {
-            std::memcpy(to, from, N);
-            std::memcpy(to + size - N, from + size - N, N);
-        };
-        if (size > 32) std::memcpy(to, from, size);
-        else if (size >= 16) ends(std::integral_constant<std::size_t, 16>{});
-        else if (size >= 8) ends(std::integral_constant<std::size_t, 8>{});
-        else if (size >= 4) ends(std::integral_constant<std::size_t, 4>{});
-        else if (size >= 2) ends(std::integral_constant<std::size_t, 2>{});
-        else if (size == 1) *to = *from;
-    }
-
-    /// The characters of a number below 10^8, the first in the top byte. Each step splits every
-    /// part in two, side by side in one word.
-    static constexpr u64 eight_digits(u64 number) {
-        const u64 fours = number / 10'000 << 32 | number % 10'000;
-        const u64 hundreds = fours * 10'486 >> 20 & 0x7F'0000'007F;
-        const u64 twos = hundreds << 16 | (fours - hundreds * 100);
-        const u64 tens = twos * 103 >> 10 & 0x000F'000F'000F'000F;
-        return (tens << 8 | (twos - tens * 10)) + 0x3030'3030'3030'3030;
-    }
-
-    /// The hexadecimal characters of 32 bits, the first in the top byte.
-    static constexpr u64 eight_nibbles(u64 number) {
-        number = (number | number << 16) & 0x0000'FFFF'0000'FFFF;
-        number = (number | number << 8) & 0x00FF'00FF'00FF'00FF;
-        number = (number | number << 4) & 0x0F0F'0F0F'0F0F'0F0F;
-        const u64 letters = (number + 0x0606'0606'0606'0606) >> 4 & 0x0101'0101'0101'0101;
-        return number + 0x3030'3030'3030'3030 + letters * ('a' - '0' - 10);
-    }
-
-    /// Needs room for 20 characters.
-    static char* decimal(char* at, u64 number) {
-        if (number < 10) return *at = static_cast<char>('0' + number), at + 1;
-        if (number >= 100'000'000) [[unlikely]]
-            return std::to_chars(at, at + 20, number).ptr;
-        const u64 digits = eight_digits(number);
-        const int zeros = std::countl_zero(digits & 0x0F0F'0F0F'0F0F'0F0F) / 8;
-        store_big<8>(as_bytes(at), digits << 8 * zeros);
-        return at + 8 - zeros;
-    }
-
-    std::size_t size() const { return static_cast<std::size_t>(cursor_ - buffer_.get()); }
-    Output& advance(std::size_t count) { return cursor_ += count, *this; }
-
-    /// The cursor, with at least `count` characters free after it.
     char* room(std::size_t count) {
         if (count > static_cast<std::size_t>(end_ - cursor_)) [[unlikely]]
             make_room(count);
         return cursor_;
     }
 
-    [[gnu::noinline]] void make_room(std::size_t count) {
+    [[gnu::noinline, gnu::cold]] void make_room(std::size_t count) {
         flush();
-        if (count > static_cast<std::size_t>(end_ - cursor_)) resize(2 * (size() + count) + 1024);
+        if (count > static_cast<std::size_t>(end_ - cursor_))
+            resize(2 * (text().size() + count) + 1024);
     }
 
     void resize(std::size_t capacity) {
@@ -228,5 +214,42 @@ private:
     std::unique_ptr<char[]> buffer_;
     std::function<void(std::string_view)> drain_;
 };
+
+/// Writes to an `Output`, twice as fast: a store of a `char` may change anything, so the compiler
+/// reloads the `Output`'s cursor after each, while a local `Pen`'s stays in a register. That holds
+/// if every function that is given the pen is inlined. While it lives, use the `Output` only
+/// through `lend`.
+class Pen : public detail::Writing<Pen> {
+public:
+    explicit Pen(Output& out) : out_{out}, cursor_{out.cursor_}, end_{out.end_} {}
+    Pen(const Pen&) = delete;
+    ~Pen() { out_.cursor_ = cursor_; }
+
+    /// Calls `write(Output&)`.
+    void lend(auto write) {
+        out_.cursor_ = cursor_;
+        write(out_);
+        cursor_ = out_.cursor_;
+        end_ = out_.end_;
+    }
+
+private:
+    friend Writing;
+
+    char* room(std::size_t count) {
+        if (count > static_cast<std::size_t>(end_ - cursor_)) [[unlikely]] {
+            lend([count](Output& out) { out.make_room(count); });
+        }
+        return cursor_;
+    }
+
+    Output& out_;
+    char* cursor_;
+    char* end_;
+};
+
+/// An `Output` or a `Pen`.
+template <class T>
+concept Writer = std::derived_from<T, detail::Writing<Output>> || std::same_as<T, Pen>;
 
 }  // namespace ibwire

@@ -2,16 +2,10 @@
 #pragma once
 
 #include <ibwire/core/value.hpp>
+#include <ibwire/print/number.hpp>
 #include <ibwire/print/text.hpp>
-#include <ibwire/print/time.hpp>
 
 namespace ibwire {
-
-enum class Style : u8 {
-    summary,  ///< ` name=value` for each key field, on the current line.
-    listing,  ///< A line for each field, with its meaning.
-    json,     ///< One object.
-};
 
 struct PrintOptions {
     bool show_keys = false;
@@ -25,6 +19,7 @@ namespace detail {
 inline constexpr std::size_t listing_value_column = 40;
 
 /// Each function takes the bytes of a record, and perhaps more: its caller has checked the length.
+/// A `mask` is null if all fields are wanted.
 template <Style S>
 class RecordPrinter {
     static constexpr bool json = S == Style::json;
@@ -35,29 +30,36 @@ public:
     RecordPrinter(Output& out, bool show_keys) : out_{out}, show_keys_{show_keys} {}
 
     /// The fields, without braces. In JSON, `first` says that no comma is needed before them.
-    void fields(const RecordInfo& record, ByteSpan bytes, std::optional<u64> mask, unsigned indent,
-                bool first = true) {
-        for (const FieldInfo& field : record.fields) {
-            if (!is_shown(record, field, bytes, mask)) continue;
-            if constexpr (json) {
-                if (!std::exchange(first, false)) out_ << ',';
-                out_.json_key(field.name);
-            }
-            if (field.is_number() && !field.is_array() && !field.secret) [[likely]] {
-                name(field, indent);
-                number(field, number_in(record, field, bytes));
-                if constexpr (listing) out_ << '\n';
-            } else {
-                other_field(record, field, bytes, mask, indent);
-            }
-        }
+    [[gnu::flatten, gnu::noinline]] void fields(const RecordInfo& record, ByteSpan bytes,
+                                                const u64* mask, unsigned indent,
+                                                bool first = true) {
+        Pen pen{out_};
+        for (const FieldInfo& field : shown_of(record, mask))
+            one_field(pen, record, field, bytes, mask, indent, first);
+    }
+
+    void fields(const RecordInfo& record, ByteSpan bytes, std::nullopt_t /*mask*/, unsigned indent,
+                bool first) {
+        fields(record, bytes, nullptr, indent, first);
+    }
+
+    /// The same, unrolled for a record that is known at compile time, so that its table folds away.
+    template <Record R>
+    [[gnu::flatten]] void fields(ByteSpan bytes) {
+        Pen pen{out_};
+        bool first = true;
+        const auto unrolled = [&]<std::size_t... I>(std::index_sequence<I...>) {
+            const ByteSpan own = bytes.first(R::wire_size);
+            (one_field(pen, info<R>, shown_of(info<R>, nullptr)[I], own, nullptr, 0, first), ...);
+        };
+        unrolled(std::make_index_sequence<shown_of(info<R>, nullptr).size()>{});
     }
 
     /// A field's value alone, on one line.
     void value(const RecordInfo& record, const FieldInfo& field, ByteSpan bytes) {
         if (field.secret && !show_keys_) out_ << (json ? "null" : std::string_view{"hidden"});
         else if (field.is_array()) array(field, bytes, record.entries(field, bytes));
-        else if (field.is_number()) number(field, number_in(record, field, bytes));
+        else if (field.is_number()) print_number<S>(out_, field, number_in(record, field, bytes));
         else entry(field, bytes, 0);
     }
 
@@ -66,47 +68,67 @@ private:
         return field.width == 0 ? record.derive(bytes.data()) : field.read(bytes);
     }
 
-    bool is_shown(const RecordInfo& record, const FieldInfo& field, ByteSpan bytes,
-                  std::optional<u64> mask) const {
-        if (S == Style::summary && !mask && field.summary == Summary::never) return false;
-        if (field.is_filler() || (!listing && field.secret && !show_keys_)) return false;
-        if (mask) return (field.mask() & *mask) != 0 || field.is_trailing();
-        return S != Style::summary || field.summary == Summary::always ||
-               !is_zero(record, field, bytes);
+    static constexpr std::span<const FieldInfo> shown_of(const RecordInfo& record,
+                                                         const u64* mask) {
+        return S == Style::summary && mask == nullptr ? record.key_fields : record.fields;
     }
 
-    static bool is_zero(const RecordInfo& record, const FieldInfo& field, ByteSpan bytes) {
-        if (field.is_number() && !field.is_array()) return number_in(record, field, bytes) == 0;
+    void one_field(Pen& pen, const RecordInfo& record, const FieldInfo& field, ByteSpan bytes,
+                   const u64* mask, unsigned indent, bool& first) {
+        if (field.is_filler() || (mask != nullptr && !is_selected(field, *mask))) return;
+        const bool optional =
+            S == Style::summary && mask == nullptr && field.summary == Summary::if_nonzero;
+        if (field.is_number() && !field.is_array() && !field.secret) [[likely]] {
+            const u64 number = number_in(record, field, bytes);
+            if (optional && number == 0) return;
+            if (json && !std::exchange(first, false)) pen << ',';
+            name(pen, field, indent);
+            print_number<S>(pen, field, number);
+            if constexpr (listing) pen << '\n';
+        } else if ((listing || show_keys_ || !field.secret) &&
+                   !(optional && is_zero(field, bytes))) {
+            if (json && !std::exchange(first, false)) pen << ',';
+            pen.lend([&](Output&) { other_field(record, field, bytes, mask, indent); });
+        }
+    }
+
+    static bool is_selected(const FieldInfo& field, u64 mask) {
+        return (field.mask() & mask) != 0 || field.is_trailing();
+    }
+
+    static bool is_zero(const FieldInfo& field, ByteSpan bytes) {
         const ByteSpan own = bytes.subspan(field.offset / 8U, field.width / 8U);
         return std::all_of(own.begin(), own.end(), [](std::byte b) { return b == std::byte{}; });
     }
 
-    void name(const FieldInfo& field, unsigned indent) {
-        if constexpr (listing) out_.label(indent, field.name, listing_value_column);
-        else if constexpr (!json) out_ << ' ' << field.name << '=';
+    static void name(Writer auto& out, const FieldInfo& field, unsigned indent) {
+        if constexpr (listing) out.label(indent, field.name, listing_value_column);
+        else if constexpr (json) out.json_key(field.name);
+        else out << ' ' << field.name << '=';
     }
 
-    void other_field(const RecordInfo& record, const FieldInfo& field, ByteSpan bytes,
-                     std::optional<u64> mask, unsigned indent) {
+    [[gnu::noinline]] void other_field(const RecordInfo& record, const FieldInfo& field,
+                                       ByteSpan bytes, const u64* mask, unsigned indent) {
         const RecordInfo* inner =
             field.kind == Kind::overlay ? record.overlay(bytes.data()) : field.record;
         if (inner != nullptr && !field.is_array()) {
-            if (mask)
-                mask = field.kind == Kind::record ? *mask >> field.mask_bit : std::optional<u64>{};
+            const bool masked = mask != nullptr && field.kind == Kind::record;
+            const u64 inner_mask = masked ? *mask >> field.mask_bit : 0;
             if constexpr (listing) out_.spaces(indent) << field.name << '\n';
-            return nested(*inner, bytes.subspan(field.offset / 8U), mask, indent + 2);
+            if constexpr (json) name(out_, field, indent);
+            return nested(*inner, bytes.subspan(field.offset / 8U), masked ? &inner_mask : nullptr,
+                          indent + 2);
         }
         if (S == Style::summary && field.kind == Kind::overlay) return;
         if (listing && field.is_array() && (show_keys_ || !field.secret)) {
             return array_lines(field, bytes, record.entries(field, bytes), indent);
         }
-        name(field, indent);
+        name(out_, field, indent);
         value(record, field, bytes);
         if constexpr (listing) out_ << '\n';
     }
 
-    void nested(const RecordInfo& record, ByteSpan bytes, std::optional<u64> mask,
-                unsigned indent) {
+    void nested(const RecordInfo& record, ByteSpan bytes, const u64* mask, unsigned indent) {
         if constexpr (json) out_ << '{';
         fields(record, bytes, mask, indent);
         if constexpr (json) out_ << '}';
@@ -136,18 +158,20 @@ private:
         }
     }
 
-    void entries(const FieldInfo& field, ByteSpan bytes, std::size_t from, std::size_t to) {
+    [[gnu::flatten, gnu::noinline]] void entries(const FieldInfo& field, ByteSpan bytes,
+                                                 std::size_t from, std::size_t to) {
+        Pen pen{out_};
         for (std::size_t index = from; index < to; ++index) {
-            if (index > from) out_ << (listing ? ' ' : ',');
-            if (field.is_number()) number(field, field.read(bytes, index));
-            else entry(field, bytes, index);
+            if (index > from) pen << (listing ? ' ' : ',');
+            if (field.is_number()) print_number<S>(pen, field, field.read(bytes, index));
+            else pen.lend([&](Output&) { entry(field, bytes, index); });
         }
     }
 
-    void entry(const FieldInfo& field, ByteSpan bytes, std::size_t index) {
+    [[gnu::noinline]] void entry(const FieldInfo& field, ByteSpan bytes, std::size_t index) {
         const ByteSpan own = field.slice(bytes, index);
         switch (field.kind) {
-        case Kind::gid: return string(Gid::load(own.data()));
+        case Kind::gid: return print_string<S>(out_, Gid::load(own.data()));
         case Kind::text:
             return (json ? print_json_string : print_quoted)(out_, TextView<std::byte>{own});
         case Kind::record: return inline_record(*field.record, own);
@@ -155,13 +179,13 @@ private:
             // An object even when its layout is unknown, so that the key keeps its type.
             if constexpr (json) return void(out_ << R"({"data":")" << own << "\"}");
             [[fallthrough]];
-        default: return string(own);
+        default: return print_string<S>(out_, own);
         }
     }
 
     void inline_record(const RecordInfo& record, ByteSpan bytes) {
         if constexpr (json) {
-            nested(record, bytes, std::nullopt, 0);
+            nested(record, bytes, nullptr, 0);
         } else {
             char before = '{';
             for (const FieldInfo& field : record.fields) {
@@ -171,56 +195,6 @@ private:
             }
             out_ << '}';
         }
-    }
-
-    /// Something that JSON holds as a string, and that needs no escaping.
-    void string(auto content) {
-        if constexpr (json) out_ << '"' << content << '"';
-        else out_ << content;
-    }
-
-    [[gnu::always_inline]] void number(const FieldInfo& field, u64 code) {
-        const HexDigits hex{code, field.is_derived() ? 8 : (field.value_width() + 3) / 4};
-        if (field.kind == Kind::number) {
-            out_ << code;
-        } else if (field.kind == Kind::boolean) {
-            if (code != 0) out_ << "true";
-            else out_ << "false";
-        } else if (field.kind == Kind::enumeration) {
-            const std::string_view words = find_name(field.names, code);
-            if (words.empty()) string(hex);
-            else if (S == Style::summary) unambiguous(words);
-            else string(words);
-        } else if (field.kind == Kind::ipv4) {
-            string(DottedQuad{static_cast<u32>(code)});
-        } else if (field.kind == Kind::timeout) {
-            out_ << code;
-            if (listing && code < 32) timeout(code);
-        } else {
-            string(hex);
-            if (listing && field.kind == Kind::flags) flag_names(field.names, code);
-        }
-    }
-
-    /// A summary is split at spaces, so a name that has one goes in quotes.
-    void unambiguous(std::string_view words) {
-        if (std::find(words.begin(), words.end(), ' ') == words.end()) out_ << words;
-        else out_ << '"' << words << '"';
-    }
-
-    void timeout(u64 exponent) {
-        print_duration(out_ << " (", u64{4096} << exponent);
-        out_ << ')';
-    }
-
-    void flag_names(Names names, u64 code) {
-        bool any = false;
-        for (const Name& flag : names) {
-            if ((code & flag.code) == 0) continue;
-            if (std::exchange(any, true)) out_ << ", " << flag.text;
-            else out_ << " (" << flag.text;
-        }
-        if (any) out_ << ')';
     }
 
     Output& out_;
@@ -245,9 +219,17 @@ inline void print(Output& out, const RecordInfo& record, ByteSpan bytes, Style s
     if (bytes.size() < record.size) std::abort();
     if (style == Style::json) out << '{';
     detail::with_printer(out, style, options.show_keys, [&](auto printer) {
-        printer.fields(record, bytes, options.mask, options.indent);
+        printer.fields(record, bytes, options.mask ? &*options.mask : nullptr, options.indent);
     });
     if (style == Style::json) out << '}';
+}
+
+/// The members of a record's JSON object, without its braces, to put beside others. `first` says
+/// that no comma is needed before them.
+inline void print_json_members(Output& out, const RecordInfo& record, ByteSpan bytes, bool first,
+                               bool show_keys = false) {
+    if (bytes.size() < record.size) std::abort();
+    detail::RecordPrinter<Style::json>{out, show_keys}.fields(record, bytes, nullptr, 0, first);
 }
 
 /// Prints one field's value, on one line. `field` is one of `record.fields`, or a leaf of `record`.
@@ -263,8 +245,18 @@ template <class T>
 concept RecordHolder = Record<typename T::record_type>;
 
 template <RecordHolder T>
-void print(Output& out, const T& record, Style style = Style::listing, PrintOptions options = {}) {
+void print(Output& out, const T& record, Style style, PrintOptions options = {}) {
     print(out, info<typename T::record_type>, std::as_bytes(record.bytes()), style, options);
+}
+
+/// With the style fixed, the printer is compiled for this one record: faster to run, slower to
+/// build.
+template <Style S = Style::listing, RecordHolder T>
+void print(Output& out, const T& record, bool show_keys = false) {
+    if (S == Style::json) out << '{';
+    detail::RecordPrinter<S>{out, show_keys}.template fields<typename T::record_type>(
+        std::as_bytes(record.bytes()));
+    if (S == Style::json) out << '}';
 }
 
 template <RecordHolder T>

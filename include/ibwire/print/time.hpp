@@ -8,30 +8,29 @@
 namespace ibwire {
 
 /// Three or more digits and a unit: "512 ns", "47.0 us", "1.07 s". Cut, not rounded.
-inline void print_duration(Output& out, u64 ns) {
-    const auto in_unit = [&](u64 hundredths, std::string_view unit) {
-        const auto fraction = static_cast<u32>(hundredths % 100);
-        out << hundredths / 100;
-        if (hundredths < 1000) out << '.' << ZeroPadded{fraction, 2};
-        else if (hundredths < 10'000) out << '.' << fraction / 10;
-        out << unit;
-    };
-    if (ns < 1000) out << ns << " ns";
-    else if (ns < 1'000'000) in_unit(ns / 10, " us");
-    else if (ns < 1'000'000'000) in_unit(ns / 10'000, " ms");
-    else in_unit(ns / 10'000'000, " s");
+void print_duration(Writer auto& out, u64 ns) {
+    if (ns < 1000) return void(out << ns << " ns");
+    const char prefix = ns < 1'000'000 ? 'u' : ns < 1'000'000'000 ? 'm' : '\0';
+    const u64 hundredths = prefix == 'u' ? ns / 10 : prefix == 'm' ? ns / 10'000 : ns / 10'000'000;
+    const auto fraction = static_cast<u32>(hundredths % 100);
+    out << hundredths / 100;
+    if (hundredths < 10'000) out << '.' << static_cast<char>('0' + fraction / 10);
+    if (hundredths < 1000) out << static_cast<char>('0' + fraction % 10);
+    out << ' ';
+    if (prefix != '\0') out << prefix;
+    out << 's';
 }
 
 /// Prints times in UTC. It keeps the text of the latest second, which most frames share.
 class TimePrinter {
 public:
     /// "19:52:09.074960"
-    void time_of_day(Output& out, u64 time_ns) {
-        out << second_of(time_ns).substr(11) << ZeroPadded{fraction_of(time_ns) / 1000, 6};
+    void time_of_day(Writer auto& out, u64 time_ns) {
+        out << second_of(time_ns).last<9>() << ZeroPadded{fraction_of(time_ns) / 1000, 6};
     }
 
     /// "2008-05-14T19:52:09.074960053Z"
-    void iso_8601(Output& out, u64 time_ns) {
+    void iso_8601(Writer auto& out, u64 time_ns) {
         const u32 fraction = fraction_of(time_ns);
         out << second_of(time_ns) << ZeroPadded{fraction / 10, 8} << fraction % 10 << 'Z';
     }
@@ -41,13 +40,13 @@ private:
 
     static u32 fraction_of(u64 time_ns) { return static_cast<u32>(time_ns % giga); }
 
-    std::string_view second_of(u64 time_ns) {
+    std::span<const char, 20> second_of(u64 time_ns) {
         if (time_ns / giga != second_) [[unlikely]]
             spell(time_ns / giga);
-        return {text_.data(), text_.size()};
+        return text_;
     }
 
-    void spell(u64 second) {
+    [[gnu::noinline]] void spell(u64 second) {
         using namespace std::chrono;
         const year_month_day date{sys_days{days{static_cast<days::rep>(second / 86'400)}}};
         const auto of_day = static_cast<u32>(second % 86'400);

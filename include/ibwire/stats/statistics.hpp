@@ -139,14 +139,14 @@ private:
         ++latency_histogram[static_cast<std::size_t>(std::bit_width(pairing.latency_ns / 1000))];
     }
 
-    void count_unanswered(const Unanswered& lost) {
+    [[gnu::noinline]] void count_unanswered(const Unanswered& lost) {
         if (!lost.request.marked) return;
         count_request(lost.request, lost.requester).unanswered.add(lost.request.frame);
         totals.unanswered.add(lost.request.frame);
         silent_targets.add(lost.target, lost.request.frame);
     }
 
-    void count_error(const Dissection& seen, Topic topic) {
+    [[gnu::noinline]] void count_error(const Dissection& seen, Topic topic) {
         const u64 frame = seen.message().frame;
         TopicReport& report = report_of(topic);
         report.errors.add(frame);

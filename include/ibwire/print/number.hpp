@@ -1,0 +1,67 @@
+// The value of a field that is read as one number, in each style.
+#pragma once
+
+#include <ibwire/core/record_info.hpp>
+#include <ibwire/print/time.hpp>
+
+namespace ibwire {
+
+enum class Style : u8 {
+    summary,  ///< ` name=value` for each key field, on the current line.
+    listing,  ///< A line for each field, with its meaning.
+    json,     ///< One object.
+};
+
+namespace detail {
+
+/// Something that JSON holds as a string, and that needs no escaping.
+template <Style S>
+void print_string(Writer auto& out, auto content) {
+    if constexpr (S == Style::json) out << '"' << content << '"';
+    else out << content;
+}
+
+/// A summary is split at spaces, so there a name that has one goes in quotes.
+template <Style S>
+void print_name(Writer auto& out, std::string_view name) {
+    const bool quoted =
+        S == Style::summary && std::find(name.begin(), name.end(), ' ') != name.end();
+    if (quoted) print_string<Style::json>(out, name);
+    else print_string<S>(out, name);
+}
+
+void print_flag_names(Writer auto& out, Names names, u64 bits) {
+    bool any = false;
+    for (const Name& flag : names) {
+        if ((bits & flag.code) == 0) continue;
+        if (std::exchange(any, true)) out << ", ";
+        else out << " (";
+        out << flag.text;
+    }
+    if (any) out << ')';
+}
+
+template <Style S>
+void print_number(Writer auto& out, const FieldInfo& field, u64 number) {
+    const Kind kind = field.kind;
+    if (kind == Kind::number || kind == Kind::timeout) {
+        out << number;
+        if (S == Style::listing && kind == Kind::timeout && number < 32) {
+            print_duration(out << " (", u64{4096} << number);
+            out << ')';
+        }
+        return;
+    }
+    if (kind == Kind::boolean) return void(number != 0 ? out << "true" : out << "false");
+    if (kind == Kind::ipv4) return print_string<S>(out, DottedQuad{static_cast<u32>(number)});
+    if (kind == Kind::enumeration) {
+        const std::string_view name = find_name(field.names, number);
+        if (!name.empty()) return print_name<S>(out, name);
+    }
+    print_string<S>(out, HexDigits{number, field.is_derived() ? 8 : (field.value_width() + 3) / 4});
+    if (S == Style::listing && kind == Kind::flags && number != 0)
+        print_flag_names(out, field.names, number);
+}
+
+}  // namespace detail
+}  // namespace ibwire
