@@ -1,7 +1,7 @@
 // A fabric and its subnet administrator in memory, for testing programs without hardware.
 #pragma once
 
-#include <ibwire/adapters/fake/builder.hpp>
+#include <ibwire/adapters/fake/fat_tree.hpp>
 #include <ibwire/adapters/fake/network.hpp>
 #include <ibwire/adapters/fake/topology_file.hpp>
 
@@ -13,14 +13,17 @@ public:
     Result<> send(const Address& to, ByteSpan bytes, Duration timeout) {
         if (bytes.size() < MadHeader::wire_size) return Mad::parse(bytes).error();
         fake::Buffer padded;
-        if (!Mad::over(bytes)) {
+        // Linux pads a short MAD with zeros.
+        if (bytes.size() < ib_mad_size &&
+            (!Mad::over(bytes) || Mad::over(bytes)->dialect() == Dialect::infiniband)) {
             padded.assign(bytes.begin(), bytes.end());
-            padded.resize(std::max(bytes.size(), ib_mad_size));
+            padded.resize(ib_mad_size);
             bytes = padded;
         }
         const std::scoped_lock lock{network_->mutex};
         if (const auto mad = Mad::over(bytes)) network_->send(*mailbox_, to, *mad, timeout);
-        else if (timeout > Duration{}) mailbox_->post(to, std::move(padded), timeout, true);
+        else if (timeout > Duration{})
+            mailbox_->post(to, {bytes.begin(), bytes.end()}, timeout, true);
         return success();
     }
 
@@ -42,6 +45,9 @@ public:
         port.sm_lid = subnet.sm().lid;
         if (!keys.empty()) port.p_keys.assign(keys.begin(), keys.end());
         port.dialect = subnet.settings().dialect;
+        port.node_guid = subnet.fabric().node_of(own).guid;
+        port.number = own.number;
+        port.lmc = own.lmc;
         return port;
     }
 

@@ -1,10 +1,13 @@
 // The SA: which source answers which request, and the form of the reply.
 #pragma once
 
-#include <ibwire/adapters/fake/paths.hpp>
+#include <ibwire/adapters/fake/multicast.hpp>
+#include <ibwire/adapters/fake/multipath.hpp>
+#include <ibwire/adapters/fake/opa.hpp>
 #include <ibwire/adapters/fake/services.hpp>
 #include <ibwire/adapters/fake/subscriptions.hpp>
 #include <ibwire/adapters/fake/topology_records.hpp>
+#include <ibwire/mad/rmpp_segments.hpp>
 
 #include <set>
 
@@ -16,7 +19,9 @@ public:
     Administrator(Subnet& subnet, bool describes_fabric)
         : subnet_{subnet}, groups_{subnet}, services_{subnet}, subscriptions_{subnet} {
         serve<ClassPortInfo>(class_port_info);
-        serve<MCMemberRecord>([this](Inquiry& each) { groups_.answer(each); }).takes_writes = true;
+        serve<MCMemberRecord>([this](Inquiry& each) {
+            each.refuse(MulticastRequest{each, groups_}.answer());
+        }).takes_writes = true;
         serve<ServiceRecord>([this](Inquiry& each) { services_.answer(each); }).takes_writes = true;
         serve<InformInfo>([this](Inquiry& each) { subscriptions_.set(each); }).takes_writes = true;
         serve<InformInfoRecord>([this](Inquiry& each) { subscriptions_.list(each); });
@@ -25,6 +30,7 @@ public:
             return describes_fabric ? std::move(source) : Source{};
         };
         serve<PathRecord>(derive([this](Inquiry& each) { path_records(each, groups_); }));
+        set_source(MultiPathRecord::attribute, info<PathRecord>, derive(multipath_records));
         serve<NodeRecord>(derive(node_records));
         serve<PortInfoRecord>(derive(port_info_records));
         serve<LinkRecord>(derive(link_records));
@@ -35,6 +41,10 @@ public:
         serve<PKeyTableRecord>(derive(p_key_records));
         serve<SLtoVLMappingTableRecord>(derive(sl_to_vl_records));
         serve<VLArbitrationTableRecord>(derive(vl_arbitration_records));
+        if (subnet.settings().dialect == Dialect::omni_path) {
+            omni_path::for_each_source(describes_fabric,
+                                       [this](const auto&... each) { set_source(each...); });
+        }
     }
 
     Administrator(const Administrator&) = delete;
@@ -62,7 +72,9 @@ public:
             return Error::malformed("attribute " + to_hex(attribute.id, 4) + " is " +
                                     std::string{shelf.layout->name});
         }
-        if (attribute.id == ClassPortInfo::attribute.id) shelf = {&layout};  // There is only one.
+        const bool only_one = attribute.id == ClassPortInfo::attribute.id ||
+                              attribute == opa::FabricInfoRecord::attribute;
+        if (only_one) shelf = {&layout};
         const auto [place, is_new] = shelf.distinct.emplace(record.begin(), record.end());
         if (is_new) shelf.added.emplace_back(*place);
         return success();
@@ -72,7 +84,7 @@ public:
     void handle_events() {
         while (subnet_.has_events()) {
             for (const Event& event : subnet_.take_events()) {
-                if (event.trap == trap::gid_out_of_service) groups_.evict(event.port);
+                if (event.trap == trap::gid_out_of_service) groups_.evict(event.gid.guid);
                 subscriptions_.report(event);
             }
         }
@@ -80,7 +92,7 @@ public:
 
     /// A new subnet manager knows nothing of what clients told the old one.
     void forget_clients() {
-        groups_.evict();
+        groups_.dissolve_all();
         services_.clear();
         subscriptions_.clear();
     }
@@ -109,6 +121,9 @@ public:
         search(shelf, inquiry);
         if (inquiry.is_settled()) refuse(reply, mad, inquiry.status());
         else finish(shelf, inquiry, reply);
+        if (mad.carries(MultiPathRecord::attribute)) {
+            view<MadHeader>(reply)->set(&MadHeader::attribute_id, PathRecord::attribute.id);
+        }
         return true;
     }
 
@@ -155,7 +170,7 @@ private:
         }
     }
 
-    /// Linux pads a short MAD with zeros.
+    /// A request that ends inside its record is taken to have zeros for the rest.
     Mad padded(Mad mad, const RecordInfo& layout) {
         const std::size_t size = SaHeader::wire_size + std::max(layout.size, PathRecord::wire_size);
         if (mad.bytes().size() >= size) return mad;
@@ -169,7 +184,9 @@ private:
         if (inquiry.mad.attribute_id() == ClassPortInfo::attribute.id && method != Method::get) {
             return inquiry.refuse(sa_status::invalid_request);
         }
-        if (method == Method::get_multi) return inquiry.refuse(Status::unsupported_attribute);
+        if (method == Method::get_multi && !inquiry.mad.carries(MultiPathRecord::attribute)) {
+            return inquiry.refuse(Status::unsupported_attribute);
+        }
         if (shelf.source) shelf.source(inquiry);
         if (!shelf.added.empty()) search_added(shelf, inquiry);
         if (method == Method::get && inquiry.count() == 0) inquiry.refuse(sa_status::no_records);
@@ -178,10 +195,21 @@ private:
     static void search_added(const Shelf& shelf, Inquiry& inquiry) {
         const bool of_paths = inquiry.mad.carries(PathRecord::attribute);
         inquiry.match_only(of_paths ? stored_path_components(inquiry) : ~u64{0});
+        // These two say what to read from a cable, which comes back in smaller parts.
+        if (inquiry.mad.carries(opa::CableInfoRecord::attribute)) {
+            inquiry.ignore(masks(&opa::CableInfoRecord::length, &opa::CableInfoRecord::address));
+        }
         for (const ByteSpan record : shelf.added) {
             if (of_paths && inquiry.mad.method() == Method::get && inquiry.count() != 0) return;
             if (inquiry.matches(record)) inquiry.put(record);
         }
+    }
+
+    /// OpenSM leaves ClassPortInfo's zero, and rounds InformInfo's 36 bytes down.
+    static u16 attribute_offset(const Inquiry& inquiry) {
+        if (inquiry.count() == 0 || inquiry.mad.carries(ClassPortInfo::attribute)) return 0;
+        const bool rounds_down = inquiry.mad.carries(InformInfo::attribute);
+        return static_cast<u16>((rounds_down ? InformInfo::wire_size : inquiry.stride()) / 8);
     }
 
     static void finish(const Shelf& shelf, const Inquiry& inquiry, Buffer& reply) {
@@ -195,30 +223,18 @@ private:
             }
         }
         const MutableView<SaHeader> header = *view<SaHeader>(reply);
-        // OpenSM rounds InformInfo's 36 bytes down.
-        const bool rounds_down = inquiry.mad.carries(InformInfo::attribute);
-        const std::size_t words = (rounds_down ? InformInfo::wire_size : inquiry.stride()) / 8;
         header.set(&SaHeader::sm_key, 0);
-        header.set(&SaHeader::attribute_offset, static_cast<u16>(inquiry.count() != 0 ? words : 0));
-        if (Mad::over(reply)->is_table()) mark_as_transfer(reply, inquiry.mad.dialect());
+        header.set(&SaHeader::attribute_offset, attribute_offset(inquiry));
+        if (Mad::over(reply)->is_table()) mark_as_transfer(reply);
         else if (inquiry.mad.dialect() == Dialect::infiniband && reply.size() < ib_mad_size)
             reply.resize(ib_mad_size);
     }
 
     /// Linux hands on a whole transfer under the RMPP header of its first segment.
-    static void mark_as_transfer(Buffer& reply, Dialect dialect) {
-        const std::size_t data = reply.size() - SaHeader::wire_size;
-        const std::size_t room = mad_size(dialect) - SaHeader::wire_size;
-        const std::size_t segments = std::max<std::size_t>((data + room - 1) / room, 1);
-        const MutableView<RmppHeader> rmpp = *view<RmppHeader>(reply);
-        rmpp.set(&RmppHeader::rmpp_version, 1);
-        rmpp.set(&RmppHeader::rmpp_type, RmppType::data);
-        rmpp.set(&RmppHeader::active, true);
-        rmpp.set(&RmppHeader::first, true);
-        rmpp.set(&RmppHeader::last, segments == 1);
-        rmpp.set(&RmppHeader::segment_number, 1);
-        rmpp.set(&RmppHeader::payload_length,
-                 static_cast<u32>(data + segments * (SaHeader::wire_size - RmppHeader::wire_size)));
+    static void mark_as_transfer(Buffer& reply) {
+        RmppSegments::Buffer buffer;
+        const ByteSpan first = RmppSegments{*Mad::over(reply)}.write(1, buffer);
+        std::copy_n(first.begin(), RmppHeader::wire_size, reply.begin());
     }
 
     Subnet& subnet_;

@@ -1,10 +1,8 @@
-// The nodes' own agents, which answer SMPs and requests for counters.
+// The nodes' own agents, which answer SMPs.
 #pragma once
 
 #include <ibwire/adapters/fake/attributes.hpp>
 #include <ibwire/adapters/fake/reply.hpp>
-#include <ibwire/ib/class_port_info.hpp>
-#include <ibwire/ib/counters.hpp>
 
 namespace ibwire::fake {
 
@@ -96,74 +94,5 @@ inline bool answer_directed(Subnet& subnet, const NodePort& start, Mad request, 
     }
     return true;
 }
-
-/// The counters of every port. They change only when a test sets them.
-class Counters {
-    using Wide = PortCountersExtended;
-
-public:
-    void set(const NodePort& port, View<Wide> counters) {
-        counters_[&port] = Value<Wide>{counters};
-    }
-
-    void answer(const Fabric& fabric, const NodePort& entry, Mad request, Buffer& reply) const {
-        if (request.method() != Method::get) {
-            refuse(reply, request, Status::unsupported_attribute);
-        } else if (request.carries(ClassPortInfo::attribute)) {
-            answer_with(reply, request, capabilities());
-        } else if (request.carries(PortCounters::attribute)) {
-            answer_as<PortCounters>(fabric, entry, request, reply);
-        } else if (request.carries(Wide::attribute)) {
-            answer_as<Wide>(fabric, entry, request, reply);
-        } else {
-            refuse(reply, request, Status::unsupported_attribute);
-        }
-    }
-
-private:
-    static Value<ClassPortInfo> capabilities() {
-        constexpr auto can = Flags{PerfCapability::all_port_select} |
-                             PerfCapability::extended_width | PerfCapability::port_xmit_wait |
-                             PerfCapability::qp1_dropped;
-        return Value<ClassPortInfo>{}
-            .set(&ClassPortInfo::base_version, 1)
-            .set(&ClassPortInfo::class_version, 1)
-            .set(&ClassPortInfo::capability_mask,
-                 can.value() | static_cast<u16>(ClassCapability::capability_mask2))
-            .set(&ClassPortInfo::capability_mask2,
-                 static_cast<u32>(PerfCapability2::additional_port_counters_extended))
-            .set(&ClassPortInfo::resp_time_value, 18);
-    }
-
-    template <Record R>
-    void answer_as(const Fabric& fabric, const NodePort& entry, Mad request, Buffer& reply) const {
-        const auto asked = view<R>(request.payload());
-        const u8 number = asked ? asked->get(&R::port_select) : u8{0};
-        const NodePort* port = numbered_port(fabric, entry, number);
-        if (port == nullptr && number != all_ports)
-            return refuse(reply, request, Status::invalid_field);
-        Value<R> sum;
-        for (const NodePort& each :
-             port != nullptr ? std::span{port, 1} : fabric.ports_of(fabric.node_of(entry))) {
-            const auto found = counters_.find(&each);
-            if (found != counters_.end()) add(info<R>, sum.bytes(), found->second.bytes());
-        }
-        answer_with(reply, request, sum.set(&R::port_select, number));
-    }
-
-    /// Adds each wide counter to its namesake in `sum`, which stops at its largest value.
-    static void add(const RecordInfo& layout, MutableByteSpan sum, ByteSpan wide) {
-        for (const FieldInfo& from : info<Wide>.fields) {
-            for (const FieldInfo& to : layout.fields) {
-                if (from.width != 64 || from.name != to.name) continue;
-                const u64 held = to.read(sum);
-                if (!to.write(sum, held + std::min(from.read(wide), all_ones(to.width) - held)))
-                    std::abort();
-            }
-        }
-    }
-
-    std::unordered_map<const NodePort*, Value<Wide>> counters_;
-};
 
 }  // namespace ibwire::fake

@@ -64,12 +64,14 @@ constexpr Flags<Speed> up_to(Speed speed) {
     return Flags<Speed>{static_cast<u8>(speed == Speed::none ? 0 : static_cast<u8>(speed) * 2 - 1)};
 }
 
-inline void describe_link(Value<PortInfo>& info, const Link& link) {
+inline void describe_link(Value<PortInfo>& info, const NodePort& port) {
     using P = PortInfo;
+    const Link& link = port.link;
     const SpeedCodes speed = codes_of(link.speed);
-    info.set(&P::port_state, PortState::active)
-        .set(&P::port_physical_state, PhysicalState::link_up)
-        .set(&P::link_down_default_state, PhysicalState::polling)
+    if (!port.down)
+        info.set(&P::port_state, PortState::active)
+            .set(&P::port_physical_state, PhysicalState::link_up);
+    info.set(&P::link_down_default_state, PhysicalState::polling)
         .set(&P::link_width_enabled, link.width)
         .set(&P::link_width_supported, Flags<LinkWidth>{0x1F})
         .set(&P::link_width_active, link.width)
@@ -87,7 +89,7 @@ inline void describe_link(Value<PortInfo>& info, const Link& link) {
     set_checked(info, &P::link_speed_ext_supported2, up_to(speed.extended2));
     set_checked(info, &P::link_speed_ext_enabled2, up_to(speed.extended2));
     set_checked(info, &P::mtu_cap, link.mtu);
-    set_checked(info, &P::neighbor_mtu, link.mtu);
+    set_checked(info, &P::neighbor_mtu, port.active_capacity().mtu());
 }
 
 inline void describe_end_port(Value<PortInfo>& info, const Subnet& subnet, const NodePort& port) {
@@ -117,7 +119,7 @@ inline Value<PortInfo> port_info(const Subnet& subnet, const NodePort& port, u8 
     info.set(&PortInfo::local_port_num, entry_number)
         .set(&PortInfo::port_state, PortState::down)
         .set(&PortInfo::port_physical_state, PhysicalState::polling);
-    if (!port.down && (port.peer != nowhere || port.is_end_port())) describe_link(info, port.link);
+    if (port.peer != nowhere || port.is_end_port()) describe_link(info, port);
     if (port.is_end_port()) describe_end_port(info, subnet, port);
     return info;
 }
@@ -154,10 +156,8 @@ inline Value<SMInfo> sm_info(const Subnet& subnet) {
         .set(&SMInfo::sm_state, SmState::master);
 }
 
-/// A switch's port that faces a host has that host's table.
 inline Value<PKeyTable> p_key_table(const Fabric& fabric, const NodePort& port, std::size_t block) {
-    const NodePort* peer = fabric.peer_of(port);
-    const auto keys = fabric.p_keys(!port.is_end_port() && peer != nullptr ? *peer : port);
+    const auto keys = fabric.p_keys(port);
     Value<PKeyTable> table;
     for (std::size_t i = 0; i < p_keys_per_block && block * p_keys_per_block + i < keys.size();
          ++i) {

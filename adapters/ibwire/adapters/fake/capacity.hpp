@@ -1,4 +1,4 @@
-// What a link or a route can carry, compared as OpenSM compares it.
+// What a link or a route can carry.
 #pragma once
 
 #include <ibwire/ib/link.hpp>
@@ -8,12 +8,13 @@
 
 namespace ibwire::fake {
 
-/// From slowest to fastest in OpenSM's eyes: it puts 30, 60 and 120 Gb/s below 25, 50 and 100.
-inline constexpr std::array opensm_rates{
-    Rate::gbps_2_5, Rate::gbps_5,   Rate::gbps_10,  Rate::gbps_14,  Rate::gbps_20,  Rate::gbps_30,
-    Rate::gbps_25,  Rate::gbps_28,  Rate::gbps_40,  Rate::gbps_60,  Rate::gbps_50,  Rate::gbps_56,
-    Rate::gbps_80,  Rate::gbps_120, Rate::gbps_100, Rate::gbps_112, Rate::gbps_168, Rate::gbps_200,
-    Rate::gbps_300, Rate::gbps_400, Rate::gbps_600, Rate::gbps_800, Rate::gbps_1200};
+/// Every rate, from the slowest to the fastest.
+inline constexpr auto ranked_rates = [] {
+    std::array<Rate, std::size(rate_names)> rates{};
+    for (std::size_t i = 0; i < rates.size(); ++i) rates[i] = static_cast<Rate>(rate_names[i].code);
+    std::sort(rates.begin(), rates.end(), [](Rate a, Rate b) { return a < b; });
+    return rates;
+}();
 
 /// A place in an order of MTUs, rates or lifetimes, counted from 1. Zero is an unknown code.
 using Rank = u8;
@@ -21,7 +22,7 @@ using Rank = u8;
 inline constexpr auto rate_ranks = [] {
     std::array<Rank, 256> ranks{};
     Rank next = 1;
-    for (const Rate rate : opensm_rates) ranks[static_cast<u8>(rate)] = next++;
+    for (const Rate rate : ranked_rates) ranks[static_cast<u8>(rate)] = next++;
     return ranks;
 }();
 
@@ -30,10 +31,10 @@ constexpr Rank rank_of(Mtu mtu) { return mtu <= Mtu::bytes_4096 ? static_cast<Ra
 
 struct Capacity {
     Rank mtu_rank = rank_of(Mtu::bytes_4096);
-    Rank rate_rank = rank_of(opensm_rates.back());
+    Rank rate_rank = rank_of(ranked_rates.back());
 
     constexpr Mtu mtu() const { return Mtu{mtu_rank}; }
-    constexpr Rate rate() const { return opensm_rates[rate_rank - 1U]; }
+    constexpr Rate rate() const { return ranked_rates[rate_rank - 1U]; }
 
     /// Of one stretch followed by another.
     friend constexpr Capacity operator&(Capacity a, Capacity b) {
@@ -51,7 +52,7 @@ struct Link {
 
     /// A link that is faster than every rate code has the fastest.
     constexpr Capacity capacity() const {
-        return {rank_of(mtu), rank_of(rate_of(width, speed).value_or(opensm_rates.back()))};
+        return {rank_of(mtu), rank_of(rate_of(width, speed).value_or(ranked_rates.back()))};
     }
 
     friend constexpr bool operator==(const Link&, const Link&) = default;

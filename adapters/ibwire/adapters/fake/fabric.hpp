@@ -46,6 +46,12 @@ struct NodePort {
     bool in_service = true;  ///< The subnet manager can reach it.
 
     bool is_end_port() const { return lid != Lid{}; }
+
+    /// What it is set to send. A switch's port 0 has no neighbour, and so keeps the least MTU.
+    Capacity active_capacity() const {
+        return {number == 0 ? rank_of(Mtu::bytes_256) : capacity.mtu_rank, capacity.rate_rank};
+    }
+
     unsigned lid_count() const { return 1U << lmc; }
 };
 
@@ -148,7 +154,12 @@ public:
             return Error::malformed("a port holds at most 64 P_Keys, and a fabric 65536 tables");
         }
         if (place == key_tables_.size()) key_tables_.push_back(keys);
-        ports_[index_of(end_port_of(**found))].key_table = static_cast<u16>(place);
+        const NodePort& end_port = end_port_of(**found);
+        ports_[index_of(end_port)].key_table = static_cast<u16>(place);
+        // A switch enforces the table of the host that it faces.
+        const NodePort* peer = peer_of(end_port);
+        if (peer != nullptr && !peer->is_end_port())
+            ports_[end_port.peer].key_table = end_port.key_table;
         return success();
     }
 

@@ -100,13 +100,30 @@ public:
     /// Whether the reply is an error already, so that a long search may stop.
     bool is_settled() const { return !status_.is_ok(); }
 
-    /// Calls `visit(port)` for each end port in service that the requester may see: all of them, or
-    /// the one that has `lid` among its LIDs.
-    void for_each_end_port(std::optional<Lid> lid, auto&& visit) {
-        const auto consider = [&](const NodePort* port) {
-            if (port != nullptr && port->is_end_port() && port->in_service && may_see(*port)) {
-                visit(*port);
+    /// Calls `visit(port)` for each end port in service that the requester may see. `lid` is the
+    /// record's LID field, which is then taken from the matcher, or an optional LID: with one, the
+    /// only candidate is the port that has it among its LIDs.
+    void for_each_end_port(auto lid, auto&& visit) {
+        for_each_candidate(lid, [&](const NodePort& port) {
+            if (may_see(port)) visit(port);
+        });
+    }
+
+    /// The same for `visit(end_port, port)`, where `port` is also each of a switch's other ports.
+    void for_each_port(auto lid, auto&& visit) {
+        for_each_candidate(lid, [&](const NodePort& end_port) {
+            for (const NodePort& port : end_port.number == 0
+                                            ? fabric.ports_of(fabric.node_of(end_port))
+                                            : std::span{&end_port, 1}) {
+                if (may_see(port)) visit(end_port, port);
             }
+        });
+    }
+
+private:
+    void for_each_candidate(std::optional<Lid> lid, auto&& visit) {
+        const auto consider = [&](const NodePort* port) {
+            if (port != nullptr && port->is_end_port() && port->in_service) visit(*port);
         };
         if (lid) return consider(fabric.port(*lid));
         for (const Index index : fabric.listed_nodes()) {
@@ -115,29 +132,16 @@ public:
         }
     }
 
-    /// The same, given the record's LID field, which it takes from the matcher.
+    /// An Omni-Path LID may be wider than any in the fabric.
     template <class R, class F>
-    void for_each_end_port(F R::* lid_field, auto&& visit) {
+    void for_each_candidate(F R::* lid_field, auto&& visit) {
         ignore(mask(lid_field));
-        std::optional<Lid> lid;
-        if (const auto stated = selected(lid_field)) {
-            if (stated->value() > Lid::last_unicast.value()) return;
-            lid = Lid{static_cast<u16>(stated->value())};
-        }
-        for_each_end_port(lid, visit);
+        const auto lid = selected(lid_field);
+        if (lid && lid->value() > Lid::last_unicast.value()) return;
+        for_each_candidate(lid ? std::optional{Lid{static_cast<u16>(lid->value())}} : std::nullopt,
+                           visit);
     }
 
-    /// Calls `visit(end_port, port)` for those end ports and, on switches, all their other ports.
-    void for_each_port(auto lid_or_field, auto&& visit) {
-        for_each_end_port(lid_or_field, [&](const NodePort& end_port) {
-            if (end_port.number != 0) return visit(end_port, end_port);
-            for (const NodePort& port : fabric.ports_of(fabric.node_of(end_port))) {
-                visit(end_port, port);
-            }
-        });
-    }
-
-private:
     const RecordInfo& layout_;
     Matcher& matcher_;
     Buffer& reply_;

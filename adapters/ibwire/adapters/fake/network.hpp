@@ -2,7 +2,7 @@
 #pragma once
 
 #include <ibwire/adapters/fake/administrator.hpp>
-#include <ibwire/adapters/fake/agents.hpp>
+#include <ibwire/adapters/fake/counters.hpp>
 #include <ibwire/adapters/fake/faults.hpp>
 
 #include <mutex>

@@ -1,7 +1,7 @@
 // PathRecords, worked out when they are asked for.
 #pragma once
 
-#include <ibwire/adapters/fake/multicast.hpp>
+#include <ibwire/adapters/fake/groups.hpp>
 #include <ibwire/ib/path.hpp>
 
 namespace ibwire::fake {
@@ -13,16 +13,18 @@ class PathTerms {
 public:
     template <Record Request>
     PathTerms(const Inquiry& inquiry, std::type_identity<Request> /*tag*/)
-        : subnet_{inquiry.subnet}, bounds_{Bounds::of<Request>(inquiry)},
-          p_key_{inquiry.selected(&Request::p_key)},
+        : subnet_{inquiry.subnet}, requester_{inquiry.requester},
+          bounds_{Bounds::of<Request>(inquiry)}, p_key_{inquiry.selected(&Request::p_key)},
           sl_{inquiry.selected(&Request::sl).value_or(0)},
           is_raw_{inquiry.selected(&Request::raw_traffic).value_or(false)},
           must_reverse_{inquiry.selected(&Request::reversible).value_or(false)} {}
 
-    bool are_valid() const { return bounds_.is_valid; }
-
     /// All but the LIDs and the preference. Every LID of a port has the same route.
     std::optional<Value<R>> path(const NodePort& source, const NodePort& destination) const {
+        if (!subnet_.sees(requester_, source) || !subnet_.sees(requester_, destination) ||
+            !subnet_.sees(source, destination)) {
+            return std::nullopt;
+        }
         const auto capacity = settle(source, destination);
         const auto lifetime = bounds_.lifetime.settle(&source == &destination ? 0 : subnet_timeout);
         const auto p_key = subnet_.shared_key(source, destination, p_key_);
@@ -56,6 +58,7 @@ private:
     }
 
     Subnet& subnet_;
+    const NodePort& requester_;
     Bounds bounds_;
     std::optional<PKey> p_key_;
     u8 sl_;
@@ -117,12 +120,13 @@ inline void for_each_lid_pair(Value<PathRecord> record, const PathEnd& from, con
     }
 }
 
-/// Refuses a request for paths that breaks the rules, and says whether it did.
-inline bool refuse_if_malformed(Inquiry& inquiry) {
-    if (!Bounds::of<PathRecord>(inquiry).is_valid) {
+/// Refuses a request for paths that breaks the rules, and says whether it did. The ServiceID has
+/// two bits in the component mask, which go together.
+template <Record Request>
+bool refuse_if_malformed(Inquiry& inquiry, u64 service_id) {
+    if (!Bounds::of<Request>(inquiry).is_valid) {
         inquiry.refuse(sa_status::invalid_request);
-    } else if (inquiry.selects(&PathRecord::service_id) &&
-               !inquiry.selects_all(mask(&PathRecord::service_id))) {
+    } else if ((inquiry.component_mask() & service_id) != 0 && !inquiry.selects_all(service_id)) {
         inquiry.refuse(sa_status::insufficient_components);
     }
     return inquiry.is_settled();
@@ -132,7 +136,7 @@ inline bool refuse_if_malformed(Inquiry& inquiry) {
 /// request asks for; for a Get, only for the first.
 inline void for_each_path(Inquiry& inquiry, auto&& visit) {
     using R = PathRecord;
-    if (refuse_if_malformed(inquiry)) return;
+    if (refuse_if_malformed<R>(inquiry, mask(&R::service_id))) return;
     const PathEnd from{inquiry.subnet, inquiry.selected(&R::sgid), inquiry.selected(&R::slid)};
     const PathEnd to{inquiry.subnet, inquiry.selected(&R::dgid), inquiry.selected(&R::dlid)};
     if (!from.exists || !to.exists) return;
@@ -149,30 +153,27 @@ inline void for_each_path(Inquiry& inquiry, auto&& visit) {
     const PathTerms terms{inquiry, std::type_identity<R>{}};
     u64 tried = 0;
     to.for_each(inquiry.fabric, [&](const NodePort& destination) {
-        return !inquiry.may_see(destination) ||
-               from.for_each(inquiry.fabric, [&](const NodePort& source) {
-                   // A Get that no path meets would otherwise try every pair.
-                   if (!inquiry.has_room_for(++tried))
-                       return inquiry.refuse(sa_status::no_resources), false;
-                   if (!inquiry.may_see(source) || !inquiry.subnet.sees(source, destination))
-                       return true;
-                   std::optional<Value<R>> path = terms.path(source, destination);
-                   if (!path) return true;
-                   if (const auto sgid = inquiry.selected(&R::sgid)) path->set(&R::sgid, *sgid);
-                   for_each_lid_pair(
-                       *path, from, source, to, destination, limit,
-                       [&](const Value<R>& record) { visit(source, destination, record); });
-                   return !just_one && !inquiry.is_settled();
-               });
+        return from.for_each(inquiry.fabric, [&](const NodePort& source) {
+            // A Get that no path meets would otherwise try every pair.
+            if (!inquiry.has_room_for(++tried))
+                return inquiry.refuse(sa_status::no_resources), false;
+
+            std::optional<Value<R>> path = terms.path(source, destination);
+            if (!path) return true;
+            if (const auto sgid = inquiry.selected(&R::sgid)) path->set(&R::sgid, *sgid);
+            for_each_lid_pair(*path, from, source, to, destination, limit,
+                              [&](const Value<R>& record) { visit(source, destination, record); });
+            return !just_one && !inquiry.is_settled();
+        });
     });
 }
 
 /// The request, with the parameters of the group that its DGID names.
-inline void multicast_path(Inquiry& inquiry, const Groups& groups) {
+inline void multicast_path(Inquiry& inquiry, Groups& groups) {
     using R = PathRecord;
     using M = MCMemberRecord;
-    const Groups::Group* group = groups.find(inquiry.wanted<R>().get(&R::dgid));
-    if (refuse_if_malformed(inquiry) || group == nullptr) return;
+    const Group* group = groups.find(inquiry.wanted<R>().get(&R::dgid));
+    if (refuse_if_malformed<R>(inquiry, mask(&R::service_id)) || group == nullptr) return;
     if (const auto sgid = inquiry.selected(&R::sgid); sgid && !group->members.contains(sgid->guid))
         return;
     if (const auto slid = inquiry.selected(&R::slid)) {
@@ -216,7 +217,7 @@ inline u64 stored_path_components(const Inquiry& inquiry) {
     return inquiry.wanted<R>().get(&R::reversible) ? components | mask(&R::reversible) : components;
 }
 
-inline void path_records(Inquiry& inquiry, const Groups& groups) {
+inline void path_records(Inquiry& inquiry, Groups& groups) {
     const auto dgid = inquiry.selected(&PathRecord::dgid);
     if (dgid && dgid->is_multicast()) return multicast_path(inquiry, groups);
     for_each_path(inquiry, [&](auto& /*source*/, auto& /*destination*/,

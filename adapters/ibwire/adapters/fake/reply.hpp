@@ -30,9 +30,6 @@ inline void refuse(Buffer& reply, Mad request, Status status) {
     const bool padded = request.dialect() == Dialect::infiniband;
     echo(reply, request, status,
          padded ? ib_mad_size : std::min(request.bytes().size(), opa_mad_size));
-    if (const auto rmpp = view<RmppHeader>(reply); rmpp && request.rmpp()) {
-        rmpp->set(&RmppHeader::active, false);
-    }
     if (request.sa()) view<SaHeader>(reply)->set(&SaHeader::sm_key, 0);
 }
 

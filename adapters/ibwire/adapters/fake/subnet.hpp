@@ -56,17 +56,21 @@ public:
         return found != nullptr && found->in_service ? found : nullptr;
     }
 
-    /// The key of `a` for a partition in which it may talk to `b`: `wanted`'s, or else the first.
+    /// The key of `a` for a partition in which it may talk to `b`: `wanted`'s, or else the one
+    /// that OpenSM finds first, which compares keys from their low byte.
     std::optional<PKey> shared_key(const NodePort& a, const NodePort& b,
                                    std::optional<PKey> wanted = {}) const {
         if (is_blind(a) || is_blind(b)) return wanted.value_or(PKey::default_full);
+        const auto order = [](PKey key) { return swap_bytes(key.base(), 2); };
+        std::optional<PKey> first;
         for (const PKey own : fabric_.p_keys(a)) {
-            if (wanted && wanted->base() != own.base()) continue;
+            if ((wanted && wanted->base() != own.base()) || (first && order(*first) <= order(own)))
+                continue;
             for (const PKey other : fabric_.p_keys(b)) {
-                if (own.admits(other)) return own;
+                if (own.admits(other)) first = own;
             }
         }
-        return std::nullopt;
+        return first;
     }
 
     bool sees(const NodePort& a, const NodePort& b) const { return &a == &b || shared_key(a, b); }

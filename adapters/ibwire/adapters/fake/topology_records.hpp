@@ -85,10 +85,10 @@ inline void port_info_records(Inquiry& inquiry) {
     const CapabilityFilter filter{inquiry};
     Subnet& subnet = inquiry.subnet;
     inquiry.for_each_port(&R::endport_lid, [&](const NodePort& end_port, const NodePort& port) {
-        // The manager reads a switch through the port that faces it.
-        const u8 entry = end_port.number != 0
-                             ? end_port.number
-                             : subnet.routes().exit(end_port, subnet.sm()).value_or(0);
+        // The manager reads a switch through the port that faces it, and skips uncabled ports.
+        u8 entry = end_port.number;
+        if (entry == 0 && (port.is_end_port() || port.peer != nowhere))
+            entry = subnet.routes().exit(end_port, subnet.sm()).value_or(0);
         const Value<PortInfo> info = port_info(subnet, port, entry);
         if (!filter.admits(info)) return;
         inquiry.offer(Value<R>{}
@@ -109,7 +109,7 @@ inline void for_each_link(Inquiry& inquiry, std::optional<Lid> from, std::option
         const NodePort* peer = fabric.across(port);
         if (peer == nullptr) return;
         const NodePort& peer_owner = fabric.end_port_of(*peer);
-        if (!inquiry.may_see(peer_owner) || !inquiry.subnet.sees(owner, peer_owner)) return;
+        if (!inquiry.may_see(*peer) || !inquiry.subnet.sees(port, *peer)) return;
         if (backwards) visit(peer_owner, *peer, owner, port);
         else if (!to || fabric.port(*to) == &peer_owner) visit(owner, port, peer_owner, *peer);
     });
@@ -190,15 +190,21 @@ inline bool is_wanted(const NodePort& end_port, const NodePort& port, std::optio
 inline void p_key_records(Inquiry& inquiry) {
     using R = PKeyTableRecord;
     if (!inquiry.is_trusted()) return inquiry.refuse(sa_status::invalid_request);
-    inquiry.match_only(mask(&R::block_num));
+    inquiry.match_only(0);
+    const auto only = inquiry.selected(&R::block_num);  // Served whether it exists or not.
     inquiry.for_each_port(&R::lid, [&](const NodePort& end_port, const NodePort& port) {
         if (!is_wanted(end_port, port, inquiry.selected(&R::port_num))) return;
-        for (u16 block = 0; block * p_keys_per_block < partition_cap(port); ++block) {
+        const bool was_read = port.is_end_port() || port.peer != nowhere;
+        const unsigned blocks = was_read ? (partition_cap(port) - 1U) / p_keys_per_block + 1 : 0;
+        for (u16 i = 0; i < (only ? 1 : blocks); ++i) {
+            const u16 block = only.value_or(i);
             inquiry.offer(Value<R>{}
                               .set(&R::lid, end_port.lid)
                               .set(&R::block_num, block)
                               .set(&R::port_num, port.number)
-                              .set(&R::p_key_table, p_key_table(inquiry.fabric, port, block)));
+                              .set(&R::p_key_table, was_read
+                                                        ? p_key_table(inquiry.fabric, port, block)
+                                                        : Value<PKeyTable>{}));
         }
     });
 }

@@ -1,0 +1,262 @@
+// Sends the same seeded requests to OpenSM and to the fake SA, and compares the replies.
+// opensm_test.py starts it once for each node as `relay`, and once to compare.
+#include "relay.hpp"
+#include "requests.hpp"
+
+#include <ibwire/client/client.hpp>
+#include <ibwire/print/diff.hpp>
+
+#include <iostream>
+
+namespace {
+
+using namespace ibwire;
+using namespace ibwire::test;
+
+/// The fields that a topology file cannot supply, and those where ibsim departs from hardware.
+std::vector<FieldInfo> unknowable(Attribute attribute, bool routes_are_unique) {
+    using P = PortInfo;
+    const auto within = [](auto outer, auto... fields) {
+        return std::vector{field_info(outer, fields)...};
+    };
+    if (attribute == PortInfoRecord::attribute) {
+        auto fields =
+            within(&PortInfoRecord::port_info, &P::m_key_lease_period, &P::link_width_enabled,
+                   &P::link_speed_ext_supported, &P::vl_stall_count, &P::hoq_life,
+                   &P::subnet_timeout, &P::resp_time_value);
+        if (!routes_are_unique)
+            fields.push_back(field_info(&PortInfoRecord::port_info, &P::local_port_num));
+        return fields;
+    }
+    if (attribute == SwitchInfoRecord::attribute)
+        return within(&SwitchInfoRecord::switch_info, &SwitchInfo::linear_fdb_cap);
+    if (attribute == SMInfoRecord::attribute)
+        return within(&SMInfoRecord::sm_info, &SMInfo::act_count);
+    if (attribute == LinearForwardingTableRecord::attribute && !routes_are_unique) {
+        return {field_info(&LinearForwardingTableRecord::linear_forwarding_table)};
+    }
+    return {};
+}
+
+/// OpenSM writes two fields as its host's compiler lays them out.
+void repair(Attribute attribute, MutableByteSpan record) {
+    if (attribute == PKeyTableRecord::attribute) {
+        const auto keys = *view<PKeyTableRecord>(record);
+        keys.set(&PKeyTableRecord::block_num,
+                 boost::endian::native_to_big(keys.get(&PKeyTableRecord::block_num)));
+    } else if (attribute == MCMemberRecord::attribute) {
+        std::byte& proxy_join = record[field_info(&MCMemberRecord::proxy_join).offset / 8];
+        if (proxy_join == std::byte{0x01}) proxy_join = std::byte{0x80};
+    }
+}
+
+/// Requests that OpenSM gets wrong, and the fake does not. docs/fake-sa.md lists them.
+bool differs_on_purpose(const fake::Fabric& fabric, Mad request) {
+    const auto wanted = [&]<class R, class F>(F R::* field) {
+        const bool is_selected = request.carries(R::attribute) &&
+                                 (request.sa()->get(&SaHeader::component_mask) & mask(field)) != 0;
+        return is_selected ? std::optional{view<R>(request.payload())->get(field)} : std::nullopt;
+    };
+    const auto is_unaligned_switch = [&](std::optional<Lid> lid) {
+        const fake::NodePort* port = lid ? fabric.port(*lid) : nullptr;
+        return port != nullptr && port->lid.base(fabric.home().lmc) != port->lid;
+    };
+    u8 ports = 0xFF;
+    for (const fake::Index index : fabric.switches())
+        ports = std::min(ports, fabric.nodes()[index].port_count);
+    return is_unaligned_switch(wanted(&LinkRecord::from_lid)) ||
+           is_unaligned_switch(wanted(&LinkRecord::to_lid)) ||
+           wanted(&SLtoVLMappingTableRecord::input_port_num) > ports ||
+           wanted(&SLtoVLMappingTableRecord::output_port_num) > ports ||
+           wanted(&GUIDInfoRecord::lid) == Lid{} || wanted(&GUIDInfoRecord::block_num) == 0xFF ||
+           wanted(&GUIDInfoRecord::guid_info) || wanted(&MCMemberRecord::proxy_join) == true ||
+           (request.carries(PortInfoRecord::attribute) && !wanted(&PortInfoRecord::endport_lid) &&
+            (request.sa()->get(&SaHeader::component_mask) &
+             mask(&PortInfoRecord::port_info, &PortInfo::lid)) != 0);
+}
+
+struct Requester {
+    FakePort fake;
+    Pipes real;
+};
+
+class Comparison {
+public:
+    Comparison(FakeSa sa, bool routes_are_unique)
+        : sa_{std::move(sa)}, routes_are_unique_{routes_are_unique} {
+        add<NodeRecord>();
+        add<PortInfoRecord>();
+        add<LinkRecord>();
+        add<SwitchInfoRecord>();
+        add<SMInfoRecord>();
+        add<LinearForwardingTableRecord>();
+        add<GUIDInfoRecord>();
+        add<PKeyTableRecord>();
+        add<SLtoVLMappingTableRecord>();
+        add<VLArbitrationTableRecord>();
+        add<PathRecord>();
+        add<MCMemberRecord>();
+        add<ServiceRecord>();
+        add<InformInfoRecord>();
+        subjects_.push_back({ClassPortInfo::attribute, &info<ClassPortInfo>});
+        subjects_.push_back({InformInfo::attribute, &info<InformInfo>});
+    }
+
+    /// Prints the counts, and returns whether all replies were equal.
+    bool run(std::vector<Requester>& requesters, u64 seed, u64 count) {
+        std::vector<Gid> ports;
+        for (const fake::Index index : sa_.fabric().listed_end_ports()) {
+            ports.push_back({sa_.connect().port()->prefix, sa_.fabric().ports()[index].guid});
+        }
+        RequestMaker maker{seed, subjects_, ports};
+        u64 sent = 0;
+        while (sent < count && failures_ < 8) {
+            Requester& requester = requesters[maker.below(requesters.size())];
+            const Port port = *requester.fake.port();
+            Buffer request = maker.next(port.gid());
+            if (differs_on_purpose(sa_.fabric(), *Mad::over(request))) continue;
+            view<MadHeader>(request)->set(&MadHeader::tid, ++sent);
+            const Buffer ours = test::exchange(requester.fake, {port.sm_lid}, request, {});
+            Buffer message{std::byte{ours.empty()}};
+            message.insert(message.end(), request.begin(), request.end());
+            requester.real.write(message);
+            const std::string difference = compare(ours, requester.real.read(1), maker);
+            if (!difference.empty()) complain(*Mad::over(request), port.lid, difference);
+        }
+        std::cout << "{\"requests\": " << sent << ", \"with_records\": " << with_records_
+                  << ", \"refused\": " << refused_ << ", \"unanswered\": " << unanswered_ << "}\n";
+        return failures_ == 0;
+    }
+
+private:
+    template <AttributeRecord R> void add() {
+        u64 excluded = 0;
+        for (const FieldInfo& field : unknowable(R::attribute, routes_are_unique_))
+            excluded |= field.mask();
+        Subject subject{R::attribute, &info<R>, ~excluded};
+        const auto all = Client{sa_.connect(), {.sm_key = 1}}.call(sa::get_table<R>());
+        for (const View<R> record : *all)
+            subject.records.emplace_back(record.bytes().begin(), record.bytes().end());
+        subjects_.push_back(std::move(subject));
+    }
+
+    const Subject* subject_of(Mad mad) const {
+        for (const Subject& subject : subjects_) {
+            if (mad.carries(subject.attribute)) return &subject;
+        }
+        return nullptr;
+    }
+
+    std::vector<Buffer> sorted_records(Mad mad, const Subject& subject, bool is_opensm) const {
+        std::vector<Buffer> records;
+        const auto blanked = unknowable(subject.attribute, routes_are_unique_);
+        const RawTable table = *mad.records(subject.attribute, subject.layout->size);
+        for (const ByteSpan padded : table) {
+            Buffer& record = records.emplace_back(
+                padded.begin(), padded.begin() + static_cast<std::ptrdiff_t>(subject.layout->size));
+            if (is_opensm) repair(subject.attribute, record);
+            for (const FieldInfo& field : blanked) {
+                for (unsigned bit = 0; bit < field.width; ++bit)
+                    write_bits(MutableByteSpan{record}, field.offset + bit, 1, 0);
+            }
+        }
+        std::sort(records.begin(), records.end());
+        return records;
+    }
+
+    static std::string describe(const Buffer& reply) {
+        const auto mad = Mad::over(reply);
+        if (!mad) return "silence";
+        return to_string(mad->method()) + " " + to_hex(mad->attribute_id()) + " to " +
+               std::to_string(own_half(mad->tid())) + ", status " + to_string(mad->status()) +
+               (mad->is_table() ? ", bytes " + std::to_string(reply.size()) : "") + ", offset " +
+               std::to_string(mad->sa()->get(&SaHeader::attribute_offset)) +
+               (mad->rmpp() ? ", RMPP" : "") + ", key " + to_hex(mad->sa()->get(&SaHeader::sm_key));
+    }
+
+    std::string compare(const Buffer& ours, const Buffer& theirs, RequestMaker& maker) {
+        if (describe(ours) != describe(theirs)) return describe(ours) + " != " + describe(theirs);
+        if (ours.empty()) return ++unanswered_, "";
+        const Mad reply = *Mad::over(ours);
+        if (!reply.status().is_ok()) return ++refused_, "";
+        const Subject& subject = *subject_of(reply);
+        const auto mine = sorted_records(reply, subject, false);
+        const auto real = sorted_records(*Mad::over(theirs), subject, true);
+        if (!mine.empty()) ++with_records_;
+        const bool changes = reply.carries(MCMemberRecord::attribute) ||
+                             reply.carries(ServiceRecord::attribute) ||
+                             reply.carries(InformInfoRecord::attribute);
+        if (!mine.empty() && changes)
+            maker.learn(subject.attribute, mine[maker.below(mine.size())]);
+        const auto [a, b] = std::mismatch(mine.begin(), mine.end(), real.begin(), real.end());
+        if (a == mine.end()) return "";
+        std::string text = "records differ";
+        for (const Difference& each : diff(*subject.layout, *a, *b, true))
+            text += "; " + to_string(each);
+        return text;
+    }
+
+    void complain(Mad request, Lid from, const std::string& difference) {
+        ++failures_;
+        const u64 selected = request.sa()->get(&SaHeader::component_mask);
+        Output out;
+        if (const Subject* subject = subject_of(request)) {
+            print(out, *subject->layout, request.payload(), Style::json, {true, selected});
+        }
+        std::cerr << to_string(request.method()) << ' ' << to_hex(request.attribute_id())
+                  << " from LID " << from << ", key " << request.sa()->get(&SaHeader::sm_key)
+                  << ", mask " << to_hex(selected) << ' ' << out.text()
+                  << "\n  fake != OpenSM: " << difference << '\n';
+    }
+
+    FakeSa sa_;
+    bool routes_are_unique_;
+    std::vector<Subject> subjects_;
+    u64 failures_ = 0;
+    u64 with_records_ = 0;
+    u64 refused_ = 0;
+    u64 unanswered_ = 0;
+};
+
+template <class T>
+T must(Result<T> result) {
+    if (!result) std::exit((std::cerr << result.error().message << '\n', 2));
+    return *std::move(result);
+}
+
+}  // namespace
+
+/// Standard input has one instruction a line, with `topology` first and `run` last.
+int main(int argc, char** /*argv*/) {
+    if (argc > 1) relay();
+    std::string word;
+    std::string text;
+    std::cin >> word >> text;
+    fake::Fabric fabric = must(fake::read_topology(text));
+    fake::Settings settings;
+    while (std::cin >> word && (word == "p_keys" || word == "prefix")) {
+        std::cin >> text;
+        if (word == "prefix") {
+            settings.prefix = *parse_number(text);
+            continue;
+        }
+        std::vector<PKey> keys;
+        while (std::cin.peek() != '\n' && std::cin >> word) keys.push_back(*PKey::parse(word));
+        must(fabric.set_p_keys(text, keys));
+    }
+    FakeSa sa{std::move(fabric), settings};
+    std::vector<Requester> requesters;
+    for (; word != "run"; std::cin >> word) {
+        int first = 0;
+        int second = 0;
+        std::cin >> text >> first;
+        if (word == "down") must(sa.take_down({text, static_cast<u8>(first)}));
+        else if (std::cin >> second)
+            requesters.push_back({must(sa.connect(text)), {first, second}});
+        else return 2;
+    }
+    u64 seed = 0;
+    u64 count = 0;
+    std::cin >> seed >> count >> word;
+    return Comparison{sa, word == "unique"}.run(requesters, seed, count) ? 0 : 1;
+}
