@@ -1,6 +1,7 @@
 #include "common/command.hpp"
 #include "query/link.hpp"
 #include "query/names.hpp"
+#include "query/opa.hpp"
 #include "query/results.hpp"
 
 #include <ibwire/client/untyped.hpp>
@@ -11,6 +12,7 @@ int run_sa(SaOptions options) {
     const auto dialect = [&] { return options.opa ? Dialect::omni_path : Dialect::infiniband; };
     Link link{options, dialect(), true};
     if (link.port().dialect == Dialect::omni_path) options.opa = true;
+    if (options.opa) adapt_to_omni_path(options, link.port());
 
     const Result<Registry::Entry> entry = find_record(sa_records(dialect()), options.record);
     if (!entry) return fail(exit_usage, entry.error().message);
