@@ -1,0 +1,27 @@
+# libopamgt has no pkg-config file, and its headers stop at a missing one without the definition.
+opamgt_headers = libibmad.get_variable('includedir') / 'opamgt'
+libopamgt = declare_dependency(
+  compile_args: ['-isystem', opamgt_headers, '-DIB_STACK_OPENIB'],
+  dependencies: cpp.find_library('opamgt'))
+
+test('opa-library', executable('opa_library_test', 'library_test.cpp',
+  dependencies: [test_dep, libopamgt], override_options: test_options), suite: 'peers')
+
+test('opa', executable('opa_test', 'opa_test.cpp',
+  dependencies: test_dep, override_options: test_options), suite: 'unit')
+
+if get_option('examples').allowed()
+  test('opa-example', opa_route_example, suite: 'unit')
+endif
+
+stocked_sa = executable('stocked_sa', 'stocked_sa.cpp', include_directories: test_includes,
+  dependencies: [ibwire_dep, threads], override_options: test_options)
+
+opa_suites = {'Command': 'unit', 'Peers': 'peers'}
+if samples != ''
+  opa_suites += {'Samples': 'samples'}
+endif
+foreach cases, suite : opa_suites
+  test('opa-' + cases.to_lower(), python, args: [files('programs_test.py'), cases], env: test_env,
+    depends: [ibwire_exe, stocked_sa], suite: suite, timeout: 120)
+endforeach
