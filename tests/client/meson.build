@@ -3,3 +3,18 @@ test('client', executable('client_test', 'client_test.cpp', 'fields_test.cpp', '
 
 client_suite = executable('client_suite', 'suite_test.cpp',
   dependencies: [test_dep, libibumad], override_options: test_options)
+
+opensm_cases = {
+  'client on OpenSM': ['Tables', 'Commands', 'Suite'],
+  'client on 2,000 nodes': ['TablesOf2000Nodes'],
+}
+opensm_programs = [ibwire_exe, whole_tables, client_suite]
+if get_option('examples').allowed()
+  test('own transport example', own_transport_example, suite: 'unit')
+  opensm_cases += {'client examples': ['Examples']}
+  opensm_programs += umad_client_examples
+endif
+foreach name, cases : opensm_cases
+  test(name, python, args: [files('opensm_test.py'), cases], env: test_env,
+    depends: opensm_programs, suite: 'peers', timeout: 600)
+endforeach
