@@ -2,6 +2,7 @@
 #include "scripted.hpp"
 
 #include <ibwire/client/faulty.hpp>
+#include <ibwire/client/quirks.hpp>
 
 #include <doctest/doctest.h>
 
@@ -363,4 +364,19 @@ TEST_CASE("each fault does what it says, and a seed repeats") {
     CHECK(arrivals({.repeat = 1}).size() == 12);
     CHECK(arrivals({.delay = 1}) == arrivals({.delay = 1}));
     CHECK(arrivals({.delay = 1}) != arrivals({.seed = 2, .delay = 1}));
+}
+
+TEST_CASE("OpenSM's swapped block numbers are repaired, and right ones are left") {
+    const auto repaired = [](std::vector<u16> blocks) {
+        constexpr std::size_t stride = PKeyTableRecord::wire_size;
+        Buffer table(blocks.size() * stride);
+        for (std::size_t i = 0; i < blocks.size(); ++i)
+            store_big<2>(&table[i * stride + 2], blocks[i]);
+        repair_block_numbers(table, stride);
+        for (std::size_t i = 0; i < blocks.size(); ++i)
+            blocks[i] = load_big<2>(&table[i * stride + 2]);
+        return blocks;
+    };
+    CHECK(repaired({0, 256, 512}) == std::vector<u16>{0, 1, 2});
+    CHECK(repaired({0, 255, 256}) == std::vector<u16>{0, 255, 256});
 }

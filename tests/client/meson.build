@@ -4,6 +4,13 @@ test('client', executable('client_test', 'client_test.cpp', 'fields_test.cpp', '
 client_suite = executable('client_suite', 'suite_test.cpp',
   dependencies: [test_dep, libibumad], override_options: test_options)
 
+test('query commands', python, args: [files('commands_test.py'), 'Commands'], env: test_env,
+  depends: [ibwire_exe, client_suite], suite: 'unit', timeout: 120)
+if samples != ''
+  test('replay of samples', python, args: [files('commands_test.py'), 'Samples'], env: test_env,
+    depends: ibwire_exe, suite: 'samples')
+endif
+
 opensm_cases = {
   'client on OpenSM': ['Tables', 'Commands', 'Suite'],
   'client on 2,000 nodes': ['TablesOf2000Nodes'],

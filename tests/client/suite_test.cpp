@@ -1,5 +1,6 @@
-// One suite for every transport. suite_test.py runs it on OpenSM, on the fake and on their traces.
+// One suite for every transport. It is run on OpenSM, on the fake, and on the traces of both.
 // IBWIRE_SUITE is "ibsim", "fake:TOPOLOGY" or "replay:TRACE"; IBWIRE_SUITE_RECORD names a trace.
+#include <ibwire/adapters/fake_sa.hpp>
 #include <ibwire/adapters/trace.hpp>
 #include <ibwire/adapters/umad.hpp>
 #include <ibwire/client.hpp>
@@ -22,6 +23,7 @@ AnyTransport chosen_transport() {
     REQUIRE(setting != nullptr);
     const std::string kind = setting;
     const std::string path = kind.substr(kind.find(':') + 1);
+    if (kind.starts_with("fake:")) return must(must(FakeSa::load(path)).connect("node1"));
     if (kind.starts_with("replay:")) return must(Replay::open(path));
     REQUIRE(kind == "ibsim");
     return must(Umad::open({.device = "ibsim0"}));  // By name, so that it is never a real one.

@@ -301,11 +301,15 @@ TEST_CASE("another program's capture: the port is inferred, and hosts may share 
     exchange(6, a_path(4), false, 1);
     exchange(5, a_path(3), true, 1);
     exchange(6, a_path(4), true, 1);
+    exchange(6, smp::get<PortInfo>(Lid{40}, 2), true, 7);  // Their requests were not captured.
+    exchange(6, a_path(5), true, 8);
     exchange(6, multicast::join(multicast::membership(*Gid::parse("ff12::1"), gid)), false, 2);
     Client client{*Replay::load(
         [&](CaptureReader& reader, auto&& deliver) { return reader.feed(capture, deliver); })};
     CHECK(client.call(a_path(4))->get(&PathRecord::dlid) == Lid{4});
     CHECK(client.call(a_path(3))->get(&PathRecord::dlid) == Lid{3});
+    CHECK(client.call(smp::get<PortInfo>(Lid{40}, 2)));
+    CHECK_FALSE(client.call(a_path(5)));
     const Port port = *client.port();
     CHECK(std::tuple{port.lid, port.sm_lid, port.gid()} == std::tuple{Lid{6}, Lid{40}, gid});
 }

@@ -3,6 +3,7 @@
 #include "common/command.hpp"
 #include "common/input.hpp"
 
+#include <ibwire/adapters/fake_sa.hpp>
 #include <ibwire/adapters/trace.hpp>
 #ifdef IBWIRE_HAS_UMAD
 #include <ibwire/adapters/umad.hpp>
@@ -27,6 +28,14 @@ Result<AnyTransport> open_port([[maybe_unused]] const LinkOptions& link,
     return Error::transport("this ibwire was built without libibumad: use --fake or --replay",
                             std::errc::not_supported);
 #endif
+}
+
+Result<AnyTransport> open_fake(const LinkOptions& link, Dialect dialect) {
+    const Result<FakeSa> sa = FakeSa::load(*link.fake, {.dialect = dialect});
+    if (!sa) return sa.error();
+    for (const std::string& warning : sa->fabric().warnings()) warn(warning);
+    if (link.node.empty()) return AnyTransport{sa->connect()};
+    return erased(sa->connect(link.node));
 }
 
 Result<ClientOptions> client_options(const LinkOptions& link) {
@@ -69,9 +78,9 @@ Link::Link(const QueryOptions& options, Dialect dialect, bool needs_sm)
     else transport_ = port.error();
 }
 
-Result<AnyTransport> Link::open([[maybe_unused]] Dialect dialect, bool needs_sm) {
+Result<AnyTransport> Link::open(Dialect dialect, bool needs_sm) {
     const LinkOptions& link = options_.link;
-    if (link.fake) return Error::transport("--fake is not available", std::errc::not_supported);
+    if (link.fake) return open_fake(link, dialect);
     if (!link.replay) return open_port(link, needs_sm);
     Result<Replay> replay = Replay::load([&](CaptureReader& reader, auto&& deliver) {
         return read_messages(*link.replay, reader, deliver);

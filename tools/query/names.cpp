@@ -53,11 +53,13 @@ Result<Registry::Entry> find_record(std::span<const Registry::Entry> among,
         if (word == alias) word = meaning;
     }
     std::vector<std::string> all;
+    std::vector<std::string> full;
     std::vector<std::string> begun;
     Registry::Entry found;
     for (const Registry::Entry& entry : among) {
         std::string_view name = entry.record->name;
         if (folded(name) == word || folded(name) == word + "record") return entry;
+        full.emplace_back(name);
         if (name.ends_with("Record")) name.remove_suffix(6);
         all.emplace_back(name);
         if (!word.empty() && folded(name).starts_with(word)) {
@@ -68,10 +70,10 @@ Result<Registry::Entry> find_record(std::span<const Registry::Entry> among,
     if (begun.size() == 1) return found;
     if (!begun.empty())
         return Error::malformed(in_quotes(typed) + " could be " + comma_separated(begun));
-    const std::string_view stem =
-        word.ends_with("record") ? std::string_view{word}.substr(0, word.size() - 6) : word;
+    // A short name that is misspelt is far from every full one, and the reverse.
+    const bool in_full = nearest_name(word, all) == nullptr && nearest_name(word, full) != nullptr;
     return Error::malformed("no record here is named " + in_quotes(typed) + ": " +
-                            suggestion(stem, all));
+                            suggestion(word, in_full ? full : all));
 }
 
 }  // namespace ibwire::tool

@@ -4,6 +4,7 @@
 #include "query/opa.hpp"
 #include "query/results.hpp"
 
+#include <ibwire/client/quirks.hpp>
 #include <ibwire/client/untyped.hpp>
 
 namespace ibwire::tool {
@@ -26,8 +27,15 @@ int run_sa(SaOptions options) {
     return link.run([&](Client& client) -> int {
         const std::string name{entry->record->name};
         const UntypedCall call = UntypedCall::sa(*entry, *query);
-        const Result<RawTable> table = call.read(client.call(call.request()));
+        const Result<Reply> reply = client.call(call.request());
+        Result<RawTable> table = call.read(reply);
         if (!table) return fail(exit_failed, name + ": " + table.error().message);
+        std::vector<std::byte> repaired;
+        if (entry->attribute == PKeyTableRecord::attribute) {
+            repaired.assign(reply->mad.payload().begin(), reply->mad.payload().end());
+            repair_block_numbers(repaired, table->stride());
+            table = RawTable{repaired, table->stride(), PKeyTableRecord::wire_size};
+        }
         if (table->empty() && !options.json) warn("no " + name + " matches");
         std::vector<Results::Row> rows;
         for (const ByteSpan record : *table) rows.push_back({record});

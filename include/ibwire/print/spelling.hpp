@@ -50,8 +50,8 @@ inline std::string comma_separated(std::span<const std::string> names) {
     return text;
 }
 
-/// "did you mean x?" if one of `names` is close to `typed`, or else all of them.
-inline std::string suggestion(std::string_view typed, std::span<const std::string> names) {
+/// The one of `names` that is most like `typed`, or null if none is close.
+inline const std::string* nearest_name(std::string_view typed, std::span<const std::string> names) {
     const std::string word = folded(typed.substr(0, 100));
     std::size_t least = std::max<std::size_t>(2, word.size() / 3) + 1;
     const std::string* best = nullptr;
@@ -69,7 +69,13 @@ inline std::string suggestion(std::string_view typed, std::span<const std::strin
             best = &name;
         }
     }
-    return best != nullptr ? "did you mean " + *best + "?"
+    return best;
+}
+
+/// "did you mean x?" if one of `names` is close to `typed`, or else all of them.
+inline std::string suggestion(std::string_view typed, std::span<const std::string> names) {
+    const std::string* const near = nearest_name(typed, names);
+    return near != nullptr ? "did you mean " + *near + "?"
                            : "choose from " + comma_separated(names);
 }
 

@@ -55,7 +55,11 @@ public:
     Result<Taken> take(const Address& to, Mad request) {
         const detail::Meaning meaning{to, request};
         const auto found = questions_.find(meaning);
-        if (found == questions_.end()) return missing(meaning);
+        if (found == questions_.end()) {
+            const auto implied = implied_.find(meaning);
+            if (implied == implied_.end()) return missing(meaning);
+            return Taken{&turns_[implied->second], false};
+        }
         auto& [turns, taken] = found->second;
         const bool fresh = taken < turns.size();
         return Taken{&turns_[fresh ? turns[taken++] : turns.back()], fresh};
@@ -108,15 +112,34 @@ private:
 
     /// A capture made above the kernel has requests whose TIDs lack their upper half.
     void add_reply(const Message& message, Mad mad) {
-        auto found = by_tid_.find({message.destination, mad, mad.tid()});
-        if (found == by_tid_.end()) {
-            found = by_own_half_.find({message.destination, mad, own_half(mad.tid())});
-            if (found == by_own_half_.end()) return;
+        const auto exact = by_tid_.find({message.destination, mad, mad.tid()});
+        const auto loose = by_own_half_.find({message.destination, mad, own_half(mad.tid())});
+        if (exact == by_tid_.end() && loose == by_own_half_.end())
+            return add_lone_reply(message, mad);
+        const std::size_t index = exact != by_tid_.end() ? exact->second : loose->second;
+        turns_[index].reply.assign(message.bytes.begin(), message.bytes.end());
+        turns_[index].damage = message.error;
+        if (!message.error.empty()) return;  // It may yet come whole.
+        if (exact != by_tid_.end()) by_tid_.erase(exact);
+        if (loose != by_own_half_.end() && loose->second == index) by_own_half_.erase(loose);
+    }
+
+    /// A capture may start late, or hold one direction only. A node's reply shows what was asked,
+    /// and so does the SA's to a query without a mask.
+    void add_lone_reply(const Message& message, Mad mad) {
+        const bool table = mad.method() == Method::get_table_resp;
+        const bool telling = mad.sa()
+                                 ? mad.sa()->get(&SaHeader::component_mask) == 0
+                                 : is_smp(mad.mgmt_class()) || mad.mgmt_class() == MgmtClass::perf;
+        if (!telling || !(table || mad.method() == Method::get_resp)) return;
+        if (!mad.status().is_ok() || !message.error.empty()) return;
+        const ByteSpan start =
+            message.bytes.first(std::min(message.bytes.size(), mad_size(mad.dialect())));
+        std::vector<std::byte> request{start.begin(), start.end()};
+        view<MadHeader>(request)->set(&MadHeader::method, table ? Method::get_table : Method::get);
+        if (implied_.try_emplace({message.source, *Mad::over(request)}, turns_.size()).second) {
+            turns_.push_back({message.frame, {message.bytes.begin(), message.bytes.end()}});
         }
-        Turn& turn = turns_[found->second];
-        if (!turn.reply.empty() && turn.damage.empty()) return;
-        turn.reply.assign(message.bytes.begin(), message.bytes.end());
-        turn.damage = message.error;
     }
 
     Error missing(const detail::Meaning& wanted) {
@@ -158,6 +181,7 @@ private:
     std::size_t latest_ = 0;
     Questions questions_;
     std::vector<Question> sorted_;  // Made at the first miss.
+    std::unordered_map<detail::Meaning, std::size_t, detail::Meaning::Hash> implied_;
     Open by_tid_;
     Open by_own_half_;
     detail::PortGuess guess_;
