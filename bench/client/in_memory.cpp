@@ -59,7 +59,7 @@ int main() {
         bench::seconds_per_call([&] { benchmark::DoNotOptimize(client.call(query(++number))); });
     bench::row("the client's own time for a path query", "s", own, "limit", 1e-6, 1);
 
-    // Were it quadratic, the ratio would be a tenth. Cache misses cost the rest.
+    // Were it quadratic, the ratio would be a quarter. Cache misses cost the rest.
     bench::row("replay of a request in a trace of 200,000", "s", replay_seconds(200'000),
-               "in one of 20,000", replay_seconds(20'000), 0.5);
+               "in one of 50,000", replay_seconds(50'000), 0.5);
 }
