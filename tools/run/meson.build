@@ -1,3 +1,28 @@
-if libibumad.found()
-  tool_sources += files('devices.cpp')
+if not libibumad.found()
+  subdir_done()
 endif
+
+preload_folder = get_option('prefix') / get_option('libdir') / 'ibwire'
+configure_file(input: 'folders.hpp.in', output: 'folders.hpp', configuration: {
+  'program_folder': get_option('prefix') / get_option('bindir'),
+  'preload_folder': preload_folder,
+})
+
+tool_sources += files('child.cpp', 'devices.cpp', 'loader.cpp', 'run.cpp', 'server.cpp',
+  'stand_in.cpp')
+tool_deps += dependency('dl')
+
+# They are loaded into others' programs: so they have no sanitizer, and export only what they replace.
+preloads = []
+foreach name, sources : {
+  'recorder': ['preload/recorder.cpp'],
+  'fabric': ['preload/fabric_devices.cpp', 'preload/fabric_guard.cpp', 'preload/fabric_ports.cpp'],
+}
+  preloads += shared_module(name, sources, name_prefix: '',
+    include_directories: tool_includes,
+    dependencies: [ibwire_dep, libibumad, threads, dependency('dl')],
+    link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'preload/exports.map',
+    link_depends: 'preload/exports.map',
+    override_options: ['b_sanitize=none'],
+    install: true, install_dir: get_option('libdir') / 'ibwire')
+endforeach

@@ -21,6 +21,7 @@ public:
 
     explicit operator bool() const { return number_ >= 0; }
     int operator*() const { return number_; }
+    int release() { return std::exchange(number_, -1); }
 
 private:
     int number_;

@@ -1,0 +1,179 @@
+// Preloaded by `ibwire run --fake` and `--replay`: libibumad's calls on an open port. The port is a
+// socket, so that `poll` and its kin need no help.
+#include "run/preload/connection.hpp"
+#include "run/preload/ports.hpp"
+
+#include <ibwire/core/value.hpp>
+
+#include <bitset>
+
+using namespace ibwire;
+using namespace ibwire::tool;
+
+namespace {
+
+struct OpenPort {
+    std::mutex sending;  ///< Also guards `agents`.
+    std::mutex receiving;
+    std::bitset<UMAD_CA_MAX_AGENTS> agents;
+
+    bool has(int agent) const {
+        const auto index = static_cast<std::size_t>(agent);
+        return index < agents.size() && agents[index];
+    }
+};
+
+using OpenPorts = Ports<OpenPort>;
+
+bool tell(int id, Verb verb, int agent, ib_user_mad_t& header, ByteSpan mad) {
+    header.agent_id = static_cast<u32>(agent);
+    const u32 status = std::exchange(header.status, static_cast<u32>(verb));
+    std::vector<std::byte> frame;
+    append_frame(frame, header, mad);
+    header.status = status;
+    return transfer(send, id, std::as_const(frame).data(), frame.size());
+}
+
+/// Returns the agent, or minus the cause.
+template <class Word>
+int add_agent(int id, int mgmt_class, const Word* method_mask) {
+    const auto port = OpenPorts::find(id);
+    if (!port) return failure(EBADF);
+    const std::scoped_lock lock{port->sending};
+    if (port->agents.all()) return failure(ENOMEM);
+    int agent = 0;
+    while (port->has(agent)) ++agent;
+    port->agents.set(static_cast<std::size_t>(agent));
+
+    constexpr unsigned width = 8 * sizeof(Word);
+    for (u8 method = 0; method_mask != nullptr && method < response_bit; ++method) {
+        if ((method_mask[method / width] >> method % width & 1) == 0) continue;
+        Value<MadHeader> claim;
+        claim.set(&MadHeader::mgmt_class, static_cast<MgmtClass>(mgmt_class))
+            .set(&MadHeader::method, Method{method});
+        ib_user_mad_t header{};
+        if (!tell(id, Verb::claim, agent, header, claim.bytes())) return failure(EIO);
+    }
+    return agent;
+}
+
+bool kernel_would_take(ByteSpan bytes) {
+    if (bytes.size() < RmppHeader::wire_size || bytes.size() > max_sent_size) return false;
+    const auto mad = Mad::over(bytes);
+    return bytes.size() <= ib_mad_size ||
+           (mad && (mad->rmpp() || bytes.size() <= mad_size(mad->dialect())));
+}
+
+/// Copies the start of the next frame, and leaves it queued. Returns 0, or the cause.
+int peek(int id, void* umad, std::size_t size) {
+    while (true) {
+        const ssize_t seen = recv(id, umad, size, MSG_PEEK | MSG_DONTWAIT);
+        if (seen == static_cast<ssize_t>(size)) return 0;
+        if (seen <= 0) return seen < 0 && errno == EAGAIN ? EAGAIN : EIO;
+        pollfd ended{id, POLLRDHUP, 0};  // Else the rest is on its way.
+        if (poll(&ended, 1, 1) > 0) return EIO;
+    }
+}
+
+}  // namespace
+
+// libibumad takes the header to be 8 bytes shorter until it has opened a port of its own.
+std::size_t umad_size() { return frame_header_size; }
+void* umad_get_mad(void* umad) { return static_cast<std::byte*>(umad) + frame_header_size; }
+int umad_get_pkey(void* umad) { return static_cast<ib_user_mad_t*>(umad)->addr.pkey_index; }
+int umad_set_pkey(void* umad, int index) {
+    static_cast<ib_user_mad_t*>(umad)->addr.pkey_index = static_cast<u16>(index);
+    return 0;
+}
+
+int umad_open_port(const char* /*device*/, int number) {
+    Greeting greeting{};
+    Descriptor socket = connect_to_fabric(greeting);
+    if (!socket) return failure(ENODEV);
+    if (!is_port(greeting, number)) return failure(EINVAL);
+    OpenPorts::add(*socket, std::make_shared<OpenPort>());
+    return socket.release();
+}
+
+// Since rdma-core 53.
+extern "C" [[gnu::alias("umad_open_port")]] int umad_open_smi_port(const char* device, int number);
+
+int umad_close_port(int id) {
+    OpenPorts::remove(id);
+    close(id);
+    return 0;
+}
+
+int umad_get_fd(int id) { return id; }
+
+int umad_register(int id, int mgmt_class, int /*version*/, u8 /*rmpp*/,
+                  long method_mask[16 / sizeof(long)]) {
+    const int agent = add_agent(id, mgmt_class, method_mask);
+    return agent < 0 ? -EPERM : agent;
+}
+
+int umad_register_oui(int id, int mgmt_class, u8 rmpp, u8 /*oui*/[3],
+                      long method_mask[16 / sizeof(long)]) {
+    if (!is_oui_vendor(static_cast<MgmtClass>(mgmt_class))) return -EINVAL;
+    return umad_register(id, mgmt_class, 1, rmpp, method_mask);
+}
+
+int umad_register2(int id, umad_reg_attr* wanted, u32* agent) {
+    if (wanted == nullptr || agent == nullptr) return EINVAL;
+    if (std::exchange(wanted->flags, 0) != 0) return EINVAL;  // As a kernel without user RMPP.
+    const int added = add_agent(id, wanted->mgmt_class, wanted->method_mask);
+    if (added < 0) return -added;
+    *agent = static_cast<u32>(added);
+    return 0;
+}
+
+int umad_unregister(int id, int agent) {
+    const auto port = OpenPorts::find(id);
+    if (!port) return errno = EBADF, -1;
+    const std::scoped_lock lock{port->sending};
+    if (!port->has(agent)) return errno = EINVAL, -1;
+    port->agents.reset(static_cast<std::size_t>(agent));
+    ib_user_mad_t header{};
+    return tell(id, Verb::release, agent, header, {}) ? 0 : -1;
+}
+
+int umad_send(int id, int agent, void* umad, int length, int timeout_ms, int retries) {
+    const auto refuse = [](int cause) { return errno = cause, -EIO; };
+    const auto port = OpenPorts::find(id);
+    if (!port) return refuse(EBADF);
+    const ByteSpan mad{static_cast<std::byte*>(umad_get_mad(umad)),
+                       static_cast<std::size_t>(std::max(length, 0))};
+    const std::scoped_lock lock{port->sending};
+    if (!port->has(agent) || !kernel_would_take(mad)) return refuse(EINVAL);
+    auto& header = *static_cast<ib_user_mad_t*>(umad);
+    header.timeout_ms = static_cast<u32>(timeout_ms);
+    header.retries = static_cast<u32>(retries);
+    return tell(id, Verb::send, agent, header, mad) ? 0 : refuse(EIO);
+}
+
+int umad_poll(int id, int timeout_ms) {
+    pollfd readable{id, POLLIN, 0};
+    const int ready = poll(&readable, 1, timeout_ms);
+    return ready == 1 ? 0 : ready == 0 ? failure(ETIMEDOUT) : -EIO;
+}
+
+int umad_recv(int id, void* umad, int* length, int timeout_ms) {
+    if (umad == nullptr || length == nullptr || *length < 0) return failure(EINVAL);
+    if (const int failed = timeout_ms != 0 ? umad_poll(id, timeout_ms) : 0; failed < 0)
+        return failed;
+    const auto port = OpenPorts::find(id);
+    if (!port) return failure(EBADF);
+
+    const std::scoped_lock lock{port->receiving};
+    if (const int cause = peek(id, umad, frame_header_size); cause != 0) return failure(cause);
+    const auto& header = *static_cast<ib_user_mad_t*>(umad);
+    const int room = std::exchange(*length, static_cast<int>(header.length - frame_header_size));
+    if (*length > room) {
+        // The kernel shows the first segment of a table that does not fit, if that much does.
+        if (room < int{ib_mad_size}) return failure(EINVAL);
+        const int cause = peek(id, umad, frame_header_size + ib_mad_size);
+        return failure(cause != 0 ? cause : ENOSPC);
+    }
+    if (!transfer(recv, id, static_cast<char*>(umad), header.length)) return failure(EIO);
+    return static_cast<int>(header.agent_id);
+}

@@ -1,0 +1,180 @@
+// Preloaded by `ibwire run --record`: passes libibumad's calls on, and writes down every MAD.
+#include "common/command.hpp"
+#include "run/preload/next.hpp"
+#include "run/preload/ports.hpp"
+#include "run/protocol.hpp"
+
+#include <ibwire/adapters/trace/writer.hpp>
+#include <ibwire/adapters/umad/address.hpp>
+
+#include <pthread.h>
+#include <sys/resource.h>
+
+#include <csignal>
+
+namespace ibwire::tool {
+namespace {
+
+void complain(const Error& error) {
+    const std::string text = std::string{program_invocation_short_name} +
+                             " goes on, but not all of it is recorded: " + error.message;
+    const Descriptor parent = connect_to(complaints_variable);
+    if (!parent || send(*parent, text.data(), text.size(), MSG_NOSIGNAL) < 0) warn(text);
+}
+
+/// While it lives, nothing that the recorder does shows in the program: not in `errno`, not as a
+/// place where a thread is cancelled, and not as the signal that a failed write can raise.
+class Unnoticed {
+public:
+    explicit Unnoticed(bool writes_may_signal) : masks_{writes_may_signal} {
+        pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state_);
+        if (!masks_) return;
+        sigemptyset(&raised_);
+        sigaddset(&raised_, SIGPIPE);
+        sigaddset(&raised_, SIGXFSZ);
+        pthread_sigmask(SIG_BLOCK, &raised_, &mask_);
+    }
+
+    Unnoticed(const Unnoticed&) = delete;
+    Unnoticed& operator=(const Unnoticed&) = delete;
+
+    ~Unnoticed() {
+        if (masks_) {
+            const timespec at_once{};
+            sigtimedwait(&raised_, nullptr, &at_once);
+            pthread_sigmask(SIG_SETMASK, &mask_, nullptr);
+        }
+        pthread_setcancelstate(cancel_state_, nullptr);
+        errno = errno_;
+    }
+
+private:
+    bool masks_;
+    int errno_ = errno;
+    int cancel_state_ = 0;
+    sigset_t raised_{};
+    sigset_t mask_{};
+};
+
+class RecordedPort {
+public:
+    RecordedPort(TraceWriter trace, LocalPort port, bool writes_may_signal)
+        : trace_{std::move(trace)}, port_{std::move(port)}, writes_may_signal_{writes_may_signal} {
+        check(trace_.describe(port_));
+    }
+
+    /// Held from before a send until it is written, so that no reply is written before its request.
+    std::mutex mutex;
+
+    void record(void* umad, int length, bool sent) {
+        const Unnoticed unnoticed{writes_may_signal_};
+        const u64 now = TraceWriter::wall_clock();
+        if (now - described_at_ > refresh_ns) refresh(now);
+        const Address remote = detail::from_umad_address(*umad_get_mad_addr(umad), port_.p_keys);
+        const ByteSpan mad{static_cast<std::byte*>(umad_get_mad(umad)),
+                           static_cast<std::size_t>(length)};
+        check(sent ? trace_.sent(remote, mad, now)
+                   : trace_.received({remote, mad, umad_status(umad) != 0}, now));
+    }
+
+private:
+    /// A subnet manager may give the port another LID or other P_Keys at any time.
+    static constexpr u64 refresh_ns = 1'000'000'000;
+
+    void refresh(u64 now) {
+        described_at_ = now;
+        if (Result<LocalPort> fresh = detail::read_again(port_)) port_ = *std::move(fresh);
+        check(trace_.describe(port_));
+    }
+
+    void check(const Result<>& written) {
+        if (!written && !std::exchange(complained_, true)) complain(written.error());
+    }
+
+    TraceWriter trace_;
+    LocalPort port_;
+    bool writes_may_signal_;
+    u64 described_at_ = TraceWriter::wall_clock();
+    bool complained_ = false;
+};
+
+using Recorded = Ports<RecordedPort>;
+
+/// The port that libibumad means by these, which may be null and zero.
+Result<LocalPort> resolve(const char* device, int number) {
+    umad_port_t raw{};
+    if (const int failed = umad_get_port(device, number, &raw); failed < 0) {
+        return detail::os_error("cannot read its port", -failed);
+    }
+    LocalPort port =
+        detail::to_local_port(raw.ca_name, detail::read_device(raw.ca_name).node_guid, raw);
+    umad_release_port(&raw);
+    return port;
+}
+
+/// Only then is the signal mask worth its three system calls for each MAD.
+bool writes_may_signal(const char* path) {
+    rlimit file_size{};
+    std::error_code unknown;
+    return getrlimit(RLIMIT_FSIZE, &file_size) != 0 || file_size.rlim_cur != RLIM_INFINITY ||
+           !std::filesystem::is_regular_file(path, unknown);
+}
+
+/// The trace is opened no sooner than the port, since daemons close all that they inherit.
+int start_recording(int id, const char* device, int number) {
+    const char* const path = std::getenv(trace_variable);
+    if (id < 0 || path == nullptr) return id;
+    const Unnoticed unnoticed{true};
+    Result<LocalPort> port = resolve(device, number);
+    Result<TraceWriter> trace =
+        port ? TraceWriter::append(path, {.show_keys = std::getenv(show_keys_variable) != nullptr})
+             : port.error();
+    if (trace) {
+        Recorded::add(id, std::make_shared<RecordedPort>(*std::move(trace), *std::move(port),
+                                                         writes_may_signal(path)));
+    } else {
+        complain(trace.error());
+    }
+    return id;
+}
+
+}  // namespace
+}  // namespace ibwire::tool
+
+using namespace ibwire::tool;
+
+int umad_open_port(const char* device, int number) {
+    static auto* const real = next<decltype(umad_open_port)>("umad_open_port");
+    return start_recording(real(device, number), device, number);
+}
+
+// Since rdma-core 53.
+extern "C" int umad_open_smi_port(const char* device, int number) {
+    static auto* const real = next<decltype(umad_open_port)>("umad_open_smi_port");
+    return real != nullptr ? start_recording(real(device, number), device, number) : -ENOSYS;
+}
+
+int umad_close_port(int id) {
+    static auto* const real = next<decltype(umad_close_port)>("umad_close_port");
+    Recorded::remove(id);
+    return real(id);
+}
+
+int umad_send(int id, int agent, void* umad, int length, int timeout_ms, int retries) {
+    static auto* const real = next<decltype(umad_send)>("umad_send");
+    const auto port = Recorded::find(id);
+    const auto lock = port ? std::unique_lock{port->mutex} : std::unique_lock<std::mutex>{};
+    const int result = real(id, agent, umad, length, timeout_ms, retries);
+    if (port && result == 0) port->record(umad, length, true);
+    return result;
+}
+
+int umad_recv(int id, void* umad, int* length, int timeout_ms) {
+    static auto* const real = next<decltype(umad_recv)>("umad_recv");
+    const int agent = real(id, umad, length, timeout_ms);
+    if (const auto port = agent >= 0 ? Recorded::find(id) : nullptr) {
+        const std::scoped_lock lock{port->mutex};
+        port->record(umad, *length, false);
+    }
+    return agent;
+}

@@ -1,0 +1,114 @@
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wstringop-overflow"  // g++ 12 misjudges an insert after a clear.
+#endif
+
+#include "run/run.hpp"
+
+#include "common/command.hpp"
+#include "run/child.hpp"
+#include "run/loader.hpp"
+#include "run/server.hpp"
+
+#include <ibwire/adapters/trace/writer.hpp>
+
+namespace ibwire::tool {
+namespace {
+
+/// The programs write the trace themselves, and only their failures come here.
+struct Recording {
+    TraceWriter trace;
+    Listener complaints;
+
+    void pass_complaints() const {
+        while (const Descriptor program = complaints.accept()) {
+            std::array<char, 4096> text{};
+            const ssize_t size = read(*program, text.data(), text.size());
+            if (size > 0) warn(printable({text.data(), static_cast<std::size_t>(size)}));
+        }
+    }
+};
+
+Result<Server> start_server(const RunOptions& options) {
+    if (const Result<> loaded = preload("fabric.so"); !loaded) return loaded.error();
+    Result<StandIn> stand_in = open_stand_in(options);
+    if (!stand_in) return stand_in.error();
+    Result<Listener> listener = Listener::open(fabric_variable);
+    if (!listener) return listener.error();
+    return Server{*std::move(listener), *std::move(stand_in)};
+}
+
+Result<Recording> start_recording(const RunOptions& options) {
+    if (const Result<> loaded = preload("recorder.so"); !loaded) return loaded.error();
+    Result<Listener> complaints = Listener::open(complaints_variable);
+    if (!complaints) return complaints.error();
+
+    std::error_code unknown;
+    const std::string input = options.replay.value_or(options.fake.value_or(""));
+    if (std::filesystem::equivalent(*options.record, input, unknown)) {
+        return Error::malformed(printable(input) + " cannot be both the input and the trace");
+    }
+    Result<TraceWriter> trace = TraceWriter::create(*options.record, {.replace = options.force});
+    if (!trace && trace.error().cause == std::errc::file_exists) {
+        trace.error().message += "; --force replaces it";
+    }
+    if (!trace) return trace.error();
+
+    setenv(trace_variable, std::filesystem::absolute(*options.record, unknown).c_str(), 1);
+    if (options.show_keys) setenv(show_keys_variable, "1", 1);
+    else unsetenv(show_keys_variable);
+    return Recording{*std::move(trace), *std::move(complaints)};
+}
+
+/// Returns the program's status, as `waitpid` gives it.
+int supervise(const Child& child, Server* server, Recording* recording) {
+    std::vector<pollfd> watched;
+    std::optional<int> status;
+    while (!status) {
+        watched.assign(1, {child.descriptor(), POLLIN, 0});
+        if (recording != nullptr)
+            watched.push_back({recording->complaints.descriptor(), POLLIN, 0});
+        const int wait_ms = server != nullptr ? server->watch(watched) : -1;
+        poll(watched.data(), watched.size(), wait_ms);
+
+        if (watched[0].revents != 0) status = child.pass_signals();
+        if (server != nullptr) server->serve();
+        if (recording != nullptr) recording->pass_complaints();
+    }
+    return *status;
+}
+
+}  // namespace
+
+int run_program(const RunOptions& options) {
+    const bool stands_in = options.fake || options.replay;
+    if (!stands_in && !options.record) return fail(exit_usage, "give --fake, --replay or --record");
+    const Result<std::string> program = find_program(options.command.front());
+    if (!program) return fail(exit_usage, program.error().message);
+    if (const Result<> takes = check_takes_preloads(*program); !takes) {
+        const std::string& fault = takes.error().message;
+        if (stands_in) return fail(exit_usage, fault + ", so it would reach the real fabric");
+        warn(fault + ", so its own traffic is not recorded");
+    }
+
+    // The recorder comes second, so that it is loaded in front of the stand-in.
+    std::optional<Result<Server>> server;
+    if (stands_in && !server.emplace(start_server(options))) {
+        return fail(exit_usage, server->error().message);
+    }
+    std::optional<Result<Recording>> recording;
+    if (options.record && !recording.emplace(start_recording(options))) {
+        return fail(exit_usage, recording->error().message);
+    }
+    const Result<Child> child = Child::start(*program, options.command);
+    if (!child) return fail(exit_usage, child.error().message);
+
+    const int status = supervise(*child, server ? &server->value() : nullptr,
+                                 recording ? &recording->value() : nullptr);
+    if (recording) {
+        if (const Result<> finished = (*recording)->trace.finish(); !finished)
+            warn(finished.error().message);
+    }
+    return Child::end_like(status);
+}
+
+}  // namespace ibwire::tool

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace ibwire::tool {
+
+struct RunOptions {
+    std::optional<std::string> fake;
+    std::optional<std::string> node;
+    std::optional<std::string> replay;
+    std::optional<std::string> record;
+    bool force = false;
+    bool show_keys = false;
+    std::vector<std::string> command;
+};
+
+/// `ibwire run`.
+int run_program(const RunOptions& options);
+
+}  // namespace ibwire::tool
