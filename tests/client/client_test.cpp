@@ -161,6 +161,13 @@ TEST_CASE_FIXTURE(Fixture, "a redirection is followed, but not for ever") {
     CHECK(wire.sent.size() == 5);
 }
 
+TEST_CASE("an Omni-Path redirection may name a 32-bit LID") {
+    MadBuffer<opa::ClassPortInfo> reply{MgmtClass::subn_adm, Method::get_resp, 1};
+    reply.record().set(&opa::ClassPortInfo::redirect_lid, opa::Lid{0x12345U});
+    const Address to = redirection(*Mad::over(reply.bytes()), Address{}).value();
+    CHECK(opa::lid_of(to) == opa::Lid{0x12345U});
+}
+
 TEST_CASE_FIXTURE(Fixture, "requests follow a failover") {
     REQUIRE(client.call(a_path()));
     bool host_is_up = false;

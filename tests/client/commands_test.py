@@ -36,7 +36,8 @@ class WithFolder(unittest.TestCase):
 
 class Commands(WithFolder):
     def test_a_table_has_aligned_columns(self):
-        self.assertEqual(self.ibwire("sa node node_type=switch -f node_description,num_ports").stdout,
+        done = self.ibwire("sa node node_type=switch -f node_description,num_ports")
+        self.assertEqual(done.stdout,
                          "node_description  num_ports\n"
                          "leaf0             4\n"
                          "leaf1             4\n"
@@ -50,7 +51,8 @@ class Commands(WithFolder):
         self.assertEqual(self.records("sa node lid=999"), [])
 
     def test_an_mtu_without_its_selector_means_exactly(self):
-        self.assertEqual(self.records("sa path slid=1 dlid=5 mtu=512 -f mtu"), [{"mtu": "512 bytes"}])
+        self.assertEqual(self.records("sa path slid=1 dlid=5 mtu=512 -f mtu"),
+                         [{"mtu": "512 bytes"}])
 
     def test_omni_path_records(self):
         nodes = self.records("sa node --opa", "--record", self.trace)
@@ -97,9 +99,11 @@ class Commands(WithFolder):
     def test_multicast(self):
         group, = self.records("mcast join new sl=3")
         self.assertEqual((group["mgid"][:9], group["sl"]), ("ff12:a01b", 3))
-        self.assertIn("no such group", self.ibwire("mcast join ff12::1 --no-create", status=1).stderr)
+        self.assertIn("no such group",
+                      self.ibwire("mcast join ff12::1 --no-create", status=1).stderr)
         self.assertIn("not be a member", self.ibwire("mcast leave ff12::1", status=1).stderr)
-        self.assertEqual(self.records("mcast list --sm-key 1 -f mlid"), [{"members": [], "mlid": 0xC000}])
+        self.assertEqual(self.records("mcast list --sm-key 1 -f mlid"),
+                         [{"members": [], "mlid": 0xC000}])
 
     def test_text_from_the_wire_stays_text(self):
         self.topology.write_text(fat_tree(1, 1, 1).replace("node0", "a\x1b[2Jb"))
@@ -136,7 +140,8 @@ class Commands(WithFolder):
         self.assertIn("the trace is damaged", cut.stderr)
 
     def test_the_client_suite_passes_on_the_fake_and_on_its_trace(self):
-        for settings in ({"IBWIRE_SUITE": f"fake:{self.topology}", "IBWIRE_SUITE_RECORD": self.trace},
+        for settings in ({"IBWIRE_SUITE": f"fake:{self.topology}",
+                          "IBWIRE_SUITE_RECORD": self.trace},
                          {"IBWIRE_SUITE": f"replay:{self.trace}"}):
             subprocess.run([SUITE], env=os.environ | settings, check=True)
 

@@ -78,7 +78,8 @@ def port_info(info):
                     "local_port_num"),
         choices(WIDTHS, info["link_width_enabled"]), choices(WIDTHS, info["link_width_supported"]),
         info["link_width_active"].upper(), choices(SPEEDS, info["link_speed_supported"]),
-        *take(info, "port_state port_physical_state link_down_default_state m_key_protect_bits lmc"),
+        *take(info, "port_state port_physical_state link_down_default_state m_key_protect_bits "
+                    "lmc"),
         SPEEDS[SPEED_NAMES[info["link_speed_active"]]], choices(SPEEDS, info["link_speed_enabled"]),
         info["neighbor_mtu"].split()[0],
         *take(info, "master_sm_sl vl_cap init_type vl_high_limit vl_arbitration_high_cap "
@@ -101,7 +102,8 @@ def switch_record(record):
                ("optimized_sl_to_vl_mapping_programming", 0)),
         *take(info, "lids_per_port partition_enforcement_cap"),
         packed(info, ("inbound_enforcement_cap", 7), ("outbound_enforcement_cap", 6),
-               ("filter_raw_inbound_cap", 5), ("filter_raw_outbound_cap", 4), ("enhanced_port0", 3)),
+               ("filter_raw_inbound_cap", 5), ("filter_raw_outbound_cap", 4),
+               ("enhanced_port0", 3)),
         info["multicast_fdb_top"]]
 
 
@@ -146,6 +148,12 @@ def inform_record(record):
             info | {"type": {"Any": 0xFFFF}[info["type"]], "qpn": HIDDEN}]
 
 
+def sm_record(record):
+    info = record["sm_info"]
+    return [record["lid"], info["guid"], 0, *take(info, "act_count priority"),
+            {"Master": 3}[info["sm_state"]]]
+
+
 def no_cells(_dump):
     return []
 
@@ -181,8 +189,7 @@ SAQUERY = {
     "mft": ("MFTR", dict.values, second_column),
     "guid": ("GIR", dict.values, no_cells),
     "switch": ("SWIR", switch_record, no_cells),
-    "sm": ("SMIR", lambda r: [r["lid"], r["sm_info"]["guid"], 0, *take(r["sm_info"], "act_count priority"),
-                              {"Master": 3}[r["sm_info"]["sm_state"]]], no_cells),
+    "sm": ("SMIR", sm_record, no_cells),
 }
 
 # Our name: the other tool, and the values that it prints.

@@ -39,7 +39,7 @@ class OnOpenSM(unittest.TestCase):
 
 
 class Tables(OnOpenSM):
-    path_fields, path_options = [], []
+    narrowed = {}
 
     def test_every_record_type_equals_saquery(self):
         self.fabric.run(SUITE, "--test-case=what is registered stays", node="node1",
@@ -51,7 +51,7 @@ class Tables(OnOpenSM):
 
         for name, (theirs, values, cells) in diags.SAQUERY.items():
             with self.subTest(name):
-                fields, options = (self.path_fields, self.path_options) if name == "path" else ([], [])
+                fields, options = self.narrowed.get(name, ([], []))
 
                 def ask():
                     return diags.saquery_records(self.saquery(theirs, *options), cells)
@@ -70,7 +70,7 @@ class Tables(OnOpenSM):
 
 class TablesOf2000Nodes(Tables):
     shape = (100, 1, 20)
-    path_fields, path_options = ["slid=2"], ["--slid", "2"]
+    narrowed = {"path": (["slid=2"], ["--slid", "2"])}  # All pairs would be four million.
 
 
 class Commands(OnOpenSM):
@@ -105,7 +105,8 @@ class Commands(OnOpenSM):
                     record, = self.records("get", name, *ours, *(["--port", *port] if port else []))
                     del record["target"]
                     printed = self.fabric.run(*tool, *theirs, *port, node="node1").stdout
-                    self.assertEqual(list(diags.flat(values(record))), diags.labelled_values(printed))
+                    self.assertEqual(list(diags.flat(values(record))),
+                                     diags.labelled_values(printed))
                     if name == "PortCounters":
                         self.assertEqual(record["symbol_error_counter"], 513)
 
@@ -116,7 +117,8 @@ class Commands(OnOpenSM):
             (["sa", "path", "slid=1", "dlid=999"], {(0x12, 0x35), (0x92, 0x35)}),
             (["mcast", "join", "new"], {(0x02, 0x38), (0x81, 0x38)}),
             (["mcast", "leave", "ff12::dead"], {(0x15, 0x38), (0x95, 0x38)}),
-            (["get", "NodeInfo", "--route", "0", "0,1,3", "--lid", "1"], {(0x01, 0x11), (0x81, 0x11)}),
+            (["get", "NodeInfo", "--route", "0", "0,1,3", "--lid", "1"],
+             {(0x01, 0x11), (0x81, 0x11)}),
             (["get", "PortCounters", "--lid", "1-8", "999"], {(0x01, 0x12), (0x81, 0x12)}),
         ]
         trace = self.fabric.folder / "run.pcapng"
@@ -125,7 +127,8 @@ class Commands(OnOpenSM):
                 live = self.ibwire(*arguments, "--record", trace, "--force", check=False)
                 again = subprocess.run([IBWIRE, *arguments, *PATIENT, "--replay", trace],
                                        capture_output=True, text=True, check=False)
-                complaints = [line for line in live.stderr.splitlines() if line.startswith("ibwire:")]
+                complaints = [line for line in live.stderr.splitlines()
+                              if line.startswith("ibwire:")]
                 self.assertTrue(live.stdout or complaints)
                 self.assertEqual((again.returncode, again.stdout, again.stderr.splitlines()),
                                  (live.returncode, live.stdout, complaints))
@@ -134,7 +137,8 @@ class Commands(OnOpenSM):
                     ["tshark", "-r", trace, "-T", "fields", "-e", "infiniband.mad.method",
                      "-e", "infiniband.mad.attributeid", "-e", "_ws.malformed"],
                     capture_output=True, text=True, check=True).stdout.splitlines()
-                self.assertEqual({tuple(map(diags.plain, frame.split())) for frame in frames}, expected)
+                self.assertEqual({tuple(map(diags.plain, frame.split())) for frame in frames},
+                                 expected)
 
     def test_the_traces_of_libibmad_requests_replay(self):
         """A capture that another program made answers our own requests."""
@@ -169,7 +173,8 @@ class Examples(OnOpenSM):
 
     def test_counters(self):
         self.fabric.console('PerformanceSet "leaf0"[2] PortCounters.SymbolErrorCounter=7')
-        lines = self.fabric.run(BUILD / "examples/client/counters", node="node1").stdout.splitlines()
+        lines = self.fabric.run(BUILD / "examples/client/counters",
+                                node="node1").stdout.splitlines()
         self.assertEqual(len(lines), 16)
         self.assertIn("LID 1 port 2: 7 symbol errors", lines)
 

@@ -3,6 +3,8 @@
 
 #include <ibwire/client/request.hpp>
 #include <ibwire/ib/class_port_info.hpp>
+#include <ibwire/opa/fabric.hpp>
+#include <ibwire/opa/lid.hpp>
 
 namespace ibwire {
 
@@ -15,19 +17,30 @@ inline Address sa_address(const Port& port) {
     return {.lid = port.sm_lid, .sl = port.sm_sl, .p_key = p_key, .gid = port.sm_gid};
 }
 
-/// Where the ClassPortInfo in a reply with the redirect status points (IBA 13.5.2). What it leaves
-/// zero stays as in `before`. Nothing if it names no LID.
-inline std::optional<Address> redirection(Mad reply, Address before) {
-    const auto info = view<ClassPortInfo>(reply.payload());
-    if (!info || reply.dialect() != Dialect::infiniband) return std::nullopt;
-    Address to = before;
-    to.lid = info->get(&ClassPortInfo::redirect_lid);
-    to.sl = info->get(&ClassPortInfo::redirect_sl);
-    if (const u32 qp = info->get(&ClassPortInfo::redirect_qp); qp != 0) to.qp = qp;
-    if (const PKey key = info->get(&ClassPortInfo::redirect_p_key); key.is_valid()) to.p_key = key;
-    const Gid gid = info->get(&ClassPortInfo::redirect_gid);
-    to.gid = gid.is_zero() ? std::nullopt : std::optional{gid};
-    return to.lid.is_unicast() ? std::optional{to} : std::nullopt;
+namespace detail {
+
+template <class Info>
+std::optional<Address> redirection(ByteSpan payload, const Address& before) {
+    const auto info = view<Info>(payload);
+    if (!info || !info->get(&Info::redirect_lid).is_unicast()) return std::nullopt;
+    Address to = opa::address_of(opa::Lid{info->get(&Info::redirect_lid)}, opa::Lid{});
+    const u32 qp = info->get(&Info::redirect_qp);
+    const PKey p_key = info->get(&Info::redirect_p_key);
+    to.qp = qp != 0 ? qp : before.qp;
+    to.sl = info->get(&Info::redirect_sl);
+    to.p_key = p_key.is_valid() ? p_key : before.p_key;
+    if (const Gid gid = info->get(&Info::redirect_gid); !gid.is_zero()) to.gid = gid;
+    return to;
+}
+
+}  // namespace detail
+
+/// Where the ClassPortInfo in a reply with the redirect status points (IBA 13.5.2). A QP or P_Key
+/// that it leaves zero stays as in `before`. Nothing if it names no LID.
+inline std::optional<Address> redirection(Mad reply, const Address& before) {
+    return reply.dialect() == Dialect::omni_path
+               ? detail::redirection<opa::ClassPortInfo>(reply.payload(), before)
+               : detail::redirection<ClassPortInfo>(reply.payload(), before);
 }
 
 }  // namespace ibwire

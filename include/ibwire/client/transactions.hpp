@@ -212,7 +212,7 @@ private:
             return true;
         }
         if (reply.status().is_redirect()) {
-            const std::optional<Address> to = redirection(reply, request->to);
+            const std::optional<Address> to = ibwire::redirection(reply, request->to);
             if (!to || progress.redirects++ >= options_.redirects) return false;
             request->to = *to;
             request->follows_sm = false;
