@@ -3,7 +3,6 @@
 #include "relay.hpp"
 #include "requests.hpp"
 
-#include <ibwire/client/client.hpp>
 #include <ibwire/print/diff.hpp>
 
 #include <iostream>
@@ -83,23 +82,11 @@ struct Requester {
 class Comparison {
 public:
     Comparison(FakeSa sa, bool routes_are_unique)
-        : sa_{std::move(sa)}, routes_are_unique_{routes_are_unique} {
-        add<NodeRecord>();
-        add<PortInfoRecord>();
-        add<LinkRecord>();
-        add<SwitchInfoRecord>();
-        add<SMInfoRecord>();
-        add<LinearForwardingTableRecord>();
-        add<GUIDInfoRecord>();
-        add<PKeyTableRecord>();
-        add<SLtoVLMappingTableRecord>();
-        add<VLArbitrationTableRecord>();
-        add<PathRecord>();
-        add<MCMemberRecord>();
-        add<ServiceRecord>();
-        add<InformInfoRecord>();
-        subjects_.push_back({ClassPortInfo::attribute, &info<ClassPortInfo>});
-        subjects_.push_back({InformInfo::attribute, &info<InformInfo>});
+        : sa_{std::move(sa)}, routes_are_unique_{routes_are_unique}, subjects_{subjects_of(sa_)} {
+        for (Subject& subject : subjects_) {
+            for (const FieldInfo& field : unknowable(subject.attribute, routes_are_unique))
+                subject.components &= ~field.mask();
+        }
     }
 
     /// Prints the counts, and returns whether all replies were equal.
@@ -129,17 +116,6 @@ public:
     }
 
 private:
-    template <AttributeRecord R> void add() {
-        u64 excluded = 0;
-        for (const FieldInfo& field : unknowable(R::attribute, routes_are_unique_))
-            excluded |= field.mask();
-        Subject subject{R::attribute, &info<R>, ~excluded};
-        const auto all = Client{sa_.connect(), {.sm_key = 1}}.call(sa::get_table<R>());
-        for (const View<R> record : *all)
-            subject.records.emplace_back(record.bytes().begin(), record.bytes().end());
-        subjects_.push_back(std::move(subject));
-    }
-
     const Subject* subject_of(Mad mad) const {
         for (const Subject& subject : subjects_) {
             if (mad.carries(subject.attribute)) return &subject;

@@ -1,3 +1,15 @@
+test('fake', executable('fake_test', 'fake_sa_test.cpp', 'topology_test.cpp',
+  dependencies: test_dep, override_options: test_options), suite: 'unit', timeout: 120)
+
+if get_option('examples').allowed()
+  test('fake-example', fake_example, suite: 'unit')
+endif
+
+if samples != ''
+  test('fake-samples', python, args: files('samples_test.py'), env: test_env, depends: ibwire_exe,
+    suite: 'samples', timeout: 120)
+endif
+
 if libibumad.found()
   # ibsim's preload comes before any sanitizer's runtime, which then refuses to start.
   differential = executable('differential', 'differential.cpp', dependencies: [ibwire_dep, libibumad],

@@ -2,7 +2,10 @@
 #pragma once
 
 #include <ibwire/adapters/fake_sa.hpp>
+#include <ibwire/client/client.hpp>
 #include <ibwire/client/notices.hpp>
+
+#include <ibwire/core/record_list.hpp>
 
 #include <random>
 
@@ -17,6 +20,24 @@ struct Subject {
     u64 components = ~u64{0};  ///< Those that a request may select.
     std::vector<Buffer> records = {};
 };
+
+/// Every attribute that OpenSM serves, with the records that `sa` has now.
+inline std::vector<Subject> subjects_of(const FakeSa& sa) {
+    std::vector<Subject> subjects{{ClassPortInfo::attribute, &info<ClassPortInfo>},
+                                  {InformInfo::attribute, &info<InformInfo>}};
+    Client client{sa.connect(), {.sm_key = 1}};
+    using Tables = RecordList<NodeRecord, PortInfoRecord, LinkRecord, SwitchInfoRecord,
+                              SMInfoRecord, LinearForwardingTableRecord, GUIDInfoRecord,
+                              PKeyTableRecord, SLtoVLMappingTableRecord, VLArbitrationTableRecord,
+                              PathRecord, MCMemberRecord, ServiceRecord, InformInfoRecord>;
+    Tables::for_each([&]<class R>(std::type_identity<R>) {
+        subjects.push_back({R::attribute, &info<R>});
+        const auto all = client.call(sa::get_table<R>());
+        for (const View<R> record : *all)
+            subjects.back().records.emplace_back(record.bytes().begin(), record.bytes().end());
+    });
+    return subjects;
+}
 
 class RequestMaker {
 public:

@@ -39,7 +39,8 @@ public:
         std::string_view id;
         Line first_mention;
         std::optional<Node> node = {};  ///< Once it is defined.
-        bool needs_a_link = false;
+        bool lacks_ports =
+            false;  ///< Its form lists every link under both nodes, and it has none yet.
     };
 
     /// The node that the file calls `id`, which outlives the survey.
@@ -86,7 +87,7 @@ public:
         }
         if (home_is_first) builder_.set_home({0});
         for (const Definition& each : defined_) {
-            if (Result<> wired = wire(each, home); !wired) return wired.error();
+            wire(each.entry, home);
         }
         return std::move(builder_).build();
     }
@@ -126,6 +127,8 @@ private:
         placed_.resize(entries_.size());
         std::size_t ports = 0;
         for (const auto& [index, line] : defined_) {
+            if (entries_[index].lacks_ports)
+                return line.error("this node lists no port; is the file cut off?");
             placed_[index] = {builder_.add(*entries_[index].node), ports};
             if (builder_.error()) return line.error(builder_.error()->message);
             ports += entries_[index].node->port_count + 1U;
@@ -206,16 +209,16 @@ private:
         return result;
     }
 
-    Result<> wire(const Definition& definition, Guid home) {
-        const Entry& entry = entries_[definition.entry];
-        bool is_linked = false;
+    void wire(Index index, Guid home) {
+        const Entry& entry = entries_[index];
+
         for (unsigned number = entry.node->first_port_number(); number <= entry.node->port_count;
              ++number) {
-            const Facts& facts = facts_of(definition.entry, number);
-            const Socket socket = placed_[definition.entry].socket[number];
+            const Facts& facts = facts_of(index, number);
+            const Socket socket = placed_[index].socket[number];
             if (number == 0 || !entry.node->is_switch()) builder_.identify(socket, facts.identity);
             if (home != Guid{} && facts.identity.guid == home) builder_.set_home(socket);
-            is_linked = is_linked || facts.link != nullptr;
+
             if (facts.link == nullptr || facts.peer != &facts.link->far) continue;
             // What is not stated is as on ibsim.
             const auto [width, speed] = facts.rating;
@@ -224,9 +227,6 @@ private:
                 {width != LinkWidth{} ? width : LinkWidth::x4, std::max(speed, LinkSpeed::sdr),
                  Mtu::bytes_2048});
         }
-        if (is_linked || !entry.needs_a_link) return success();
-        return definition.line.error(in_quotes(entry.node->name) +
-                                     " has no links; is the file cut off?");
     }
 
     Builder builder_;

@@ -132,7 +132,7 @@ private:
         }
         if (node.is_switch()) survey_.state(line_, port0);
         survey_.define(current_, std::move(node), line_);
-        survey_[current_].needs_a_link = is_discovered;
+        survey_[current_].lacks_ports = is_discovered;
         is_short_form_ = is_short_form_ && !is_discovered;
         next_.system_image_guid = next_port0_guid_ = {};
         return success();
@@ -186,12 +186,15 @@ private:
         while (read_option(in, "w=", "s=", "e=", rating)) {
         }
         if (in.take("#")) {
-            if (!survey_[current_].node->is_switch()) read_address(in, near);
+            // A line that ends with the LID may have lost some of its digits.
+            if (!survey_[current_].node->is_switch() && read_address(in, near) && in.rest().empty())
+                near.lid = 0;
             in.quoted('"', true);
             read_address(in, far);
             read_rating(in, rating);
         }
         survey_.state(line_, near, far, rating);
+        survey_[current_].lacks_ports = false;
         return success();
     }
 

@@ -1,0 +1,70 @@
+"""The fake SA beside OpenSM on ibsim, and on a fabric that uses nearly every LID."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from lab.fabric import Fabric
+from lab.fat_tree import fat_tree
+from report import peak_memory, row, seconds
+
+QUERIES = Path(sys.argv[1]).resolve()
+RADIX = 32
+
+
+def three_levels(pods: int) -> str:
+    """Each pod has 1,024 hosts and 64 switches, under 1,024 core switches."""
+    lines = [f'Switch {pods} "core{core}"' for core in range(RADIX * RADIX)]
+    for pod in range(pods):
+        for n in range(RADIX):
+            lines.append(f'Switch {2 * RADIX} "middle{pod}-{n}"')
+            lines += [f'[{RADIX + up + 1}] "core{n * RADIX + up}"[{pod + 1}]' for up in range(RADIX)]
+            lines.append(f'Switch {2 * RADIX} "leaf{pod}-{n}"')
+            lines += [f'[{RADIX + up + 1}] "middle{pod}-{up}"[{n + 1}]' for up in range(RADIX)]
+            for host in range(RADIX):
+                lines += [f'Hca 1 "node{pod}-{n}-{host}"', f'[1] "leaf{pod}-{n}"[{host + 1}]']
+    return "\n".join(lines)
+
+
+def measured(what: str, topology: Path) -> float:
+    return float(subprocess.run([QUERIES, what, topology], check=True, stdout=subprocess.PIPE).stdout)
+
+
+def beside_opensm(name: str, topology: Path) -> None:
+    first = seconds([QUERIES, "first", topology])
+    paths = measured("paths", topology)
+    text = topology.read_text()
+    start = time.perf_counter()
+    with Fabric(text) as fabric:
+        fabric.run(QUERIES, "first", "ibsim0")
+        row(f"fake SA: first answer, {name}", "s", first, "OpenSM on ibsim", time.perf_counter() - start, 50)
+        real = float(fabric.run(QUERIES, "paths", "ibsim0").stdout)
+        row(f"fake SA: one path query, {name}", "s", paths, "OpenSM on ibsim", real, 100)
+
+
+def at_scale(large: Path, small: Path) -> None:
+    row("fake SA: memory, 48,896 LIDs", "bytes", peak_memory([QUERIES, "tables", large]), "limit", 256e6, 1)
+    for what, key in (("lids", "LID"), ("guids", "GUID")):
+        row(f"fake SA: node by {key}, 48,896 LIDs", "s", measured(what, large),
+            "the same at 500", measured(what, small), 1 / 1.5)
+    row("fake SA: refusing all paths, 48,896 LIDs", "s", measured("all-paths", large), "limit", 0.001, 1)
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        def saved(name: str, text: str) -> Path:
+            Path(folder, name).write_text(text)
+            return Path(folder, name)
+
+        if samples := os.environ.get("IBWIRE_SAMPLES"):
+            beside_opensm("Selene's 5,007 nodes", Path(samples, "topologies/selene_compute_2021.txt"))
+        else:
+            beside_opensm("fat tree of 5,007 nodes", saved("tree", fat_tree(151, 24, 32)))
+        at_scale(saved("large", three_levels(44)), saved("small", fat_tree(15, 5, 32)))
+
+
+if __name__ == "__main__":
+    main()
