@@ -1,0 +1,5 @@
+# It needs the tests' harness for OpenSM.
+if get_option('tests').enabled()
+  benchmark('recording', python, args: files('recording.py'), env: bench_env,
+    depends: [ibwire_exe, preloads, whole_tables], timeout: 300)
+endif

@@ -16,8 +16,11 @@ from pathlib import Path
 from lab.unpacked import LabError, unpacked
 
 PATIENCE_S = 300
-# A user's PATH lacks the folders where Debian puts infiniband-diags.
-ADMIN_PATH = ":/usr/sbin:/sbin"
+
+
+def search_path():
+    """A user's PATH lacks Debian's infiniband-diags, and anyone's lacks OpenSM and osmtest."""
+    return f"{os.environ['PATH']}:/usr/sbin:/sbin:{unpacked('opensm', 'test')}/usr/sbin"
 
 
 def default_preloads():
@@ -57,7 +60,7 @@ class Fabric:
         """For a program on `node`. ibsim needs its working directory to be writable."""
         foreign = ("IBSIM_", "SIM_", "OSM_")  # These could lead to someone else's simulator.
         env = {name: value for name, value in os.environ.items() if not name.startswith(foreign)}
-        env["PATH"] = f"{env['PATH']}{ADMIN_PATH}:{unpacked('opensm', 'test')}/usr/sbin"
+        env["PATH"] = search_path()
         env["LD_PRELOAD"] = ":".join(map(str, self._preloads))
         env["IBSIM_SOCKNAME"] = self.folder.name
         env["IBWIRE_LAB_FOLDER"] = str(self.folder)
@@ -104,24 +107,24 @@ class Fabric:
     def console(self, line):
         """Gives ibsim a command, such as `Unlink "node3"`, and waits until it has obeyed."""
         def prompts():
-            return self._simulator_log.read_text(errors="replace").count("sim> ")
+            return self.simulator_log.read_text(errors="replace").count("sim> ")
 
         before = prompts()
         print(line, file=self._simulator.stdin, flush=True)
-        self._wait("ibsim", self._simulator, self._simulator_log, lambda: prompts() > before)
+        self._wait("ibsim", self._simulator, self.simulator_log, lambda: prompts() > before)
 
     def _start_simulator(self):
         def listens():
             return f"@{self.folder.name}:ctl" in Path("/proc/net/unix").read_text(errors="replace")
 
         (self.folder / "topology").write_text(self._topology)
-        self._simulator_log = self.folder / "ibsim.log"
-        with self._simulator_log.open("w") as output:
+        self.simulator_log = self.folder / "ibsim.log"
+        with self.simulator_log.open("w") as output:
             self._simulator = self.start(
                 "ibsim", "--start", "--Nodes", "20000", "--Switches", "2000", "--Ports", "200000",
                 "topology", env={"LD_PRELOAD": ""}, text=True, stdin=subprocess.PIPE,
                 stdout=output, stderr=output)
-        self._wait("ibsim", self._simulator, self._simulator_log, listens)
+        self._wait("ibsim", self._simulator, self.simulator_log, listens)
 
     def _refuse_real_devices(self):
         # The loader only warns of a preload that it cannot load, and OpenSM would then take over

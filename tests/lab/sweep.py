@@ -1,0 +1,29 @@
+"""One sweep of OpenSM over a fabric that nobody has managed before."""
+
+import time
+from typing import NamedTuple
+
+from lab.fabric import PATIENCE_S, Fabric, LabError
+
+
+class Sweep(NamedTuple):
+    seconds: float  # From the start of OpenSM until the subnet is up.
+    replies: int | None  # To directed-route SMPs, by ibsim's own count.
+
+
+def recorder(ibwire, trace):
+    return [ibwire, "run", "--record", trace, "--force", "--"]
+
+
+def sweep(topology, under=(), counted=False):
+    """Runs OpenSM as an argument of the command `under`. Counting slows ibsim down."""
+    with Fabric(topology, managed=False) as fabric:
+        if counted:
+            fabric.console("Verbose 1")
+        start = time.perf_counter()
+        sm = fabric.start_sm(options=["--once"], under=under)
+        seconds = time.perf_counter() - start
+        if sm.wait(PATIENCE_S) != 0:
+            raise LabError(f"OpenSM ended with {sm.returncode}")
+        log = fabric.simulator_log.read_text(errors="replace")
+    return Sweep(seconds, log.count("replying") if counted else None)

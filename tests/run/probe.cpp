@@ -1,0 +1,133 @@
+// A plain libibumad program, which expects of `ibwire run --fake` what Linux does. It opens a
+// device name that only the stand-in has.
+#include <ibwire/client.hpp>
+#include <ibwire/ibwire.hpp>
+
+#include <doctest/doctest.h>
+#include <infiniband/umad.h>
+#include <poll.h>
+
+using namespace ibwire;
+
+namespace {
+
+constexpr const char* device = "ibwire0";
+constexpr int patience_ms = 30'000;
+constexpr std::size_t node_count = 22;
+
+struct Program {
+    int port = umad_open_port(device, 1);
+    int agent = umad_register(port, 3, 2, 1, nullptr);
+    std::vector<std::byte> umad = std::vector<std::byte>(1 << 16);
+    int length = 0;
+
+    Program() { REQUIRE(agent >= 0); }
+    Program(const Program&) = delete;
+    ~Program() { umad_close_port(port); }
+
+    int send(ByteSpan mad, int timeout_ms, int retries = 0) {
+        umad_port_t own{};
+        REQUIRE(umad_get_port(device, 1, &own) == 0);
+        umad_set_addr(umad.data(), static_cast<int>(own.sm_lid), 1, 0, 0);
+        umad_release_port(&own);
+        std::ranges::copy(mad, &umad[umad_size()]);
+        return umad_send(port, agent, umad.data(), static_cast<int>(mad.size()), timeout_ms,
+                         retries);
+    }
+
+    int receive(int room, int timeout_ms = patience_ms) {
+        length = room;
+        return umad_recv(port, umad.data(), &length, timeout_ms);
+    }
+
+    ByteSpan received() const { return {&umad[umad_size()], static_cast<std::size_t>(length)}; }
+    u64 tid() const { return view<MadHeader>(received())->get(&MadHeader::tid); }
+};
+
+const MadBuffer<NodeRecord> all_nodes{Method::get_table, 0xAAAA'AAAA'0000'0007};
+
+}  // namespace
+
+TEST_CASE_FIXTURE(Program, "a table that does not fit stays queued, and then comes whole") {
+    pollfd readable{umad_get_fd(port), POLLIN, 0};
+    CHECK(poll(&readable, 1, 0) == 0);
+    REQUIRE(send(all_nodes.bytes(), patience_ms) == 0);
+    CHECK(poll(&readable, 1, patience_ms) == 1);
+
+    CHECK(receive(100) == -EINVAL);
+    CHECK(receive(256) == -ENOSPC);
+    CHECK(errno == ENOSPC);
+    CHECK(length == 56 + 112 * node_count);
+    CHECK(poll(&readable, 1, 0) == 1);
+    REQUIRE(receive(length) == agent);
+    CHECK(Mad::parse(received())->table<NodeRecord>()->size() == node_count);
+    CHECK(receive(256, 0) == -EAGAIN);
+    CHECK(receive(256, 1) == -ETIMEDOUT);
+}
+
+TEST_CASE("each agent has its own upper half of the TID") {
+    std::array<Program, 2> programs;
+    for (Program& each : programs) REQUIRE(each.send(all_nodes.bytes(), patience_ms) == 0);
+    for (Program& each : programs) {
+        REQUIRE(each.receive(4096) == each.agent);
+        CHECK(static_cast<u32>(each.tid()) == 7);
+        CHECK((each.tid() >> 32) != 0xAAAA'AAAA);
+    }
+    CHECK(programs[0].tid() != programs[1].tid());
+}
+
+TEST_CASE_FIXTURE(Program, "a timeout is received, once, as the request's header") {
+    MadBuffer<NodeRecord> ignored = all_nodes;
+    ignored.header<SaHeader>().set(&SaHeader::sm_key, 99);
+    agent = umad_register(port, 3, 2, 1, nullptr);
+    REQUIRE(send(ignored.bytes(), 10, 2) == 0);
+    REQUIRE(receive(256) == agent);
+    CHECK(umad_status(umad.data()) == ETIMEDOUT);
+    CHECK(length == 24);
+    CHECK(static_cast<u32>(tid()) == 7);
+    CHECK(receive(256, 50) == -ETIMEDOUT);
+}
+
+TEST_CASE_FIXTURE(Program, "a reply that is not awaited is dropped") {
+    REQUIRE(send(all_nodes.bytes(), 0) == 0);
+    REQUIRE(send(MadBuffer<NodeRecord>{Method::get_table, 8}.bytes(), patience_ms) == 0);
+    REQUIRE(receive(4096) == agent);
+    CHECK(static_cast<u32>(tid()) == 8);
+}
+
+TEST_CASE_FIXTURE(Program, "a port that is not read holds up no other, and loses nothing") {
+    constexpr u32 requests = 500;  // Their replies are more than a socket holds.
+    for (u32 i = 1; i <= requests; ++i) {
+        REQUIRE(send(MadBuffer<NodeRecord>{Method::get_table, i}.bytes(), patience_ms) == 0);
+    }
+    Program other;
+    REQUIRE(other.send(all_nodes.bytes(), patience_ms) == 0);
+    CHECK(other.receive(4096) == other.agent);
+    for (u32 i = 1; i <= requests; ++i) {
+        REQUIRE(receive(4096) == agent);
+        REQUIRE(static_cast<u32>(tid()) == i);
+    }
+}
+
+TEST_CASE_FIXTURE(Program, "a Report goes to the agent that claimed it") {
+    std::array<long, 16 / sizeof(long)> methods{1L << static_cast<int>(Method::report)};
+    const int listener = umad_register(port, 3, 2, 1, methods.data());
+    REQUIRE(send(sa::subscribe(sa::notices(66)).mad.bytes(), patience_ms) == 0);
+    REQUIRE(receive(256) == agent);
+
+    REQUIRE(std::system("\"$IBWIRE\" mcast join ff12:1234::77 >/dev/null") == 0);
+    REQUIRE(receive(256) == listener);
+    CHECK(Mad::parse(received())->method() == Method::report);
+}
+
+TEST_CASE_FIXTURE(Program, "what the kernel refuses is refused") {
+    CHECK(umad_open_port(device, 2) == -EINVAL);
+    CHECK(send(all_nodes.bytes().first(24), 0) == -EIO);
+    for (int more = 1; more < UMAD_CA_MAX_AGENTS; ++more) {
+        REQUIRE(umad_register(port, 4, 1, 0, nullptr) == more);
+    }
+    CHECK(umad_register(port, 4, 1, 0, nullptr) == -EPERM);
+    REQUIRE(umad_unregister(port, agent) == 0);
+    CHECK(send(all_nodes.bytes(), 0) == -EIO);
+    CHECK(errno == EINVAL);
+}
