@@ -11,9 +11,8 @@ Result<> add_class(Filter& filter, std::string_view typed) {
         {MgmtClass::perf, "perf"},   {MgmtClass::perf, "pm"},  {MgmtClass::cm, "commgt"},
         {MgmtClass::dev_mgt, "dm"},
     };
-    const auto* alias = std::find_if(std::begin(aliases), std::end(aliases), [&](const Name& name) {
-        return name.text == simplified(typed);
-    });
+    const auto* alias = std::find_if(std::begin(aliases), std::end(aliases),
+                                     [&](const Name& name) { return name.text == folded(typed); });
     const Result<MgmtClass> found = alias != std::end(aliases)
                                         ? static_cast<MgmtClass>(alias->code)
                                         : parse_code<MgmtClass>("class", typed);
@@ -43,9 +42,7 @@ Result<> add_attribute(Filter& filter, std::string_view typed) {
 
 Result<> add_lid(Filter& filter, std::string_view typed) {
     const auto lid = Lid::parse(typed);
-    if (!lid)
-        return Error::malformed("\"" + printable(typed) +
-                                "\" is no LID: give a number up to 0xffff");
+    if (!lid) return Error::malformed(in_quotes(typed) + " is no LID: give a number up to 0xffff");
     filter.lids.push_back(*lid);
     return success();
 }
@@ -54,8 +51,7 @@ Result<> add_tid(Filter& filter, std::string_view typed) {
     // Logs write a TID as they do a GUID: 16 hexadecimal digits, with or without 0x.
     const auto tid = Guid::parse(typed);
     if (!tid)
-        return Error::malformed("\"" + printable(typed) +
-                                "\" is no TID: give a number, after 0x if in hex");
+        return Error::malformed(in_quotes(typed) + " is no TID: give a number, after 0x if in hex");
     filter.tids.push_back(tid->value());
     return success();
 }

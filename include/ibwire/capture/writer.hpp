@@ -11,7 +11,9 @@ namespace ibwire {
 namespace detail {
 
 inline void append(std::vector<std::byte>& out, ByteSpan bytes) {
-    out.insert(out.end(), bytes.begin(), bytes.end());
+    // Not `insert`, on which g++ 12 raises a false alarm.
+    out.resize(out.size() + bytes.size());
+    std::copy_backward(bytes.begin(), bytes.end(), out.end());
 }
 
 /// Appends big-endian numbers, which the section header declares to be the file's byte order.

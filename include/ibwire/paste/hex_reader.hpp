@@ -125,14 +125,15 @@ private:
 
     void take_bare_row(const Deliver& deliver) {
         const std::string& digits = row_.digits;
-        if (has_offsets_ && !after_gap_ && digits.size() <= 8) {
+        if (has_offsets_ && digits.size() <= 8) {
             // hexdump and od end with the length. A last row of one byte also has no second group.
             const u64 number = *parse_digits<u64>(digits, 16);
             if (digits.size() == 6 && number >> 8 == block_.bytes.size()) {
                 row_.digits.erase(0, 4);
                 return append_row();
             }
-            return reach(number);
+            if (!after_gap_ || repeating_) reach(number);
+            return;
         }
         if (has_offsets_ ||
             (after_gap_ && block_.first_line != 0 && ends_(block_.bytes, row_start()))) {

@@ -92,10 +92,12 @@ inline bool ends_pasted_mad(ByteSpan so_far, ByteSpan next_row) {
     if (!mad)
         return detail::as_frame(so_far) ||
                (so_far.size() != 64 && detail::starts_like_mad(next_row));
-    const bool full = mad->bytes().size() >= ib_mad_size;
-    if (!mad->sa() && mad->dialect() == Dialect::infiniband) return full;
-    return (full && !mad->is_table() && mad->dialect() == Dialect::infiniband) ||
-           detail::starts_like_mad(next_row);
+    const std::size_t size = mad->bytes().size();
+    if (mad->dialect() == Dialect::infiniband && !mad->is_table() && size >= ib_mad_size)
+        return true;
+    // A record can look like a header, so what came before must be whole too.
+    return detail::starts_like_mad(next_row) &&
+           (size % ib_mad_size == 0 || detail::has_own_length(*mad));
 }
 
 /// Calls `take(Message, bool reassembled)` for each MAD in `block`: one, with or without a umad

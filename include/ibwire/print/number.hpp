@@ -4,6 +4,8 @@
 #include <ibwire/core/record_info.hpp>
 #include <ibwire/print/time.hpp>
 
+#include <utility>
+
 namespace ibwire {
 
 enum class Style : u8 {

@@ -5,6 +5,8 @@
 #include <ibwire/print/number.hpp>
 #include <ibwire/print/text.hpp>
 
+#include <utility>
+
 namespace ibwire {
 
 struct PrintOptions {
