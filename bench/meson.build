@@ -7,11 +7,12 @@ bench_env = {
   'IBWIRE': ibwire_exe.full_path(),
   'IBWIRE_BUILD': meson.project_build_root(),
   'IBWIRE_SAMPLES': get_option('samples'),
-  'PYTHONPATH': meson.current_source_dir(),
+  'PYTHONPATH': '@0@/bench:@0@/tests'.format(meson.project_source_root()),
   'PYTHONDONTWRITEBYTECODE': '1',
 }
 
 subdir('codec')
+subdir('decode')
 subdir('catalogue')
 subdir('client')
 subdir('fake')
