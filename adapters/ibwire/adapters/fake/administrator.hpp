@@ -10,6 +10,7 @@
 #include <ibwire/mad/rmpp_segments.hpp>
 
 #include <set>
+#include <unordered_map>
 
 namespace ibwire::fake {
 

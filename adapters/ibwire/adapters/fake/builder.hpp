@@ -45,7 +45,7 @@ public:
             next_guid_ += node.is_switch() ? 1U : node.port_count + 1U;
         }
         const auto index = static_cast<Index>(nodes().size());
-        if (!fabric_.by_node_guid_.emplace(node.guid, index).second) {
+        if (!fabric_.by_node_guid_.insert(node.guid, index)) {
             return refuse("two nodes have GUID " + to_string(node.guid)), Socket{};
         }
         node.first_port = static_cast<Index>(ports().size());
@@ -186,7 +186,7 @@ private:
             }
         }
         for (const Index index : listed) {
-            if (!fabric_.by_port_guid_.emplace(ports()[index].guid, index).second) {
+            if (!fabric_.by_port_guid_.insert(ports()[index].guid, index)) {
                 refuse("two ports have GUID " + to_string(ports()[index].guid));
             }
         }

@@ -5,6 +5,8 @@
 #include <ibwire/ib/class_port_info.hpp>
 #include <ibwire/ib/counters.hpp>
 
+#include <unordered_map>
+
 namespace ibwire::fake {
 
 /// The counters of every port. They change only when a test sets them or a client clears them.

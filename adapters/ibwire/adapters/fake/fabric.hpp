@@ -2,18 +2,12 @@
 #pragma once
 
 #include <ibwire/adapters/fake/capacity.hpp>
+#include <ibwire/adapters/fake/guid_index.hpp>
 #include <ibwire/core/error.hpp>
 #include <ibwire/ib/node.hpp>
 #include <ibwire/print/text.hpp>
 
-#include <unordered_map>
-#include <vector>
-
 namespace ibwire::fake {
-
-/// A place in one of the fabric's lists.
-using Index = u32;
-inline constexpr Index nowhere = ~Index{0};
 
 struct Node {
     NodeType type = NodeType::channel_adapter;
@@ -122,14 +116,11 @@ public:
         return lid.value() < by_lid_.size() ? at(by_lid_[lid.value()]) : nullptr;
     }
 
-    const NodePort* port(Guid guid) const {
-        const auto found = by_port_guid_.find(guid);
-        return found != by_port_guid_.end() ? &ports_[found->second] : nullptr;
-    }
+    const NodePort* port(Guid guid) const { return at(by_port_guid_.find(guid)); }
 
     const Node* node(Guid guid) const {
-        const auto found = by_node_guid_.find(guid);
-        return found != by_node_guid_.end() ? &nodes_[found->second] : nullptr;
+        const Index index = by_node_guid_.find(guid);
+        return index != nowhere ? &nodes_[index] : nullptr;
     }
 
     /// A name is a node's description, or its first word if no other node's starts so, or a GUID.
@@ -224,8 +215,8 @@ private:
     std::vector<Index> listed_nodes_;
     std::vector<Index> listed_end_ports_;
     std::vector<Index> by_lid_;
-    std::unordered_map<Guid, Index> by_port_guid_;
-    std::unordered_map<Guid, Index> by_node_guid_;
+    GuidIndex by_port_guid_;
+    GuidIndex by_node_guid_;
     std::vector<std::vector<PKey>> key_tables_{{PKey::default_full}};
     std::vector<std::string> warnings_;
     Index home_ = nowhere;

@@ -100,18 +100,18 @@ public:
     /// Whether the reply is an error already, so that a long search may stop.
     bool is_settled() const { return !status_.is_ok(); }
 
-    /// Calls `visit(port)` for each end port in service that the requester may see. `lid` is the
-    /// record's LID field, which is then taken from the matcher, or an optional LID: with one, the
-    /// only candidate is the port that has it among its LIDs.
-    void for_each_end_port(auto lid, auto&& visit) {
-        for_each_candidate(lid, [&](const NodePort& port) {
+    /// Calls `visit(port)` for each end port in service that the requester may see. `key` narrows
+    /// them to one. It is a port GUID, an optional LID, or the record's LID field, which is then
+    /// taken from the matcher. Any of a port's LIDs finds it.
+    void for_each_end_port(auto key, auto&& visit) {
+        for_each_candidate(key, [&](const NodePort& port) {
             if (may_see(port)) visit(port);
         });
     }
 
     /// The same for `visit(end_port, port)`, where `port` is also each of a switch's other ports.
-    void for_each_port(auto lid, auto&& visit) {
-        for_each_candidate(lid, [&](const NodePort& end_port) {
+    void for_each_port(auto key, auto&& visit) {
+        for_each_candidate(key, [&](const NodePort& end_port) {
             for (const NodePort& port : end_port.number == 0
                                             ? fabric.ports_of(fabric.node_of(end_port))
                                             : std::span{&end_port, 1}) {
@@ -130,6 +130,10 @@ private:
             for (const NodePort& port : fabric.ports_of(fabric.nodes()[index])) consider(&port);
             if (is_settled()) return;
         }
+    }
+
+    void for_each_candidate(Guid guid, auto&& visit) {
+        if (const NodePort* port = subnet.port(guid)) visit(*port);
     }
 
     /// An Omni-Path LID may be wider than any in the fabric.

@@ -4,6 +4,8 @@
 #include <ibwire/adapters/fake/builder.hpp>
 
 #include <deque>
+#include <functional>
+#include <unordered_map>
 
 namespace ibwire::fake {
 

@@ -36,13 +36,12 @@ inline void node_records(Inquiry& inquiry) {
     const auto wanted = inquiry.wanted<R>().get(&R::node_info);
     const bool by_lid = inquiry.selects(&R::lid);
     if (!by_lid && inquiry.selects(&R::node_info, &NodeInfo::port_guid)) {
-        const NodePort* port = fabric.port(wanted.get(&NodeInfo::port_guid));
-        if (port != nullptr) inquiry.for_each_end_port(std::optional{port->lid}, offer);
+        inquiry.for_each_end_port(wanted.get(&NodeInfo::port_guid), offer);
     } else if (!by_lid && inquiry.selects(&R::node_info, &NodeInfo::node_guid)) {
         const Node* node = fabric.node(wanted.get(&NodeInfo::node_guid));
         if (node == nullptr) return;
         for (const NodePort& port : fabric.ports_of(*node)) {
-            if (port.is_end_port()) inquiry.for_each_end_port(std::optional{port.lid}, offer);
+            if (port.is_end_port()) inquiry.for_each_end_port(port.guid, offer);
         }
     } else {
         inquiry.for_each_end_port(&R::lid, offer);
