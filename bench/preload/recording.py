@@ -26,7 +26,10 @@ with tempfile.TemporaryDirectory() as folder:
         sys.exit(f"ibsim carried {carried} MADs, but the trace has {lines.count(b' SubnDR ')}")
 
     # In turns, so that a change in the machine's load meets both alike.
-    times = [[sweep(tree, under).seconds for under in (recorded, [])] for _ in range(PAIRS)]
-    ours, plain = map(statistics.median, zip(*times))
-    row(f"record OpenSM's sweep, all {carried} MADs", "s", ours, "unrecorded", plain,
-        WITHIN_10_PERCENT)
+    ours, plain = [], []
+    for _ in range(PAIRS):
+        trace.unlink()
+        ours.append(sweep(tree, recorded).seconds)
+        plain.append(sweep(tree).seconds)
+    row(f"record OpenSM's sweep, all {carried} MADs", "s", statistics.median(ours), "unrecorded",
+        statistics.median(plain), WITHIN_10_PERCENT)

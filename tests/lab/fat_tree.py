@@ -4,7 +4,7 @@
 import argparse
 
 
-def fat_tree(leaves, spines, hosts_per_leaf):
+def fat_tree(leaves: int, spines: int, hosts_per_leaf: int) -> str:
     """Nodes are named leaf0, spine0, node0 and so on. Every leaf has a link to every spine."""
     leaf_peers = [
         [(f"node{leaf * hosts_per_leaf + host}", 1) for host in range(hosts_per_leaf)]

@@ -47,4 +47,5 @@ class RunCase(unittest.TestCase):
         return self.ibwire("run", "--fake", "tree", "--", *command, **options)
 
     def decoded(self, trace):
-        return [json.loads(line) for line in self.ibwire("decode", "--json", trace).stdout.splitlines()]
+        lines = self.ibwire("decode", "--json", trace).stdout.splitlines()
+        return [json.loads(line) for line in lines]

@@ -42,7 +42,7 @@ class ProcessTest(RunCase):
         shutil.copy(shutil.which("echo"), self.folder / "setuid")
         (self.folder / "setuid").chmod(0o4755)
         for program, cause in ((STATIC_PROGRAM, "statically linked"), ("./setuid", "setuid"),
-                               (self.script("indirect", f"#! {STATIC_PROGRAM} -V\n"), "statically")):
+                               (self.script("via", f"#! {STATIC_PROGRAM} -V\n"), "statically")):
             done = self.faked(program, "--version", status=2)
             self.assertEqual(done.stdout, "")
             self.assertRegex(done.stderr, f"{cause}.*so it would reach the real fabric")

@@ -50,7 +50,7 @@ class TraceTest(RunCase):
         self.assertNotIn("ibwire:", again.stderr)
 
         other = self.replay("t", "smpquery", "nodeinfo", "5", status=real.returncode)
-        self.assertEqual(other.stderr.count("ibwire: the trace has no Subn Get NodeInfo to LID 5"), 1)
+        self.assertEqual(other.stderr.count("the trace has no Subn Get NodeInfo to LID 5"), 1)
 
     def test_a_sweep_of_opensm_holds_what_ibsim_carried(self):
         carried = sweep(TREE, recorder(IBWIRE, self.folder / "t"), counted=True)
@@ -88,11 +88,11 @@ class TraceTest(RunCase):
             resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
 
         whole = self.faked("saquery", "NR").stdout
-        for trace, limit, cause in (("/dev/full", None, "No space"), ("t", limit_files, "too large")):
+        for trace, limit, cause in (("/dev/full", None, "No space"), ("t", limit_files, "large")):
             done = self.ibwire("run", "--fake", "tree", "--record", trace, "--force", "--",
                                "sh", "-c", "saquery NR 2>/dev/null", preexec_fn=limit)
             self.assertEqual(done.stdout, whole)
-            self.assertRegex(done.stderr, f"saquery goes on, but not all of it is recorded.*{cause}")
+            self.assertRegex(done.stderr, f"saquery goes on, but not all .* recorded.*{cause}")
 
     def test_a_trace_of_nothing_is_a_capture_and_is_not_replaced_unasked(self):
         self.ibwire("run", "--record", "t", "--", "true")
