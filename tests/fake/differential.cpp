@@ -23,14 +23,17 @@ std::vector<FieldInfo> unknowable(Attribute attribute, bool routes_are_unique) {
             within(&PortInfoRecord::port_info, &P::m_key_lease_period, &P::link_width_enabled,
                    &P::link_speed_ext_supported, &P::vl_stall_count, &P::hoq_life,
                    &P::subnet_timeout, &P::resp_time_value);
-        if (!routes_are_unique)
+        if (!routes_are_unique) {
             fields.push_back(field_info(&PortInfoRecord::port_info, &P::local_port_num));
+        }
         return fields;
     }
-    if (attribute == SwitchInfoRecord::attribute)
+    if (attribute == SwitchInfoRecord::attribute) {
         return within(&SwitchInfoRecord::switch_info, &SwitchInfo::linear_fdb_cap);
-    if (attribute == SMInfoRecord::attribute)
+    }
+    if (attribute == SMInfoRecord::attribute) {
         return within(&SMInfoRecord::sm_info, &SMInfo::act_count);
+    }
     if (attribute == LinearForwardingTableRecord::attribute && !routes_are_unique) {
         return {field_info(&LinearForwardingTableRecord::linear_forwarding_table)};
     }
@@ -61,8 +64,9 @@ bool differs_on_purpose(const fake::Fabric& fabric, Mad request) {
         return port != nullptr && port->lid.base(fabric.home().lmc) != port->lid;
     };
     u8 ports = 0xFF;
-    for (const fake::Index index : fabric.switches())
+    for (const fake::Index index : fabric.switches()) {
         ports = std::min(ports, fabric.nodes()[index].port_count);
+    }
     return is_unaligned_switch(wanted(&LinkRecord::from_lid)) ||
            is_unaligned_switch(wanted(&LinkRecord::to_lid)) ||
            wanted(&SLtoVLMappingTableRecord::input_port_num) > ports ||
@@ -84,8 +88,9 @@ public:
     Comparison(FakeSa sa, bool routes_are_unique)
         : sa_{std::move(sa)}, routes_are_unique_{routes_are_unique}, subjects_{subjects_of(sa_)} {
         for (Subject& subject : subjects_) {
-            for (const FieldInfo& field : unknowable(subject.attribute, routes_are_unique))
+            for (const FieldInfo& field : unknowable(subject.attribute, routes_are_unique)) {
                 subject.components &= ~field.mask();
+            }
         }
     }
 
@@ -132,8 +137,9 @@ private:
                 padded.begin(), padded.begin() + static_cast<std::ptrdiff_t>(subject.layout->size));
             if (is_opensm) repair(subject.attribute, record);
             for (const FieldInfo& field : blanked) {
-                for (unsigned bit = 0; bit < field.width; ++bit)
+                for (unsigned bit = 0; bit < field.width; ++bit) {
                     write_bits(MutableByteSpan{record}, field.offset + bit, 1, 0);
+                }
             }
         }
         std::sort(records.begin(), records.end());
@@ -162,8 +168,9 @@ private:
         const bool changes = reply.carries(MCMemberRecord::attribute) ||
                              reply.carries(ServiceRecord::attribute) ||
                              reply.carries(InformInfoRecord::attribute);
-        if (!mine.empty() && changes)
+        if (!mine.empty() && changes) {
             maker.learn(subject.attribute, mine[maker.below(mine.size())]);
+        }
         const auto [a, b] = std::mismatch(mine.begin(), mine.end(), real.begin(), real.end());
         if (a == mine.end()) return "";
         std::string text = "records differ";
@@ -227,9 +234,9 @@ int main(int argc, char** /*argv*/) {
         int second = 0;
         std::cin >> text >> first;
         if (word == "down") must(sa.take_down({text, static_cast<u8>(first)}));
-        else if (std::cin >> second)
+        else if (std::cin >> second) {
             requesters.push_back({must(sa.connect(text)), {first, second}});
-        else return 2;
+        } else return 2;
     }
     u64 seed = 0;
     u64 count = 0;

@@ -352,12 +352,14 @@ TEST_CASE("mangled requests get a well-formed reply or none, and runs repeat exa
             fake::Buffer request = maker.next(port.port()->gid());
             const MgmtClass other = std::array{MgmtClass::subn, MgmtClass::subn_directed,
                                                MgmtClass::perf}[maker.below(3)];
-            if (maker.below(4) == 0)
+            if (maker.below(4) == 0) {
                 view<MadHeader>(request)->set(&MadHeader::mgmt_class, other),
                     view<MadHeader>(request)->set(&MadHeader::class_version, 1);
+            }
             const u32 qp = is_smp(Mad::over(request)->mgmt_class()) ? 0 : 1;
-            for (u64 edits = maker.below(4); edits > 0; --edits)
+            for (u64 edits = maker.below(4); edits > 0; --edits) {
                 request[maker.below(140)] = static_cast<std::byte>(maker.below(256));
+            }
             if (maker.below(8) == 0) request.resize(maker.below(300));
             REQUIRE(port.send({Lid{1}, qp}, request, {}).has_value() ==
                     (request.size() >= MadHeader::wire_size));

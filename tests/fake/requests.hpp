@@ -33,8 +33,9 @@ inline std::vector<Subject> subjects_of(const FakeSa& sa) {
     Tables::for_each([&]<class R>(std::type_identity<R>) {
         subjects.push_back({R::attribute, &info<R>});
         const auto all = client.call(sa::get_table<R>());
-        for (const View<R> record : *all)
+        for (const View<R> record : *all) {
             subjects.back().records.emplace_back(record.bytes().begin(), record.bytes().end());
+        }
     });
     return subjects;
 }
@@ -137,8 +138,9 @@ private:
         for (u64 count = below(4); count > 0; --count) {
             const FieldInfo& field = pick(fields);
             selected |= field.is_array() ? some(field.mask(), 50) : field.mask();
-            if (chance(15) && field.kind != Kind::text)
+            if (chance(15) && field.kind != Kind::text) {
                 randomise(record, field, chance(80) ? 12 : 65536);
+            }
         }
         Buffer request = mad(subject.attribute, reading(), record, selected);
         if (chance(30)) view<MadHeader>(request)->set(&MadHeader::attribute_modifier, 1U << 31);

@@ -56,12 +56,14 @@ std::string outline(const Result<Fabric>& fabric) {
         const NodePort* peer = fabric->peer_of(port);
         if (!port.is_end_port() && peer == nullptr) continue;
         text += fabric->node_of(port).name + "[" + std::to_string(port.number) + "]";
-        if (port.is_end_port())
+        if (port.is_end_port()) {
             text += " " + to_hex(port.guid.value()) + " " + to_string(port.lid) + "/" +
                     std::to_string(port.lmc);
-        if (peer != nullptr)
+        }
+        if (peer != nullptr) {
             text += " " + to_string(port.link.width) + to_string(port.link.speed) + " >" +
                     std::to_string(peer->number);
+        }
         text += '\n';
     }
     for (const std::string& warning : fabric->warnings()) text += warning + '\n';
@@ -102,6 +104,7 @@ bob's - box[2] 0xa2 6/0 1xDDR >2
 leaf[0] 0x50 9/0
 leaf[1] 4xEDR >1
 leaf[2] 1xDDR >2
+line 1: port 1 of "leaf" has no line of its own; is part of the file missing?
 )");
     CHECK(parse_topology(listed)->nodes()[1].port_count == 12);
 }
@@ -133,8 +136,13 @@ TEST_CASE("how a file was saved makes no difference") {
         "Last login: today\nSwitch to the new cluster!\nCA certificates updated\n[1]+ Done\n"
         "\x1b[01;32m[root@head ~]#\x1b[0m ibnetdiscover\n"
         "ibwarn: [77] mad_rpc: _do_madrpc failed; dport (DR path 0,1)\n";
+    const auto outline = [](const std::string& text) {  // Without warnings, whose lines move.
+        const std::string whole = ::outline(text);
+        return whole.substr(0, whole.find("\nline "));
+    };
     for (const std::string& text : {discovered, listed}) {
         const std::string expected = outline(text);
+        REQUIRE(parse_topology(text));
         CHECK(outline(replaced(text, "\n", "\r\n")) == expected);
         CHECK(outline(replaced(text, "\n", "\r")) == expected);
         CHECK(outline(replaced(text, "\n", "  \n\n    ")) == expected);
@@ -142,8 +150,10 @@ TEST_CASE("how a file was saved makes no difference") {
         CHECK(outline(banner + text + "[root@head ~]# exit") == expected);
         CHECK(outline(text.substr(0, text.size() - 1)) == expected);
     }
-    for (const char* tab : {" ", "", "\xC2\xA0"})
+    CHECK(outline(replaced(listed, "' - '", "'\xC2\xA0-\xC2\xA0'")) == outline(listed));
+    for (const char* tab : {" ", "", "\xC2\xA0"}) {
         CHECK(outline(replaced(discovered, "\t", tab)) == outline(discovered));
+    }
 }
 
 TEST_CASE("ends that disagree give the lower of each, with a warning") {
@@ -179,7 +189,8 @@ TEST_CASE("damage is an error with its line") {
     CHECK(error(discovered.substr(discovered.find("[1]"))) ==
           Contains("line 1: this port belongs to no node"));
     CHECK(error(listed.substr(0, 150)) ==
-          Contains("line 2: this line of ibnetdiscover -p is not whole"));
+          Contains("line 2: this line of ibnetdiscover -p is cut off"));
+    CHECK(error(listed + "12:00 " + listed) == Contains("line 4: something stands before"));
     CHECK(error(replaced(listed, "9  2 0x", "9  1 0x")) ==
           Contains("line 2: port 1 of \"leaf\" leads to"));
     CHECK(error("Hca 1 \"a\"\n[1] \"\x1b[2J\"[1]") == Contains("\"\\x1b[2J\""));
@@ -207,14 +218,16 @@ TEST_CASE("whatever loads from a mangled file is consistent") {
     int loaded = 0;
     for (int round = 0; round < 3000; ++round) {
         std::string text = round % 2 == 0 ? discovered : listed;
-        for (int edits = 0; edits < 3; ++edits)
+        for (int edits = 0; edits < 3; ++edits) {
             text[random() % text.size()] = text[random() % text.size()];
+        }
         const Result<Fabric> fabric = parse_topology(text);
         if (!fabric) continue;
         ++loaded;
         for (const NodePort& port : fabric->ports()) {
-            if (const NodePort* peer = fabric->peer_of(port))
+            if (const NodePort* peer = fabric->peer_of(port)) {
                 REQUIRE(fabric->peer_of(*peer) == &port);
+            }
             if (port.is_end_port()) REQUIRE(fabric->port(port.lid) == &port);
         }
     }

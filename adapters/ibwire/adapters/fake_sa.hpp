@@ -22,8 +22,9 @@ public:
         }
         const std::scoped_lock lock{network_->mutex};
         if (const auto mad = Mad::over(bytes)) network_->send(*mailbox_, to, *mad, timeout);
-        else if (timeout > Duration{})
+        else if (timeout > Duration{}) {
             mailbox_->post(to, {bytes.begin(), bytes.end()}, timeout, true);
+        }
         return success();
     }
 

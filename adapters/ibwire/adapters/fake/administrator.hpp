@@ -107,8 +107,9 @@ public:
         }
         const u64 key = mad.sa()->get(&SaHeader::sm_key);
         if (key != 0 && key != subnet_.settings().sa_key) return false;
-        if (mad.method() == Method::report_resp)
+        if (mad.method() == Method::report_resp) {
             subscriptions_.acknowledge(request.sender, mad.tid());
+        }
         const auto found = shelves_.find(key_of(mad.dialect(), mad.attribute_id()));
         if (found == shelves_.end() || !takes(found->second, mad)) return false;
 
@@ -227,8 +228,9 @@ private:
         header.set(&SaHeader::sm_key, 0);
         header.set(&SaHeader::attribute_offset, attribute_offset(inquiry));
         if (Mad::over(reply)->is_table()) mark_as_transfer(reply);
-        else if (inquiry.mad.dialect() == Dialect::infiniband && reply.size() < ib_mad_size)
+        else if (inquiry.mad.dialect() == Dialect::infiniband && reply.size() < ib_mad_size) {
             reply.resize(ib_mad_size);
+        }
     }
 
     /// Linux hands on a whole transfer under the RMPP header of its first segment.

@@ -32,8 +32,9 @@ inline void answer_smp(Subnet& subnet, const NodePort& entry, Mad request, Buffe
         if (port != nullptr) with(describe(*port));
         else refuse(reply, request, Status::invalid_field);
     };
-    if (request.method() != Method::get)
+    if (request.method() != Method::get) {
         return refuse(reply, request, Status::unsupported_attribute);
+    }
 
     if (request.carries(NodeInfo::attribute)) {
         with(node_info(fabric, entry));
@@ -57,9 +58,9 @@ inline void answer_smp(Subnet& subnet, const NodePort& entry, Mad request, Buffe
     } else if (request.carries(SwitchInfo::attribute) && node.is_switch()) {
         with(switch_info(subnet, node));
     } else if (request.carries(LinearForwardingTable::attribute) && node.is_switch()) {
-        if (request.modifier() * u64{lids_per_block} > Lid::last_unicast.value())
+        if (request.modifier() * u64{lids_per_block} > Lid::last_unicast.value()) {
             refuse(reply, request, Status::invalid_field);
-        else with(forwarding_table(subnet, end_port, block));
+        } else with(forwarding_table(subnet, end_port, block));
     } else {
         refuse(reply, request, Status::unsupported_attribute);
     }
@@ -79,8 +80,9 @@ inline bool answer_directed(Subnet& subnet, const NodePort& start, Mad request, 
     for (std::size_t hop = 1; hop <= hops; ++hop) {
         // Only a switch forwards, and a host sends only through the port that it was given.
         const NodePort* exit = fabric.port(fabric.node_of(*at), exits[hop]);
-        if (exit == nullptr || (!fabric.node_of(*at).is_switch() && (hop > 1 || exit != at)))
+        if (exit == nullptr || (!fabric.node_of(*at).is_switch() && (hop > 1 || exit != at))) {
             return false;
+        }
         at = fabric.across(*exit);
         if (at == nullptr) return false;
         entries[hop] = at->number;

@@ -68,9 +68,10 @@ inline void describe_link(Value<PortInfo>& info, const NodePort& port) {
     using P = PortInfo;
     const Link& link = port.link;
     const SpeedCodes speed = codes_of(link.speed);
-    if (!port.down)
+    if (!port.down) {
         info.set(&P::port_state, PortState::active)
             .set(&P::port_physical_state, PhysicalState::link_up);
+    }
     info.set(&P::link_down_default_state, PhysicalState::polling)
         .set(&P::link_width_enabled, link.width)
         .set(&P::link_width_supported, Flags<LinkWidth>{0x1F})
@@ -101,8 +102,9 @@ inline void describe_end_port(Value<PortInfo>& info, const Subnet& subnet, const
     auto can2 = Flags{C2::link_width_2x} | C2::link_speed_hdr;
     for (const NodePort& each : subnet.fabric().ports_of(subnet.fabric().node_of(port))) {
         if (each.link.speed >= LinkSpeed::ndr) can2 = can2 | C2::link_speed_ndr;
-        if (each.link.speed >= LinkSpeed::xdr)
+        if (each.link.speed >= LinkSpeed::xdr) {
             can2 = can2 | C2::extended_speeds2 | C2::link_speed_xdr;
+        }
     }
     info.set(&PortInfo::gid_prefix, subnet.settings().prefix)
         .set(&PortInfo::lid, port.lid)

@@ -17,8 +17,9 @@ inline Result<std::size_t> add_reply(FakeSa& sa, Mad mad, const Registry& known 
     const Result<RawTable> records = mad.records(entry->attribute, entry->record->size);
     if (!records) return records.error();
     for (const ByteSpan record : *records) {
-        if (Result<> added = sa.add(entry->attribute, *entry->record, record); !added)
+        if (Result<> added = sa.add(entry->attribute, *entry->record, record); !added) {
             return added.error();
+        }
     }
     return records->size();
 }

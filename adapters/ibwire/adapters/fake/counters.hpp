@@ -50,8 +50,9 @@ private:
         const View<R> asked = *view<R>(request.payload());
         const u8 number = asked.get(&R::port_select);
         const NodePort* port = numbered_port(fabric, entry, number);
-        if (port == nullptr && number != all_ports)
+        if (port == nullptr && number != all_ports) {
             return refuse(reply, request, Status::invalid_field);
+        }
         Value<R> sum;
         for (const NodePort& each :
              port != nullptr ? std::span{port, 1} : fabric.ports_of(fabric.node_of(entry))) {
@@ -89,8 +90,9 @@ private:
             for (const FieldInfo& to : layout.fields) {
                 if (from.width != 64 || from.name != to.name) continue;
                 const u64 held = to.read(sum);
-                if (!to.write(sum, held + std::min(from.read(wide), all_ones(to.width) - held)))
+                if (!to.write(sum, held + std::min(from.read(wide), all_ones(to.width) - held))) {
                     std::abort();
+                }
             }
         }
     }

@@ -149,8 +149,9 @@ public:
         ports_[index_of(end_port)].key_table = static_cast<u16>(place);
         // A switch enforces the table of the host that it faces.
         const NodePort* peer = peer_of(end_port);
-        if (peer != nullptr && !peer->is_end_port())
+        if (peer != nullptr && !peer->is_end_port()) {
             ports_[end_port.peer].key_table = end_port.key_table;
+        }
         return success();
     }
 

@@ -99,8 +99,9 @@ public:
         group.record = Value<R>{record};
         group.is_permanent = true;
         Group* placed = insert(std::move(group));
-        if (placed != nullptr && !record.get(&R::port_gid).is_zero())
+        if (placed != nullptr && !record.get(&R::port_gid).is_zero()) {
             enrol(*placed, Member::in(record));
+        }
         return placed != nullptr;
     }
 

@@ -72,8 +72,9 @@ private:
     Status join() {
         const NodePort* port = subnet_.port(wanted_.get(&R::port_gid).guid);
         const auto p_key = inquiry_.selected(&R::p_key);
-        if (port == nullptr || !inquiry_.may_see(*port) || (p_key && !p_key->is_valid()))
+        if (port == nullptr || !inquiry_.may_see(*port) || (p_key && !p_key->is_valid())) {
             return invalid;
+        }
         Group* group = groups_.find(wanted_.get(&R::mgid));
         if (group == nullptr) return create(*port);
         return agrees(*group, settings) ? join(*group, *port) : invalid;

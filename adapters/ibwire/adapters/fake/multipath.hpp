@@ -9,8 +9,9 @@ namespace ibwire::fake {
 inline void multipath_records(Inquiry& inquiry) {
     using R = MultiPathRecord;
     if (!inquiry.mad.rmpp()) return inquiry.refuse(sa_status::invalid_request);
-    if (inquiry.mad.method() != Method::get_multi)
+    if (inquiry.mad.method() != Method::get_multi) {
         return inquiry.refuse(Status::unsupported_attribute);
+    }
     if (!inquiry.selects_all(masks(&R::sgid_count, &R::dgid_count))) {
         return inquiry.refuse(sa_status::insufficient_components);
     }
@@ -19,8 +20,9 @@ inline void multipath_records(Inquiry& inquiry) {
     if (!gids) return inquiry.refuse(sa_status::invalid_request);
     std::vector<PathEnd> ends;
     for (const Gid gid : *gids) {
-        if (!ends.emplace_back(inquiry.subnet, gid, std::nullopt).exists)
+        if (!ends.emplace_back(inquiry.subnet, gid, std::nullopt).exists) {
             return inquiry.refuse(sa_status::invalid_gid);
+        }
     }
     const std::size_t sources = inquiry.wanted<R>().get(&R::sgid_count);
     if (sources == 0 || sources == ends.size()) return inquiry.refuse(sa_status::invalid_request);

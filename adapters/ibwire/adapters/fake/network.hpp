@@ -99,8 +99,9 @@ public:
                 std::min({timeout, client.time_left(),
                           to_report == Duration::max() ? to_report : to_report - subnet.now()});
             // Nothing can end an endless wait, and it would use up the clock.
-            if (timeout <= Duration{} || step >= Duration::max() / 2 - client.now)
+            if (timeout <= Duration{} || step >= Duration::max() / 2 - client.now) {
                 return std::nullopt;
+            }
             timeout -= step;
             client.now += step;
             advance(step);
@@ -140,12 +141,14 @@ private:
 
         if (fault.kind == Fault::Kind::refuse) {
             refuse(reply, mad, fault.status);
-            if (mad.route())
+            if (mad.route()) {
                 view<DirectedRouteHeader>(reply)->set(&DirectedRouteHeader::direction, true);
+            }
             return true;
         }
-        if (mad.sa())
+        if (mad.sa()) {
             return administrator.answer({mad, sender, {sender.lid, 1, to.sl, to.p_key}}, reply);
+        }
         if (mad.method() != Method::get && mad.method() != Method::set) return false;
         if (mad.dialect() != Dialect::infiniband) return refuse_unclaimed(reply, mad);
 

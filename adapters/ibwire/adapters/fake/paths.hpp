@@ -140,8 +140,9 @@ inline void for_each_path(Inquiry& inquiry, auto&& visit) {
     const PathEnd from{inquiry.subnet, inquiry.selected(&R::sgid), inquiry.selected(&R::slid)};
     const PathEnd to{inquiry.subnet, inquiry.selected(&R::dgid), inquiry.selected(&R::dlid)};
     if (!from.exists || !to.exists) return;
-    if (from.is_contradictory || to.is_contradictory)
+    if (from.is_contradictory || to.is_contradictory) {
         return inquiry.refuse(sa_status::invalid_request);
+    }
 
     const bool just_one = inquiry.mad.method() == Method::get;
     const auto numb_path = inquiry.selected(&R::numb_path);
@@ -155,8 +156,9 @@ inline void for_each_path(Inquiry& inquiry, auto&& visit) {
     to.for_each(inquiry.fabric, [&](const NodePort& destination) {
         return from.for_each(inquiry.fabric, [&](const NodePort& source) {
             // A Get that no path meets would otherwise try every pair.
-            if (!inquiry.has_room_for(++tried))
+            if (!inquiry.has_room_for(++tried)) {
                 return inquiry.refuse(sa_status::no_resources), false;
+            }
 
             std::optional<Value<R>> path = terms.path(source, destination);
             if (!path) return true;
@@ -174,8 +176,10 @@ inline void multicast_path(Inquiry& inquiry, Groups& groups) {
     using M = MCMemberRecord;
     const Group* group = groups.find(inquiry.wanted<R>().get(&R::dgid));
     if (refuse_if_malformed<R>(inquiry, mask(&R::service_id)) || group == nullptr) return;
-    if (const auto sgid = inquiry.selected(&R::sgid); sgid && !group->members.contains(sgid->guid))
+    if (const auto sgid = inquiry.selected(&R::sgid);
+        sgid && !group->members.contains(sgid->guid)) {
         return;
+    }
     if (const auto slid = inquiry.selected(&R::slid)) {
         const NodePort* source = inquiry.subnet.port(*slid);
         if (source == nullptr || !group->members.contains(source->guid)) return;

@@ -85,8 +85,9 @@ private:
 
     void remove(Inquiry& inquiry) {
         const auto found = services_.extract(key_of(inquiry.wanted<R>()));
-        if (!found || subnet_.now() >= found.mapped().end)
+        if (!found || subnet_.now() >= found.mapped().end) {
             return inquiry.refuse(sa_status::no_records);
+        }
         inquiry.put(found.mapped().record.bytes());
     }
 

@@ -64,8 +64,10 @@ public:
         const auto order = [](PKey key) { return swap_bytes(key.base(), 2); };
         std::optional<PKey> first;
         for (const PKey own : fabric_.p_keys(a)) {
-            if ((wanted && wanted->base() != own.base()) || (first && order(*first) <= order(own)))
+            if ((wanted && wanted->base() != own.base()) ||
+                (first && order(*first) <= order(own))) {
                 continue;
+            }
             for (const PKey other : fabric_.p_keys(b)) {
                 if (own.admits(other)) first = own;
             }

@@ -33,8 +33,9 @@ public:
 
     /// Answers InformInfo, which subscribes and unsubscribes.
     void set(Inquiry& inquiry) {
-        if (inquiry.mad.method() != Method::set)
+        if (inquiry.mad.method() != Method::set) {
             return inquiry.refuse(Status::unsupported_attribute);
+        }
         const View<I> wanted = inquiry.wanted<I>();
         const u8 subscribes = wanted.get(&I::subscribe);
         const u16 number = wanted.get(&I::trap_number);

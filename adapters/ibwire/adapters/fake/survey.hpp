@@ -62,6 +62,7 @@ public:
     bool is_empty() const { return defined_.empty(); }
 
     void define(Index index, Node node, const Line& line) {
+        node.name.resize(std::min(node.name.size(), node.name.find('\0')));
         if (node.name.size() > NodeDescription::wire_size) {
             warn(line, "the name " + in_quotes(node.name) + " is cut to 64 bytes");
             node.name.resize(NodeDescription::wire_size);
@@ -81,13 +82,15 @@ public:
         builder_.warn(line.prefix() + message);
     }
 
-    /// `home` is the GUID of the home port; with `home_is_first`, it is the first node's instead.
-    Result<Fabric> build(Guid home, bool home_is_first) && {
+    /// `home` is a port GUID, or zero. ibsim's short form starts at its first node, and need not
+    /// list a link from both ends.
+    Result<Fabric> build(Guid home, bool is_short_form) && {
         if (Result<> added = add_nodes(); !added) return added.error();
         for (const Statement& each : statements_) {
             if (Result<> noted = note(each); !noted) return noted.error();
         }
-        if (home_is_first) builder_.set_home({0});
+        if (is_short_form) builder_.set_home({0});
+        else warn_of_halves();
         for (const Definition& each : defined_) {
             wire(each.entry, home);
         }
@@ -113,6 +116,7 @@ private:
         const End* peer = nullptr;
         Identity identity;
         Rating rating;
+        bool is_listed = false;  ///< Some line starts from this port.
     };
 
     struct Placed {
@@ -159,8 +163,9 @@ private:
             note_identity(line, *end, end == &near);
         }
         if (!is_link) return success();
-        if (&facts_of(near) == &facts_of(far))
+        if (&facts_of(near) == &facts_of(far)) {
             return line.error(label(near) + " is linked to itself");
+        }
         for (const auto& [end, other] : {std::pair{&near, &far}, std::pair{&far, &near}}) {
             Facts& facts = facts_of(*end);
             if (facts.link == nullptr) {
@@ -174,6 +179,7 @@ private:
         }
         const Rating lower = lower_of(facts_of(near).rating, statement);
         facts_of(near).rating = facts_of(far).rating = lower;
+        facts_of(near).is_listed = true;
         return success();
     }
 
@@ -209,6 +215,15 @@ private:
                                      to_string(result.speed));
         }
         return result;
+    }
+
+    /// The only sign that output of `-p` has lost whole lines.
+    void warn_of_halves() {
+        for (const Statement& each : statements_) {
+            if (each.far.node == nowhere || facts_of(each.far).is_listed) continue;
+            return warn(each.line,
+                        label(each.far) + " has no line of its own; is part of the file missing?");
+        }
     }
 
     void wire(Index index, Guid home) {

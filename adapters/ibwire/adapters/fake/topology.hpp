@@ -18,8 +18,9 @@ public:
         line_ = line;
         Scanner in{text};
         if (in.take("#")) {
-            if (in.number("Initiated from node", {}, 16))
+            if (in.number("Initiated from node", {}, 16)) {
                 home_ = Guid{in.number("port", {}, 16).value_or(0)};
+            }
             return success();
         }
         if (const auto number = in.number("[", "]")) {
@@ -34,15 +35,17 @@ public:
         if (in.take("@[") || ((in.take("include") || in.take("module")) && in.quoted())) {
             return line.error("ibsim's aliases, modules and includes are not supported");
         }
+        if (text.find(" 0x") != std::string_view::npos &&
+            text.find("' - '") != std::string_view::npos) {
+            return line.error("something stands before this line of ibnetdiscover -p");
+        }
         read_setting(in);
         return success();
     }
 
-    Result<Fabric> finish() && {
-        if (survey_.is_empty())
-            return Error::malformed("no nodes were found; is this the output of ibnetdiscover?");
-        return std::move(survey_).build(home_, home_ == Guid{} && is_short_form_);
-    }
+    bool is_empty() const { return survey_.is_empty(); }
+
+    Result<Fabric> finish() && { return std::move(survey_).build(home_, is_short_form_); }
 
 private:
     using End = Survey::End;
@@ -73,9 +76,9 @@ private:
     /// `vendid=0x2c9` and its kin, which apply to the node that follows.
     void read_setting(Scanner in) {
         const auto hex = [&](std::string_view key) { return in.number(key, {}, 16); };
-        if (const auto vendor = hex("vendid="))
+        if (const auto vendor = hex("vendid=")) {
             next_.vendor_id = static_cast<u32>(std::min(*vendor, all_ones(32)));
-        else if (const auto device = hex("devid=")) next_.device_id = static_cast<u16>(*device);
+        } else if (const auto device = hex("devid=")) next_.device_id = static_cast<u16>(*device);
         else if (const auto image = hex("sysimgguid=")) next_.system_image_guid = Guid{*image};
         else if (const auto ca = hex("caguid=")) next_guid(NodeType::channel_adapter) = *ca;
         else if (const auto hca = hex("hcaguids=")) next_guid(NodeType::channel_adapter) = *hca;
@@ -112,8 +115,9 @@ private:
         const auto id = in.quoted();
         if (!id) return line_.error("the node's name has no closing quote");
         current_ = survey_.mention(*id, line_);
-        if (survey_[current_].node)
+        if (survey_[current_].node) {
             return line_.error("node " + in_quotes(*id) + " is defined twice");
+        }
 
         Scanner in_id{id->substr(std::min<std::size_t>(1, id->size()))};
         const auto stated = id->size() == 18 ? in_id.number("-", {}, 16) : std::nullopt;
@@ -124,7 +128,11 @@ private:
         node.guid = Guid{is_discovered ? *stated : next_guid(type)};
         if (!is_discovered && node.system_image_guid == Guid{}) node.system_image_guid = node.guid;
         next_guid(type) = node.guid.value() + (node.is_switch() ? 1 : ports + 1);
-        node.name = (in.take("#") ? in.quoted('"', true) : std::nullopt).value_or(*id);
+        const auto name = in.take("#") ? in.quoted('"', true) : std::nullopt;
+        if (!name && is_discovered) {
+            survey_.warn(line_, "the node has no description in plain quotes");
+        }
+        node.name = name.value_or(*id);
 
         End port0{current_, 0, next_port0_guid_ != Guid{} ? next_port0_guid_ : node.guid};
         while (node.is_switch() && !in.rest().empty()) {
@@ -187,8 +195,10 @@ private:
         }
         if (in.take("#")) {
             // A line that ends with the LID may have lost some of its digits.
-            if (!survey_[current_].node->is_switch() && read_address(in, near) && in.rest().empty())
+            if (!survey_[current_].node->is_switch() && read_address(in, near) &&
+                in.rest().empty()) {
                 near.lid = 0;
+            }
             in.quoted('"', true);
             read_address(in, far);
             read_rating(in, rating);
@@ -223,11 +233,24 @@ private:
                       : to_hex(end.guid.value() - end.number) + " " + std::string{name};
         end.node = survey_.mention_copy(id, line_);
         std::optional<Node>& node = survey_[end.node].node;
-        if (!node)
+        if (!node) {
             survey_.define(end.node, {type, std::string{name}, 1, end.guid, end.guid}, line_);
+        }
         node->guid = node->system_image_guid = std::min(node->guid, end.guid);
         node->port_count = static_cast<u8>(std::clamp<u64>(end.number, node->port_count, 255));
         return end;
+    }
+
+    /// At the first `' - '`.
+    static std::optional<std::array<std::string_view, 2>> split_names(std::string_view both) {
+        for (std::size_t at = 0; at < both.size(); ++at) {
+            if (both[at] != '\'') continue;
+            Scanner after{both.substr(at + 1)};
+            if (after.take("-") && after.rest().starts_with('\'')) {
+                return std::array{both.substr(0, at), after.rest().substr(1)};
+            }
+        }
+        return std::nullopt;
     }
 
     /// `CA 134 1 0x7cfe 4x EDR - SW 1719 10 0x7cff ( 'o0001 HCA-1' - 'leaf' )`, or for a port with
@@ -235,7 +258,8 @@ private:
     Result<> read_listing(Scanner in) {
         is_short_form_ = false;
         const auto damaged = [&] {
-            return line_.error("this line of ibnetdiscover -p is not whole");
+            return line_.error(
+                "this line of ibnetdiscover -p is cut off, or its punctuation was changed");
         };
         const std::optional<Listed> near = read_listed_end(in);
         if (!near) return damaged();
@@ -246,13 +270,11 @@ private:
             return success();
         }
         const std::optional<Listed> far = in.take("-") ? read_listed_end(in) : std::nullopt;
-        const auto names = far && in.take("(") ? in.quoted('\'', true) : std::nullopt;
-        constexpr std::string_view between = "' - '";
-        const std::size_t split = names ? names->find(between) : std::string_view::npos;
-        if (split == std::string_view::npos || !in.take(")")) return damaged();
-        const End near_end = define_listed(*near, names->substr(0, split));
-        survey_.state(line_, near_end, define_listed(*far, names->substr(split + between.size())),
-                      rating);
+        const auto both = far && in.take("(") ? in.quoted('\'', true) : std::nullopt;
+        const auto names = both ? split_names(*both) : std::nullopt;
+        if (!names || !in.take(")")) return damaged();
+        const End near_end = define_listed(*near, names->front());
+        survey_.state(line_, near_end, define_listed(*far, names->back()), rating);
         return success();
     }
 
@@ -269,12 +291,10 @@ private:
 
 /// An error names its line, and has that line's first byte for its offset.
 inline Result<Fabric> parse_topology(std::string_view text) {
-    if (text.size() > max_topology_bytes)
+    if (text.size() > max_topology_bytes) {
         return Error::malformed("a topology is at most 256 MiB long");
-    constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-    if (const std::size_t nul = text.substr(0, 1024).find('\0'); nul != std::string_view::npos) {
-        return Error::malformed("this is not UTF-8 text; is it UTF-16, or compressed?", nul);
     }
+    constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
     TopologyReader reader;
     Line line{1, text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0};
     while (line.offset < text.size()) {
@@ -287,7 +307,10 @@ inline Result<Fabric> parse_topology(std::string_view text) {
         const std::size_t ending = rest.substr(content.size()).starts_with("\r\n") ? 2 : 1;
         line = {line.number + 1, line.offset + content.size() + ending};
     }
-    return std::move(reader).finish();
+    if (!reader.is_empty()) return std::move(reader).finish();
+    const bool is_text = text.find('\0') == std::string_view::npos;
+    return Error::malformed(is_text ? "no nodes were found; is this the output of ibnetdiscover?"
+                                    : "this is not UTF-8 text; is it UTF-16, or compressed?");
 }
 
 }  // namespace ibwire::fake

@@ -86,8 +86,9 @@ inline void port_info_records(Inquiry& inquiry) {
     inquiry.for_each_port(&R::endport_lid, [&](const NodePort& end_port, const NodePort& port) {
         // The manager reads a switch through the port that faces it, and skips uncabled ports.
         u8 entry = end_port.number;
-        if (entry == 0 && (port.is_end_port() || port.peer != nowhere))
+        if (entry == 0 && (port.is_end_port() || port.peer != nowhere)) {
             entry = subnet.routes().exit(end_port, subnet.sm()).value_or(0);
+        }
         const Value<PortInfo> info = port_info(subnet, port, entry);
         if (!filter.admits(info)) return;
         inquiry.offer(Value<R>{}
