@@ -54,6 +54,25 @@ class Commands(WithFolder):
         self.assertEqual(self.records("sa path slid=1 dlid=5 mtu=512 -f mtu"),
                          [{"mtu": "512 bytes"}])
 
+    def test_a_derived_field_is_shown_but_not_asked_for(self):
+        self.assertIn("link_speed", self.ibwire("sa port").stdout.split())
+        port, = self.records("sa port endport_lid=2")
+        self.assertEqual(self.records("sa port endport_lid=2 -f link_speed"),
+                         [{"link_speed": port["port_info"]["link_speed"]}])
+        self.ibwire("sa port link_speed=SDR", status=2)
+
+    def test_a_trace_of_the_first_version_still_replays_whole(self):
+        """Never record this file anew: it stands for the traces that users have stored."""
+        stored = Path(__file__).parent / "stored/version-0.1.pcapng"
+        self.assertEqual(len(self.records("sa node", replay=stored)), 8)
+        self.assertEqual(self.records("get nodedesc --route 0,1,3 -f node_string", replay=stored),
+                         [{"target": {"route": "0,1,3"}, "node_string": "spine0"}])
+        self.assertIn("no reply", self.ibwire("get counters --lid 999", replay=stored,
+                                              status=1).stderr)
+        # A join names the local port, which comes from the trace's description.
+        self.assertEqual(self.records("mcast join ff12::5017 q_key=77 -f port_gid", replay=stored),
+                         [{"port_gid": "fe80::10:3"}])
+
     def test_omni_path_records(self):
         nodes = self.records("sa node --opa", "--record", self.trace)
         self.assertEqual({node["node_info"]["base_version"] for node in nodes}, {0x80})

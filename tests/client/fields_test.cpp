@@ -84,8 +84,10 @@ TEST_CASE("whatever is printed for a field of any record parses back, and a diff
         const RecordInfo& record = *entry.record;
         test::Buffer original(record.size);
         test::randomise(original, random);
-        for (const auto& [path, field] : named_fields(record)) {
-            if (field.is_array() || !(field.is_number() || field.kind == Kind::gid)) continue;
+        for (const NamedField& named : named_fields(record)) {
+            const std::string& path = named.path;
+            const FieldInfo& field = named.field;
+            if (field.is_array() || (!field.is_number() && field.kind != Kind::gid)) continue;
             CAPTURE(record.name);
             CAPTURE(path);
             Output out;
@@ -97,9 +99,8 @@ TEST_CASE("whatever is printed for a field of any record parses back, and a diff
             test::Buffer changed = original;
             changed[field.offset / 8] ^= std::byte{0x80} >> field.offset % 8;
             const std::vector<Difference> found = diff(record, original, changed);
-            CHECK(std::any_of(found.begin(), found.end(), [&name = path](const Difference& each) {
-                return each.path == name;
-            }));
+            CHECK(std::any_of(found.begin(), found.end(),
+                              [&](const Difference& each) { return each.path == path; }));
             CHECK(assign(record, changed, assignment));
             CHECK(changed == original);
         }

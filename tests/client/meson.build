@@ -15,7 +15,7 @@ opensm_cases = {
   'client on OpenSM': ['Tables', 'Commands', 'Suite'],
   'client on 2,000 nodes': ['TablesOf2000Nodes'],
 }
-opensm_programs = [ibwire_exe, whole_tables, client_suite]
+opensm_programs = [ibwire_exe, preloads, whole_tables, client_suite]
 if get_option('examples').allowed()
   test('own transport example', own_transport_example, suite: 'unit')
   opensm_cases += {'client examples': ['Examples']}

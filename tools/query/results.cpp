@@ -7,19 +7,9 @@
 namespace ibwire::tool {
 namespace {
 
-/// A nested field is a key field only if the one that holds it is.
-Summary summary_at(const RecordInfo& record, unsigned offset) {
-    for (const FieldInfo& field : record.fields) {
-        if (offset >= unsigned{field.offset} + field.width) continue;
-        const bool nests = field.kind == Kind::record && !field.is_array();
-        return nests && field.summary != Summary::never
-                   ? summary_at(*field.record, offset - field.offset)
-                   : field.summary;
-    }
-    return Summary::never;
-}
-
-bool is_zero(const FieldInfo& field, ByteSpan record) {
+bool is_zero(const NamedField& column, ByteSpan record) {
+    const FieldInfo& field = column.field;
+    if (field.is_derived()) return column.owner->derive(&record[column.owner_at]) == 0;
     if (field.is_number() && !field.is_array()) return field.read(record) == 0;
     return std::ranges::all_of(record.subspan(field.offset / 8U, field.width / 8U),
                                [](std::byte each) { return each == std::byte{}; });
@@ -44,7 +34,7 @@ std::size_t columns_taken(std::string_view text) {
 Result<Results> Results::of(const RecordInfo& layout, const QueryOptions& options) {
     Results results{layout, options};
     for (const std::string& name : options.fields) {
-        const Result<NamedField> field = find_field(layout, name);
+        const Result<NamedField> field = find_field(layout, name, Fields::stored_and_derived);
         if (!field) return field.error();
         results.chosen_.push_back(*field);
     }
@@ -65,11 +55,11 @@ int Results::print(std::span<const Row> rows, int status) const {
 
 std::vector<NamedField> Results::columns(std::span<const Row> rows) const {
     if (!chosen_.empty()) return chosen_;
-    const std::vector<NamedField> all = named_fields(*layout_);
+    const std::vector<NamedField> all = named_fields(*layout_, Fields::stored_and_derived);
     std::vector<NamedField> shown;
     for (const NamedField& each : all) {
-        const Summary summary = summary_at(*layout_, each.field.offset);
-        const auto has_value = [&](const Row& row) { return !is_zero(each.field, row.record); };
+        const Summary summary = each.field.summary;
+        const auto has_value = [&](const Row& row) { return !is_zero(each, row.record); };
         // An array is what its record is about, though too long for a one-line summary.
         const bool if_nonzero = summary == Summary::if_nonzero || each.field.is_array() || nonzero_;
         if (summary == Summary::always || (each.field.mask() & extra_) != 0 ||
@@ -80,14 +70,20 @@ std::vector<NamedField> Results::columns(std::span<const Row> rows) const {
     return shown.empty() ? all : shown;
 }
 
-std::string Results::cell(const FieldInfo& field, ByteSpan record) const {
+void Results::value(Output& out, const NamedField& column, ByteSpan record, Style style) const {
+    const bool derived = column.field.is_derived();
+    print_value(out, derived ? *column.owner : *layout_, column.field,
+                record.subspan(derived ? column.owner_at : 0), style, options_->show_keys);
+}
+
+std::string Results::cell(const NamedField& column, ByteSpan record) const {
+    const FieldInfo& field = column.field;
     if (field.kind == Kind::text && !field.is_array())
         return printable(TextView<std::byte>{field.slice(record)});
     Output out;
     // The one leaves out the unused end of an array, and the other explains a code.
     const bool brief = field.is_array() || (field.kind == Kind::flags && field.width > 8);
-    print_value(out, *layout_, field, record, brief ? Style::summary : Style::listing,
-                options_->show_keys);
+    value(out, column, record, brief ? Style::summary : Style::listing);
     return std::string{out.text()};
 }
 
@@ -97,7 +93,7 @@ void Results::table(Output& out, std::span<const Row> rows) const {
     for (const NamedField& column : shown) headings.push_back(heading(column, shown));
     const auto cells_of = [&](const Row& row) {
         std::vector<std::string> cells = row.labels;
-        for (const NamedField& column : shown) cells.push_back(cell(column.field, row.record));
+        for (const NamedField& column : shown) cells.push_back(cell(column, row.record));
         return cells;
     };
 
@@ -138,8 +134,7 @@ void Results::json(Output& out, const Row& row) const {
     }
     for (const NamedField& column : chosen_) {
         if (!std::exchange(first, false)) out << ',';
-        print_value(out.json_key(heading(column, chosen_)), *layout_, column.field, row.record,
-                    Style::json, options_->show_keys);
+        value(out.json_key(heading(column, chosen_)), column, row.record, Style::json);
     }
     out << "}\n";
 }

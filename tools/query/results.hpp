@@ -4,6 +4,7 @@
 #include "query/query.hpp"
 
 #include <ibwire/print/parse.hpp>
+#include <ibwire/print/record.hpp>
 
 namespace ibwire::tool {
 
@@ -32,7 +33,8 @@ private:
         : layout_{&layout}, options_{&options} {}
 
     std::vector<NamedField> columns(std::span<const Row> rows) const;
-    std::string cell(const FieldInfo& field, ByteSpan record) const;
+    void value(Output& out, const NamedField& column, ByteSpan record, Style style) const;
+    std::string cell(const NamedField& column, ByteSpan record) const;
     void table(Output& out, std::span<const Row> rows) const;
     void listing(Output& out, const Row& row) const;
     void json(Output& out, const Row& row) const;

@@ -10,39 +10,43 @@ namespace ibwire {
 /// A field of a record, or of one nested in it, placed as `for_each_leaf` places it.
 struct NamedField {
     std::string path;  ///< "node_info.node_guid"
-    FieldInfo field;
+    FieldInfo field;   ///< It is in the summary only if the fields that hold it are too.
+    const RecordInfo* owner = nullptr;  ///< The innermost record, which computes a derived field.
+    std::size_t owner_at = 0;           ///< In bytes.
 };
 
-namespace detail {
+/// Derived fields can be shown, but not set.
+enum class Fields : u8 { stored, stored_and_derived };
 
-inline std::string path_to(const RecordInfo& record, unsigned offset) {
-    for (const FieldInfo& field : record.fields) {
-        if (offset >= unsigned{field.offset} + field.width) continue;
-        const bool nests = field.kind == Kind::record && !field.is_array();
-        return std::string{field.name} +
-               (nests ? '.' + path_to(*field.record, offset - field.offset) : "");
-    }
-    return {};
-}
-
-}  // namespace detail
-
-/// Every field that has bits in the record and is not reserved, in wire order.
-inline std::vector<NamedField> named_fields(const RecordInfo& record) {
+/// In wire order, without reserved bits.
+inline std::vector<NamedField> named_fields(const RecordInfo& record,
+                                            Fields which = Fields::stored) {
     std::vector<NamedField> all;
-    for_each_leaf(record, [&](const FieldInfo& leaf) {
-        if (!leaf.is_filler()) all.push_back({detail::path_to(record, leaf.offset), leaf});
-    });
+    for (const FieldInfo& field : record.fields) {
+        if (field.kind == Kind::record && !field.is_array()) {
+            for (NamedField& inner : named_fields(*field.record, which)) {
+                inner.path.insert(0, std::string{field.name} + '.');
+                inner.owner_at += field.offset / 8U;
+                inner.field.offset = static_cast<u16>(inner.field.offset + field.offset);
+                inner.field.mask_bit = static_cast<u16>(inner.field.mask_bit + field.mask_bit);
+                if (field.summary == Summary::never) inner.field.summary = Summary::never;
+                all.push_back(std::move(inner));
+            }
+        } else if (field.is_derived() ? which == Fields::stored_and_derived : field.width != 0) {
+            if (!field.is_filler()) all.push_back({std::string{field.name}, field, &record});
+        }
+    }
     return all;
 }
 
 /// By its path or, where only one field has it, by its own name. `name[3]` is an array's entry.
-inline Result<NamedField> find_field(const RecordInfo& record, std::string_view typed) {
+inline Result<NamedField> find_field(const RecordInfo& record, std::string_view typed,
+                                     Fields which = Fields::stored) {
     const std::string_view name = typed.substr(0, typed.find('['));
     const std::string_view index = typed.substr(name.size());
     std::vector<NamedField> found;
     std::vector<std::string> names;
-    for (const NamedField& each : named_fields(record)) {
+    for (const NamedField& each : named_fields(record, which)) {
         names.emplace_back(each.field.name);
         if (folded(each.path) == folded(name)) {
             found = {each};
@@ -58,7 +62,8 @@ inline Result<NamedField> find_field(const RecordInfo& record, std::string_view 
         return Error::malformed(in_quotes(name) + " could be " + found[0].path + " or " +
                                 found[1].path);
     }
-    const auto& [path, field] = found[0];
+    const std::string& path = found[0].path;
+    const FieldInfo& field = found[0].field;
     if (index.empty()) return found[0];
     if (!field.is_array()) return Error::malformed(path + " is not an array");
     const std::size_t count = field.width / field.entry_width;
@@ -67,7 +72,8 @@ inline Result<NamedField> find_field(const RecordInfo& record, std::string_view 
         return Error::malformed(path + " has the entries [0] to [" + std::to_string(count - 1) +
                                 "]");
     }
-    return NamedField{path + '[' + std::to_string(*entry) + ']', entry_of(field, *entry)};
+    return NamedField{path + '[' + std::to_string(*entry) + ']', entry_of(field, *entry),
+                      found[0].owner, found[0].owner_at};
 }
 
 namespace detail {

@@ -131,7 +131,7 @@ private:
         const bool telling = mad.sa()
                                  ? mad.sa()->get(&SaHeader::component_mask) == 0
                                  : is_smp(mad.mgmt_class()) || mad.mgmt_class() == MgmtClass::perf;
-        if (!telling || !(table || mad.method() == Method::get_resp)) return;
+        if (!telling || (!table && mad.method() != Method::get_resp)) return;
         if (!mad.status().is_ok() || !message.error.empty()) return;
         const ByteSpan start =
             message.bytes.first(std::min(message.bytes.size(), mad_size(mad.dialect())));
