@@ -1,6 +1,7 @@
 // What records mean, and the faults that other MAD code has had, each with the right value.
 #include "catalogue/fields.hpp"
 
+#include <ibwire/client/query.hpp>
 #include <ibwire/print/record.hpp>
 
 using namespace ibwire;
@@ -97,10 +98,13 @@ TEST_CASE("known faults: byte order, sizes and masks") {
     CHECK(static_cast<u32>(PerfCapability2::additional_port_counters_extended) == 0x2);
     CHECK(status_text(Status{0x001F}, MgmtClass::subn) ==
           "busy, redirect, invalid attribute or modifier value");
+}
 
-    Value<PathRecord> path;
+TEST_CASE("known faults: no value stands for a field that is not set") {
+    Query<PathRecord> path;
     CHECK_FALSE(path.try_set(&PathRecord::qos_class, -1));
-    CHECK(path == Value<PathRecord>{});
+    CHECK(path == Query<PathRecord>{});
+    CHECK(path.set(&PathRecord::p_key, PKey{0xFFFF}).component_mask() == 1U << 13);
 }
 
 TEST_CASE("known faults: text ends at its first NUL, or at the field's end") {

@@ -5,7 +5,7 @@
 #include <ibwire/ib/link.hpp>
 #include <ibwire/ib/rate.hpp>
 #include <ibwire/opa/common.hpp>
-#include <ibwire/opa/link.hpp>
+#include <ibwire/opa/link_faults.hpp>
 
 namespace ibwire::opa {
 

@@ -49,7 +49,7 @@ inline std::string width_text(const FieldInfo& field) {
 /// "4", "7-22", or nothing if no query can select the field.
 inline std::string mask_text(const FieldInfo& field) {
     if (field.mask() == 0) return {};
-    const std::string first = std::to_string(field.mask_bit);
+    std::string first = std::to_string(field.mask_bit);
     if (field.mask_bits == 1) return first;
     return first + '-' + std::to_string(field.mask_bit + field.mask_bits - 1);
 }

@@ -30,10 +30,11 @@ inline void forwarding_records(Inquiry& inquiry) {
     const auto only = inquiry.selected(&R::block_num);
     const unsigned top = inquiry.fabric.highest_lid().value() / lids_per_block;
     if (only > top) return;
+    const auto first = static_cast<u16>(only.value_or(0));
+    const auto last = static_cast<u16>(only.value_or(top));
     inquiry.for_each_end_port(&R::lid, [&](const NodePort& port) {
         if (port.number != 0) return;
-        for (auto block = static_cast<u16>(only.value_or(0)); block <= only.value_or(top);
-             ++block) {
+        for (u16 block = first; block <= last; ++block) {
             inquiry.offer(
                 Value<R>{}
                     .set(&R::lid, opa::Lid{port.lid})
