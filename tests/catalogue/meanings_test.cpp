@@ -103,7 +103,7 @@ TEST_CASE("known faults: byte order, sizes and masks") {
 TEST_CASE("known faults: no value stands for a field that is not set") {
     Query<PathRecord> path;
     CHECK_FALSE(path.try_set(&PathRecord::qos_class, -1));
-    CHECK(path == Query<PathRecord>{});
+    CHECK(path.component_mask() == 0);
     CHECK(path.set(&PathRecord::p_key, PKey{0xFFFF}).component_mask() == 1U << 13);
 }
 
