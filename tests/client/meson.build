@@ -4,21 +4,21 @@ test('client', executable('client_test', 'client_test.cpp', 'fields_test.cpp', '
 client_suite = executable('client_suite', 'suite_test.cpp',
   dependencies: [test_dep, libibumad], override_options: test_options)
 
-test('query commands', python, args: [files('commands_test.py'), 'Commands'], env: test_env,
+test('query-commands', python, args: [files('commands_test.py'), 'Commands'], env: test_env,
   depends: [ibwire_exe, client_suite], suite: 'unit', timeout: 120)
 if samples != ''
-  test('replay of samples', python, args: [files('commands_test.py'), 'Samples'], env: test_env,
+  test('replay-samples', python, args: [files('commands_test.py'), 'Samples'], env: test_env,
     depends: ibwire_exe, suite: 'samples')
 endif
 
 opensm_cases = {
-  'client on OpenSM': ['Tables', 'Commands', 'Suite'],
-  'client on 2,000 nodes': ['TablesOf2000Nodes'],
+  'client-opensm': ['Tables', 'Commands', 'Suite'],
+  'client-2000-nodes': ['TablesOf2000Nodes'],
 }
 opensm_programs = [ibwire_exe, preloads, whole_tables, client_suite]
 if get_option('examples').allowed()
-  test('own transport example', own_transport_example, suite: 'unit')
-  opensm_cases += {'client examples': ['Examples']}
+  test('own-transport-example', own_transport_example, suite: 'unit')
+  opensm_cases += {'client-examples': ['Examples']}
   opensm_programs += umad_client_examples
 endif
 foreach name, cases : opensm_cases
