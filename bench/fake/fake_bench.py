@@ -23,7 +23,8 @@ def three_levels(pods: int) -> str:
     for pod in range(pods):
         for n in range(RADIX):
             lines.append(f'Switch {2 * RADIX} "middle{pod}-{n}"')
-            lines += [f'[{RADIX + up + 1}] "core{n * RADIX + up}"[{pod + 1}]' for up in range(RADIX)]
+            lines += [f'[{RADIX + up + 1}] "core{n * RADIX + up}"[{pod + 1}]'
+                      for up in range(RADIX)]
             lines.append(f'Switch {2 * RADIX} "leaf{pod}-{n}"')
             lines += [f'[{RADIX + up + 1}] "middle{pod}-{up}"[{n + 1}]' for up in range(RADIX)]
             for host in range(RADIX):
@@ -32,7 +33,7 @@ def three_levels(pods: int) -> str:
 
 
 def measured(what: str, topology: Path) -> float:
-    return float(subprocess.run([QUERIES, what, topology], check=True, stdout=subprocess.PIPE).stdout)
+    return float(subprocess.check_output([QUERIES, what, topology]))
 
 
 def beside_opensm(name: str, topology: Path) -> None:
@@ -42,17 +43,20 @@ def beside_opensm(name: str, topology: Path) -> None:
     start = time.perf_counter()
     with Fabric(text) as fabric:
         fabric.run(QUERIES, "first", "ibsim0")
-        row(f"fake SA: first answer, {name}", "s", first, "OpenSM on ibsim", time.perf_counter() - start, 50)
+        waited = time.perf_counter() - start
+        row(f"fake SA: first answer, {name}", "s", first, "OpenSM on ibsim", waited, 50)
         real = float(fabric.run(QUERIES, "paths", "ibsim0").stdout)
         row(f"fake SA: one path query, {name}", "s", paths, "OpenSM on ibsim", real, 100)
 
 
 def at_scale(large: Path, small: Path) -> None:
-    row("fake SA: memory, 48,896 LIDs", "bytes", peak_memory([QUERIES, "tables", large]), "limit", 256e6, 1)
+    memory = peak_memory([QUERIES, "tables", large])
+    row("fake SA: memory, 48,896 LIDs", "bytes", memory, "limit", 256e6, 1)
     for what, key in (("lids", "LID"), ("guids", "GUID")):
         row(f"fake SA: node by {key}, 48,896 LIDs", "s", measured(what, large),
             "the same at 500", measured(what, small), ABOUT_THE_SAME)
-    row("fake SA: refusing all paths, 48,896 LIDs", "s", measured("all-paths", large), "limit", 0.001, 1)
+    refusal = measured("all-paths", large)
+    row("fake SA: refusing all paths, 48,896 LIDs", "s", refusal, "limit", 0.001, 1)
 
 
 def main() -> None:
@@ -62,7 +66,8 @@ def main() -> None:
             return Path(folder, name)
 
         if samples := os.environ.get("IBWIRE_SAMPLES"):
-            beside_opensm("Selene's 5,007 nodes", Path(samples, "topologies/selene_compute_2021.txt"))
+            selene = Path(samples, "topologies/selene_compute_2021.txt").resolve()
+            beside_opensm("Selene's 5,007 nodes", selene)
         else:
             beside_opensm("fat tree of 5,007 nodes", saved("tree", fat_tree(151, 24, 32)))
         at_scale(saved("large", three_levels(44)), saved("small", fat_tree(15, 5, 32)))

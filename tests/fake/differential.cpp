@@ -71,6 +71,7 @@ bool differs_on_purpose(const fake::Fabric& fabric, Mad request) {
            is_unaligned_switch(wanted(&LinkRecord::to_lid)) ||
            wanted(&SLtoVLMappingTableRecord::input_port_num) > ports ||
            wanted(&SLtoVLMappingTableRecord::output_port_num) > ports ||
+           (request.carries(GUIDInfoRecord::attribute) && request.method() == Method::delete_) ||
            wanted(&GUIDInfoRecord::lid) == Lid{} || wanted(&GUIDInfoRecord::block_num) == 0xFF ||
            wanted(&GUIDInfoRecord::guid_info) || wanted(&MCMemberRecord::proxy_join) == true ||
            (request.carries(PortInfoRecord::attribute) && !wanted(&PortInfoRecord::endport_lid) &&

@@ -15,5 +15,5 @@ if libibumad.found()
   differential = executable('differential', 'differential.cpp', dependencies: [ibwire_dep, libibumad],
     override_options: test_options + ['b_sanitize=none'])
   test('fake-opensm', python, args: files('opensm_test.py'), env: test_env,
-    depends: [differential, whole_tables], suite: 'peers', timeout: 300)
+    depends: [differential, whole_tables, ibwire_exe], suite: 'peers', timeout: 300)
 endif

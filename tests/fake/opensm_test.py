@@ -104,5 +104,23 @@ class Differential(unittest.TestCase):
                          setup=["down left 2", "down d 1"])
 
 
+class Forms(unittest.TestCase):
+    def test_every_form_of_one_fabric_gives_the_records_of_opensm(self):
+        def lines(command, *options):
+            done = fabric.run(os.environ["IBWIRE"], "sa", command, "--json", *options)
+            return sorted(done.stdout.splitlines())
+
+        with Fabric(topology(TREE)) as fabric:
+            forms = {flag: fabric.run("ibnetdiscover", flag).stdout for flag in ("-g", "-f", "-p")}
+            forms["short"] = topology(TREE)
+            real = {record: lines(record, "-C", "ibsim0") for record in ("link", "path")}
+            self.assertEqual(len(real["link"]), 2 * len(TREE))
+            for form, text in forms.items():
+                (fabric.folder / "form").write_text(text)
+                for record, expected in real.items():
+                    with self.subTest(form=form, record=record):
+                        self.assertEqual(lines(record, "--fake", "form"), expected)
+
+
 if __name__ == "__main__":
     unittest.main()

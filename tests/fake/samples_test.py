@@ -8,13 +8,14 @@ import unittest
 from pathlib import Path
 
 SAMPLES = Path(os.environ["IBWIRE_SAMPLES"], "topologies")
+END = r"(?:CA|SW) +(\d+) +(\d+) .*"
 
 
 def listed(text):
     """The name of each LID, and each link as (LID, port, LID, port) from both of its ends."""
     names, links = {}, set()
     for line in text.splitlines():
-        if found := re.match(r"(?:CA|SW) +(\d+) +(\d+) .* - (?:CA|SW) +(\d+) +(\d+) .*\( '(.*)' - '(.*)' \)", line):
+        if found := re.match(rf"{END} - {END}\( '(.*)' - '(.*)' \)", line):
             near, port, far, far_port = map(int, found.groups()[:4])
             names |= {near: found[5], far: found[6]}
             links |= {(near, port, far, far_port), (far, far_port, near, port)}
@@ -29,10 +30,11 @@ def listed(text):
     return names, links
 
 
-def served(record, path):
+def served(path, record, *fields):
     done = subprocess.run([os.environ["IBWIRE"], "sa", record, "--json", "--fake", path],
                           capture_output=True, text=True, check=True)
-    return [json.loads(line) for line in done.stdout.splitlines()]
+    rows = map(json.loads, done.stdout.splitlines())
+    return sorted(tuple(row[field] for field in fields) for row in rows)
 
 
 class Samples(unittest.TestCase):
@@ -43,10 +45,10 @@ class Samples(unittest.TestCase):
             with self.subTest(path.name):
                 names, links = listed(path.read_text())
                 self.assertTrue(links)
-                self.assertEqual(sorted((node["lid"], node["node_description"]) for node in served("node", path)),
+                self.assertEqual(served(path, "node", "lid", "node_description"),
                                  sorted(names.items()))
-                self.assertEqual(sorted((link["from_lid"], link["from_port"], link["to_lid"], link["to_port"])
-                                        for link in served("link", path)), sorted(links))
+                self.assertEqual(served(path, "link", "from_lid", "from_port", "to_lid", "to_port"),
+                                 sorted(links))
 
 
 if __name__ == "__main__":
