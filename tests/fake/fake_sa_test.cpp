@@ -324,9 +324,9 @@ TEST_CASE_FIXTURE(Tree, "counters are what a test sets, saturate when narrow, an
 TEST_CASE("threads share one SA, and do not share timeouts") {
     const FakeSa sa{*fake::fat_tree({.hosts_per_leaf = 2})};
     std::array<int, 4> joined{};
-    std::vector<std::thread> threads;
+    std::array<std::thread, 4> threads;
     for (std::size_t i = 0; i < joined.size(); ++i) {
-        threads.emplace_back([&, i] {
+        threads[i] = std::thread([&, i] {
             Client client{*sa.connect("node" + std::to_string(i)), {.retries = 0}};
             for (u64 n = 0; n < 100; ++n) {
                 const auto member =

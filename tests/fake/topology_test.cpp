@@ -219,7 +219,8 @@ TEST_CASE("whatever loads from a mangled file is consistent") {
     for (int round = 0; round < 3000; ++round) {
         std::string text = round % 2 == 0 ? discovered : listed;
         for (int edits = 0; edits < 3; ++edits) {
-            text[random() % text.size()] = text[random() % text.size()];
+            const char stray = text[random() % text.size()];
+            text[random() % text.size()] = stray;
         }
         const Result<Fabric> fabric = parse_topology(text);
         if (!fabric) continue;

@@ -25,7 +25,7 @@ public:
     const Fabric& fabric;
     const Mad mad;
     const NodePort& requester;
-    const Address& from;
+    const Address from;
 
     bool is_trusted() const { return mad.sa()->get(&SaHeader::sm_key) != 0; }
     bool may_see(const NodePort& port) const { return subnet.sees(requester, port); }

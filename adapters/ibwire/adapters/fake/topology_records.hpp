@@ -196,8 +196,8 @@ inline void p_key_records(Inquiry& inquiry) {
         if (!is_wanted(end_port, port, inquiry.selected(&R::port_num))) return;
         const bool was_read = port.is_end_port() || port.peer != nowhere;
         const unsigned blocks = was_read ? (partition_cap(port) - 1U) / p_keys_per_block + 1 : 0;
-        for (u16 i = 0; i < (only ? 1 : blocks); ++i) {
-            const u16 block = only.value_or(i);
+        for (unsigned i = 0; i < (only ? 1 : blocks); ++i) {
+            const u16 block = only.value_or(static_cast<u16>(i));
             inquiry.offer(Value<R>{}
                               .set(&R::lid, end_port.lid)
                               .set(&R::block_num, block)
