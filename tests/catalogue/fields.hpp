@@ -6,8 +6,6 @@
 #include <ibwire/ibwire.hpp>
 #include <ibwire/print/diagram.hpp>
 
-#include <doctest/doctest.h>
-
 #include <iterator>
 #include <random>
 #include <sstream>

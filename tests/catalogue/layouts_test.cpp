@@ -3,6 +3,8 @@
 
 #include <ibwire/registry.hpp>
 
+#include <doctest/doctest.h>
+
 #include <set>
 
 using namespace ibwire;

@@ -4,6 +4,8 @@
 #include <ibwire/client/query.hpp>
 #include <ibwire/print/record.hpp>
 
+#include <doctest/doctest.h>
+
 using namespace ibwire;
 using namespace ibwire::test;
 

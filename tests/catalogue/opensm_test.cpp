@@ -1,6 +1,7 @@
 // Sizes and offsets, against OpenSM's packed structs.
 #include "catalogue/fields.hpp"
 
+#include <doctest/doctest.h>
 #include <iba/ib_types.h>
 
 using namespace ibwire;

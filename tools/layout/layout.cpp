@@ -12,13 +12,13 @@ namespace {
 /// for. Several classes have a Notice. An Omni-Path record is found without `opa::` if it has no
 /// twin.
 std::vector<Listed> named(const std::vector<Listed>& layouts, std::string_view wanted) {
-    const std::string name = simplified(wanted);
+    const std::string name = folded(wanted);
     const std::string message = name.starts_with("cm") ? name.substr(2) : name;
     std::vector<Listed> found;
     for (const std::string& guess :
          {name, name + "record", message, "opa" + name, "opa" + name + "record"}) {
         for (const Listed& listed : layouts) {
-            if (simplified(listed.name()) == guess) found.push_back(listed);
+            if (folded(listed.name()) == guess) found.push_back(listed);
         }
         if (!found.empty()) break;
     }
@@ -50,7 +50,7 @@ int run_layout(const LayoutOptions& options) {
     std::vector<Listed> layouts = all_layouts();
     if (options.opa) std::erase_if(layouts, [](const Listed& listed) { return !listed.is_opa(); });
     if (!options.record.empty()) {
-        std::vector<std::string_view> names(layouts.size());
+        std::vector<std::string> names(layouts.size());
         std::transform(layouts.begin(), layouts.end(), names.begin(),
                        [](const Listed& listed) { return listed.record->name; });
         layouts = named(layouts, options.record);
