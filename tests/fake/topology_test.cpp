@@ -250,9 +250,10 @@ TEST_CASE("the builder returns its first mistake") {
           Contains("unknown"));
     CHECK(error([](Builder& b, Socket, Socket) { b.add_host(std::string(65, 'x')); }) ==
           Contains("64 bytes"));
-    CHECK(error([](Builder& b, Socket, Socket) {
-              for (int i = 0; i < 384; ++i) b.identify(b.add_host("wide"), {.lmc = 7});
-          }) == Contains("more than the 49151"));
+    const auto too_many = [](Builder& b, Socket, Socket) {
+        for (int i = 0; i < 384; ++i) b.identify(b.add_host("wide"), {.lmc = 7});
+    };
+    CHECK(error(too_many) == Contains("more than the 49151"));
     CHECK(outline(fat_tree({.leaves = 255})).c_str() == Contains("254 ports"));
 }
 
