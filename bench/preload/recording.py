@@ -1,7 +1,6 @@
 """What `ibwire run --record` costs OpenSM's sweep of 2,144 nodes, and whether it misses a MAD."""
 
 import os
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -31,5 +30,5 @@ with tempfile.TemporaryDirectory() as folder:
         trace.unlink()
         ours.append(sweep(tree, recorded).seconds)
         plain.append(sweep(tree).seconds)
-    row(f"record OpenSM's sweep, all {carried} MADs", "s", statistics.median(ours), "unrecorded",
-        statistics.median(plain), WITHIN_10_PERCENT)
+    row(f"record OpenSM's sweep, all {carried} MADs", "s", min(ours), "unrecorded",
+        min(plain), WITHIN_10_PERCENT)

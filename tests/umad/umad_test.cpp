@@ -93,7 +93,7 @@ int umad_get_ca(const char* name, umad_ca_t* ca) {
 
 int umad_open_port(const char* name, int /*number*/) {
     MockDevice& device = Machine::named(name);
-    if ((errno = device.open_errno) != 0) return -EIO;
+    if (device.open_errno != 0) return errno = device.open_errno, -EIO;
     std::array<int, 2> ends{};
     REQUIRE(socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_NONBLOCK, 0, ends.data()) == 0);
     device.far_end = ends[1];

@@ -1,7 +1,3 @@
-#ifndef __clang__
-#pragma GCC diagnostic ignored "-Wstringop-overflow"  // g++ 12 misjudges an insert after a clear.
-#endif
-
 #include "run/run.hpp"
 
 #include "common/command.hpp"
