@@ -12,7 +12,7 @@ from lab.sweep import recorder, sweep  # noqa: E402
 from report import WITHIN_10_PERCENT, row  # noqa: E402
 
 IBWIRE = os.environ["IBWIRE"]
-PAIRS = 5
+PAIRS = 9
 
 with tempfile.TemporaryDirectory() as folder:
     trace = Path(folder, "sweep.pcapng")

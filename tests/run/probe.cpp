@@ -7,6 +7,8 @@
 #include <infiniband/umad.h>
 #include <poll.h>
 
+#include <csignal>
+
 using namespace ibwire;
 
 namespace {
@@ -130,4 +132,12 @@ TEST_CASE_FIXTURE(Program, "what the kernel refuses is refused") {
     REQUIRE(umad_unregister(port, agent) == 0);
     CHECK(send(all_nodes.bytes(), 0) == -EIO);
     CHECK(errno == EINVAL);
+}
+
+// trace_test.py runs this alone.
+TEST_CASE_FIXTURE(Program, "a burst and then kill -9" * doctest::skip()) {
+    for (u32 tid = 1; tid <= 2000; ++tid) {
+        REQUIRE(send(MadBuffer<NodeRecord>{Method::get, tid}.bytes(), 0) == 0);
+    }
+    std::raise(SIGKILL);
 }

@@ -3,12 +3,13 @@
 import collections
 import resource
 import shlex
+import signal
 import subprocess
 import unittest
 
 from lab.fabric import Fabric
 from lab.sweep import recorder, sweep
-from run.harness import IBWIRE, TREE, RunCase, without_dates
+from run.harness import BUILD, IBWIRE, TREE, RunCase, without_dates
 
 PROGRAMS = [["saquery", "NR"], ["saquery", "-C", "ibsim0", "-P", "1", "--src-to-dst", "5:22"],
             ["smpquery", "portinfo", "5"], ["smpquery", "--Direct", "nodeinfo", "0,1,5"],
@@ -74,6 +75,13 @@ class TraceTest(RunCase):
         replies = [each for each in self.decoded("t")
                    if (each["method"], each["attribute"]) == ("GetResp", "NodeDescription")]
         self.assertEqual(len({str(each["records"]) for each in replies}), 8)
+
+    def test_a_burst_outlives_the_program_that_is_killed_after_it(self):
+        self.ibwire("run", "--fake", "tree", "--node", "node3", "--record", "t", "--",
+                    BUILD / "tests/run/probe", "--no-skip", "--test-case=a burst and then kill -9",
+                    status=-signal.SIGKILL)
+        tids = [int(each["header"]["tid"][-8:], 16) for each in self.decoded("t")]
+        self.assertEqual(tids, list(range(1, 2001)))
 
     def test_keys_are_kept_only_on_request(self):
         for options, key in (([], 0), (["--show-keys"], 1)):

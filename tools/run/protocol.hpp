@@ -11,6 +11,7 @@
 namespace ibwire::tool {
 
 inline constexpr const char* trace_variable = "IBWIRE_RUN_TRACE";
+inline constexpr const char* spool_variable = "IBWIRE_RUN_SPOOL";
 inline constexpr const char* show_keys_variable = "IBWIRE_RUN_SHOW_KEYS";
 /// Names the socket that takes a line of text for the user, whose program may be silenced.
 inline constexpr const char* complaints_variable = "IBWIRE_RUN_COMPLAINTS";
@@ -42,7 +43,8 @@ inline void append_frame(std::vector<std::byte>& out, const ib_user_mad_t& heade
     const auto length = static_cast<u32>(head.size() + mad.size());
     std::memcpy(head.data(), &header, head.size());
     std::memcpy(&head[offsetof(ib_user_mad_t, length)], &length, sizeof length);
-    for (const ByteSpan part : {ByteSpan{head}, mad}) out.insert(out.end(), part.begin(), part.end());
+    for (const ByteSpan part : {ByteSpan{head}, mad})
+        out.insert(out.end(), part.begin(), part.end());
 }
 
 using Descriptor = detail::Handle<close>;

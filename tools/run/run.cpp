@@ -4,18 +4,31 @@
 #include "run/child.hpp"
 #include "run/loader.hpp"
 #include "run/server.hpp"
+#include "run/spool.hpp"
 
 #include <ibwire/adapters/trace/writer.hpp>
 
 namespace ibwire::tool {
 namespace {
 
-/// The programs write the trace themselves, and only their failures come here.
+/// The programs write the trace themselves, but for what a burst leaves in the spool.
 struct Recording {
     TraceWriter trace;
     Listener complaints;
+    Descriptor file;
+    Spool* spool = Spool::create(*file);
 
-    void pass_complaints() const {
+    void finish() {
+        if (spool != nullptr) check(spool->abandon(*file));
+        if (const Result<> finished = trace.finish(); !finished) warn(finished.error().message);
+    }
+
+    static void check(bool written) {
+        if (!written) warn(detail::os_error("not all is recorded", errno).message);
+    }
+
+    void tend() const {
+        if (spool != nullptr) check(spool->try_flush(*file));
         while (const Descriptor program = complaints.accept()) {
             std::array<char, 4096> text{};
             const ssize_t size = read(*program, text.data(), text.size());
@@ -52,7 +65,8 @@ Result<Recording> start_recording(const RunOptions& options) {
     setenv(trace_variable, std::filesystem::absolute(*options.record, unknown).c_str(), 1);
     if (options.show_keys) setenv(show_keys_variable, "1", 1);
     else unsetenv(show_keys_variable);
-    return Recording{*std::move(trace), *std::move(complaints)};
+    Descriptor file{open(options.record->c_str(), O_WRONLY | O_APPEND | O_CLOEXEC)};
+    return Recording{*std::move(trace), *std::move(complaints), std::move(file)};
 }
 
 /// Returns the program's status, as `waitpid` gives it.
@@ -63,12 +77,13 @@ int supervise(const Child& child, Server* server, Recording* recording) {
         watched.assign(1, {child.descriptor(), POLLIN, 0});
         if (recording != nullptr)
             watched.push_back({recording->complaints.descriptor(), POLLIN, 0});
-        const int wait_ms = server != nullptr ? server->watch(watched) : -1;
+        int wait_ms = server != nullptr ? server->watch(watched) : -1;
+        if (recording != nullptr && wait_ms < 0) wait_ms = Spool::linger_ms;
         poll(watched.data(), watched.size(), wait_ms);
 
         if (watched[0].revents != 0) status = child.pass_signals();
         if (server != nullptr) server->serve();
-        if (recording != nullptr) recording->pass_complaints();
+        if (recording != nullptr) recording->tend();
     }
     return *status;
 }
@@ -100,10 +115,7 @@ int run_program(const RunOptions& options) {
 
     const int status = supervise(*child, server ? &server->value() : nullptr,
                                  recording ? &recording->value() : nullptr);
-    if (recording) {
-        if (const Result<> finished = (*recording)->trace.finish(); !finished)
-            warn(finished.error().message);
-    }
+    if (recording) (*recording)->finish();
     return Child::end_like(status);
 }
 

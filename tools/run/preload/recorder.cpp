@@ -2,7 +2,7 @@
 #include "common/command.hpp"
 #include "run/preload/next.hpp"
 #include "run/preload/ports.hpp"
-#include "run/protocol.hpp"
+#include "run/spool.hpp"
 
 #include <ibwire/adapters/trace/writer.hpp>
 #include <ibwire/adapters/umad/address.hpp>
@@ -20,6 +20,12 @@ void complain(const Error& error) {
                              " goes on, but not all of it is recorded: " + error.message;
     const Descriptor parent = connect_to(complaints_variable);
     if (!parent || send(*parent, text.data(), text.size(), MSG_NOSIGNAL) < 0) warn(text);
+}
+
+/// Given the trace's descriptor. Null if there is none.
+Spool* spool_of(int trace) {
+    static Spool* const spool = Spool::attach(trace);
+    return spool;
 }
 
 /// While it lives, nothing that the recorder does shows in the program: not in `errno`, not as a
@@ -63,11 +69,9 @@ public:
         check(trace_.describe(port_));
     }
 
-    /// Held from before a send until it is written, so that no reply is written before its request.
-    std::mutex mutex;
-
     void record(void* umad, int length, bool sent) {
         const Unnoticed unnoticed{writes_may_signal_};
+        const std::scoped_lock lock{mutex_};
         const u64 now = TraceWriter::wall_clock();
         if (now - described_at_ > refresh_ns) refresh(now);
         const Address remote = detail::from_umad_address(*umad_get_mad_addr(umad), port_.p_keys);
@@ -91,6 +95,7 @@ private:
         if (!written && !std::exchange(complained_, true)) complain(written.error());
     }
 
+    std::mutex mutex_;
     TraceWriter trace_;
     LocalPort port_;
     bool writes_may_signal_;
@@ -143,6 +148,18 @@ int start_recording(int id, const char* device, int number) {
 
 using namespace ibwire::tool;
 
+// The linker sends this library's own calls to `write`, which are all TraceWriter's, here.
+extern "C" {
+ssize_t spooled_write(int trace, const std::byte* bytes, std::size_t size) asm("__wrap_write");
+ssize_t direct_write(int trace, const std::byte* bytes, std::size_t size) asm("__real_write");
+}
+
+ssize_t spooled_write(int trace, const std::byte* bytes, std::size_t size) {
+    Spool* const spool = spool_of(trace);
+    if (spool == nullptr) return direct_write(trace, bytes, size);
+    return spool->add(trace, {bytes, size}) ? static_cast<ssize_t>(size) : -1;
+}
+
 int umad_open_port(const char* device, int number) {
     static auto* const real = next<decltype(umad_open_port)>("umad_open_port");
     return start_recording(real(device, number), device, number);
@@ -162,18 +179,16 @@ int umad_close_port(int id) {
 
 int umad_send(int id, int agent, void* umad, int length, int timeout_ms, int retries) {
     static auto* const real = next<decltype(umad_send)>("umad_send");
-    const auto port = Recorded::find(id);
-    const auto lock = port ? std::unique_lock{port->mutex} : std::unique_lock<std::mutex>{};
-    const int result = real(id, agent, umad, length, timeout_ms, retries);
-    if (port && result == 0) port->record(umad, length, true);
-    return result;
+    // Beforehand, or another thread could record the reply first.
+    if (const auto port = length > 0 ? Recorded::find(id) : nullptr)
+        port->record(umad, length, true);
+    return real(id, agent, umad, length, timeout_ms, retries);
 }
 
 int umad_recv(int id, void* umad, int* length, int timeout_ms) {
     static auto* const real = next<decltype(umad_recv)>("umad_recv");
     const int agent = real(id, umad, length, timeout_ms);
     if (const auto port = agent >= 0 ? Recorded::find(id) : nullptr) {
-        const std::scoped_lock lock{port->mutex};
         port->record(umad, *length, false);
     }
     return agent;
