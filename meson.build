@@ -15,14 +15,23 @@ ibwire_dep = declare_dependency(
   include_directories: include_directories('include', 'adapters'),
   dependencies: dependency('boost', version: '>=1.74', include_type: 'system'))
 meson.override_dependency('ibwire', ibwire_dep)
-install_subdir('include/ibwire', install_dir: get_option('includedir'),
-  exclude_files: ['ib/.clang-format', 'opa/.clang-format'])
-install_subdir('adapters/ibwire', install_dir: get_option('includedir'))
 
 libibumad = dependency('libibumad', required: get_option('umad'))
+if libibumad.found()
+  meson.override_dependency('ibwire-umad', declare_dependency(dependencies: [ibwire_dep, libibumad]))
+endif
 threads = dependency('threads')
 
-if get_option('tools').allowed()
+if not meson.is_subproject()
+  subdir('packaging')
+endif
+
+needs_tools = get_option('tests').enabled() or get_option('bench').enabled()
+tools = get_option('tools').disable_auto_if(meson.is_subproject())
+cli11 = dependency('CLI11', required: needs_tools ? true : tools)
+fmt = dependency('fmt', required: needs_tools ? true : tools)
+zlib = dependency('zlib', required: needs_tools ? true : tools)
+if cli11.found() and fmt.found() and zlib.found()
   subdir('tools')
 endif
 if get_option('examples').allowed()
@@ -30,6 +39,9 @@ if get_option('examples').allowed()
 endif
 if get_option('tests').enabled()
   subdir('tests')
+endif
+if get_option('fuzz').enabled()
+  subdir('fuzz')
 endif
 if get_option('bench').enabled()
   subdir('bench')

@@ -1,6 +1,7 @@
 // CLI11 is slow to compile, so only this file includes it, through each family's arguments.hpp.
 #include "decode/arguments.hpp"
 #include "layout/arguments.hpp"
+#include "manual.hpp"
 #include "query/arguments.hpp"
 #include "run/arguments.hpp"
 
@@ -10,6 +11,14 @@ int main(int argc, char** argv) {
     CLI::App app{"Decodes and sends InfiniBand and Omni-Path management datagrams.", "ibwire"};
     app.set_version_flag("--version", "ibwire " IBWIRE_VERSION);
     app.require_subcommand(1);
+    const auto printing = [&app](std::string (*write)(const CLI::App&)) {
+        return [&app, write] {
+            std::cout << write(app);
+            throw CLI::Success{};
+        };
+    };
+    app.add_flag_callback("--manual", printing(manual_page), "Print the manual page, in roff");
+    app.add_flag_callback("--completion", printing(bash_completion), "Print a completion script for bash");
 
     Command chosen;
     add_decode_commands(app, chosen);

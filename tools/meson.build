@@ -1,4 +1,4 @@
-tool_deps = [ibwire_dep, dependency('fmt'), dependency('zlib'), threads, libibumad]
+tool_deps = [ibwire_dep, fmt, zlib, threads, libibumad]
 tool_args = libibumad.found() ? ['-DIBWIRE_HAS_UMAD'] : []
 tool_includes = include_directories('.')
 tool_sources = files('main.cpp')
@@ -12,5 +12,12 @@ subdir('run')
 ibwire_exe = executable('ibwire', tool_sources, tool_input,
   cpp_args: tool_args + '-DIBWIRE_VERSION="@0@"'.format(meson.project_version()),
   include_directories: tool_includes,
-  dependencies: [tool_deps, dependency('CLI11')],
+  dependencies: [tool_deps, cli11],
   install: true)
+
+if meson.can_run_host_binaries()
+  custom_target(output: 'ibwire.1', command: [ibwire_exe, '--manual'], capture: true,
+    install: true, install_dir: get_option('mandir') / 'man1')
+  custom_target(output: 'ibwire.bash', command: [ibwire_exe, '--completion'], capture: true,
+    install: true, install_dir: get_option('datadir') / 'bash-completion/completions')
+endif

@@ -48,7 +48,7 @@ def sample(whole: Path, part: Path) -> None:
 
 def one_sweep() -> Path:
     """What OpenSM sends and receives while it brings up 2,000 nodes."""
-    recorder = Path(__file__).parents[1] / "record-sweep"
+    recorder = Path(__file__).parents[1] / "sweep-capture"
     return made("one-sweep.pcapng", lambda path: subprocess.check_call([recorder, path]))
 
 

@@ -4,6 +4,7 @@
 #include <ibwire/client/client.hpp>
 #include <ibwire/client/multicast.hpp>
 #include <ibwire/client/notices.hpp>
+#include <ibwire/client/opa_queries.hpp>
 #include <ibwire/client/paths.hpp>
 #include <ibwire/client/perf.hpp>
 #include <ibwire/client/sa.hpp>

@@ -5,6 +5,20 @@
 
 namespace ibwire {
 
+/// The layout of what a MAD's class adds to the common header, or null.
+inline const RecordInfo* class_header(Mad mad) {
+    if (mad.route()) return &info<DirectedRouteHeader>;
+    const RecordInfo* header = nullptr;
+    switch (mad.mgmt_class()) {
+    case MgmtClass::subn: header = &info<SmpHeader>; break;
+    case MgmtClass::subn_adm: header = &info<SaHeader>; break;
+    case MgmtClass::baseboard: header = &info<BaseboardHeader>; break;
+    case MgmtClass::congestion: header = &info<CongestionHeader>; break;
+    default: header = is_oui_vendor(mad.mgmt_class()) ? &info<VendorHeader> : nullptr;
+    }
+    return header != nullptr && header->size <= mad.headers_size() ? header : nullptr;
+}
+
 class Dissection {
 public:
     /// `message` and `known` must outlive this.
@@ -95,14 +109,6 @@ private:
         data_ = mad_->payload();
         const Registry::Entry* relative = known.find(mad_->mgmt_class(), mad_->attribute_id());
         data_is_secret_ = relative != nullptr && may_hold_key(*relative->record);
-    }
-
-    static bool may_hold_key(const RecordInfo& record) {
-        bool found = false;
-        for_each_leaf(record, [&](const FieldInfo& field) {
-            found = found || field.secret || field.kind == Kind::overlay;
-        });
-        return found;
     }
 
     const Message* message_;

@@ -1,7 +1,8 @@
 test('capture', executable('capture_test', 'capture_test.cpp',
   dependencies: [test_dep, dependency('libpcap')], override_options: test_options), suite: 'unit')
 
-foreach name, suite : {'decode': 'unit', 'damage': 'unit', 'stats': 'unit', 'hex': 'unit', 'formats': 'peers'}
+foreach name, suite : {'decode': 'unit', 'damage': 'unit', 'stats': 'unit', 'hex': 'unit',
+                     'formats': 'peers', 'limits': 'limits'}
   test(name, python, args: files(name + '_test.py'), env: test_env, depends: ibwire_exe,
     suite: suite, timeout: 300)
 endforeach

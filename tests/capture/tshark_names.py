@@ -55,7 +55,7 @@ RENAMED = {
          respres="responderresources", initdepth="initiatordepth", tgtackdelay="targetackdelay",
          failoveracc="failoveraccepted", e2eflowctrl="endtoendflowcontrol",
          rnrretrcount="rnrretrycount"),
-    **{f"cm.{message}.private": "privatedata" for message in ("rep", "rtu", "dreq", "drsp")},
+    **{f"cm.{message}.private": "data" for message in ("rep", "rtu", "dreq", "drsp")},
     **{f"cm.req.{side}_{theirs}": path + ours
        for side, path in (("prim", "primary"), ("alt", "alternate"))
        for theirs, ours in dict(

@@ -106,9 +106,7 @@ class Names(unittest.TestCase):
                 if field["type"] not in ("reserved", "elsewhere"):
                     kind = in_json.get(field["type"], dict)
                     types[field["name"].split(".")[-1]].add((kind, "entry_width" in field))
-        # The specifications give these names to different things, never in one attribute.
-        self.assertEqual({name for name, kinds in types.items() if len(kinds) > 1},
-                         {"counter_select", "is_generic", "neighbor_mtu", "private_data", "vl_cap"})
+        self.assertEqual([name for name, kinds in types.items() if len(kinds) > 1], [])
 
 
 class Linux(unittest.TestCase):

@@ -92,7 +92,7 @@ inline const Group groups[] = {
     {IB_PC_XMT_INACT_DISC_F, &info<PortXmitDiscardDetails>},
     {IB_PC_RCV_LOCAL_PHY_ERR_F, &info<PortRcvErrorDetails>,
      "PortMalformedPktErrors=port_malformed_packet_errors"},
-    {IB_PSC_OPCODE_F, &info<PortSamplesControl>},
+    {IB_PSC_OPCODE_F, &info<PortSamplesControl>, "CounterSelect=counter_selects"},
     {IB_GI_GUID0_F, &info<GUIDInfo>, "GUID=guid_block"},
     {IB_SA_GIR_LID_F, &info<GUIDInfoRecord>, "Guid=guid_block"},
     {IB_PORT_CAPMASK2_F, &info<PortInfo>},

@@ -214,7 +214,7 @@ TEST_CASE("records have OpenSM's sizes and offsets") {
         AT(sample_status, sample_status), AT(option_mask, option_mask),
         AT(vendor_mask, vendor_mask), AT(sample_start, sample_start),
         AT(sample_interval, sample_interval), AT(tag, tag),
-        SPAN(counter_select0, 30, counter_select));
+        SPAN(counter_select0, 30, counter_selects));
     RECORD(ib_port_samples_result_t, PortSamplesResult, 0,
         AT(tag, tag), AT(sample_status, sample_status), SPAN(counter0, 60, counter));
     RECORD(ib_port_xmit_data_sl_t, PortXmitDataSL, 124,

@@ -159,7 +159,7 @@ TEST_CASE_FIXTURE(Fixture,
 
 TEST_CASE("keys are hidden in traps, and in messages that are cut anywhere") {
     MadBuffer<Notice> trap{MgmtClass::subn, Method::trap, 1};
-    trap.record().set(&Notice::is_generic, true);
+    trap.record().set(&Notice::is_generic, 1);
     trap.record().set(&Notice::trap_number, 256);
     store_big<8>(&trap.payload()[24], ~u64{0});
     MadBuffer<PortInfoRecord> table{Method::get_table_resp, 1};
@@ -173,6 +173,23 @@ TEST_CASE("keys are hidden in traps, and in messages that are cut anywhere") {
             REQUIRE(std::count(cut.begin(), cut.end(), std::byte{0xFF}) == 0);
         }
     }
+}
+
+TEST_CASE("hiding keys spares a record that starts inside its class's headers") {
+    MadBuffer<CongestionLog> log{Method::get_resp, 1};
+    std::ranges::fill(log.record().bytes(), std::byte{1});
+    Buffer hidden{log.bytes().begin(), log.bytes().end()};
+    hide_keys(hidden);
+    CHECK(hex(hidden) == hex(log.bytes()));
+}
+
+TEST_CASE("an SMP Get's leftover payload is blanked, whatever its attribute") {
+    MadBuffer<NodeInfo> get{Method::get, 1};
+    get.header().set(&MadHeader::attribute_id, 0xFF77);
+    store_big<8>(get.payload().data(), ~u64{0});
+    Buffer hidden{get.bytes().begin(), get.bytes().end()};
+    hide_keys(hidden);
+    CHECK(load_big<8>(&hidden[64]) == 0);
 }
 
 TEST_CASE_FIXTURE(Fixture, "a file is private, and is replaced only when asked") {

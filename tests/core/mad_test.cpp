@@ -123,6 +123,11 @@ TEST_CASE("a table is a range of views, whose last record needs no padding") {
     }
 }
 
+TEST_CASE("an empty payload still points into its MAD") {
+    const Buffer bytes = node_table(0);
+    CHECK(Mad::over(bytes)->payload().data() == bytes.data() + bytes.size());
+}
+
 TEST_CASE("the direction bit of a directed route is no error") {
     MadBuffer<NodeInfo> mad{MgmtClass::subn_directed, Method::get_resp, 1};
     mad.header<DirectedRouteHeader>().set(&DirectedRouteHeader::direction, true);

@@ -1,13 +1,17 @@
 #include "support/bytes.hpp"
 #include "support/sample_layout.hpp"
 
-#include <ibwire/print/record.hpp>
+#include <ibwire/format/fmt.hpp>
+#if __has_include(<format>)
+#include <ibwire/format/std.hpp>
+#endif
 
 #include <doctest/doctest.h>
 #include <nlohmann/json.hpp>
 
 #include <cinttypes>
 #include <random>
+#include <sstream>
 
 using namespace ibwire;
 using namespace ibwire::test;
@@ -101,6 +105,29 @@ TEST_CASE("text from the wire stays text") {
     print_json_string(out,
                       "\x1B\xC3\xA9\xED\xA0\x80\xC3");  // A surrogate, then a cut-off character.
     CHECK(nlohmann::json::parse(out.text()) == "\x1B\xC3\xA9\uFFFD\uFFFD\uFFFD\uFFFD");
+}
+
+TEST_CASE("iostream, fmt and std::format print our types alike") {
+    Value<Sample> sample;
+    sample.set(&Sample::text, "a\x1B");
+    const auto check = [](const auto& value, const std::string& expected) {
+        CHECK((std::ostringstream{} << value).str() == expected);
+        CHECK(fmt::format("{}", value) == expected);
+#if __has_include(<format>)
+        CHECK(std::format("{}", value) == expected);
+#endif
+    };
+    check(Lid{7}, "7");
+    check(opa::Lid{70'000}, "70000");
+    check(Gid{1, Guid{2}}, "::1:0:0:0:2");
+    check(Mtu::bytes_4096, "4096 bytes");
+    check(opa::PhysicalState{0x7F}, "0x7f");
+    check(Flags{Colour::green}, "0x2");
+    check(Error::malformed("too short"), "too short");
+    check(sample.get(&Sample::text), "a\\x1b");
+    check(sample, to_string(sample));
+    check(sample.get(&Sample::pair), to_string(sample.get(&Sample::pair)));
+    CHECK(fmt::format("{:>4}", Lid{7}) == "   7");
 }
 
 TEST_CASE("numbers print as printf prints them, wherever the buffer fills") {

@@ -28,7 +28,7 @@ inline void read(const STL_NODE_RECORD& r, Fields& fields) {
 
 inline void read(const STL_PORT_INFO& r, Fields& fields) {
     ONE(lid, LID); ONE(flow_control_mask, FlowControlMask); ONE(vl_preempt_cap, VL.PreemptCap);
-    ONE(vl_cap, VL.s2.Cap); ONE(vl_high_limit, VL.HighLimit);
+    ONE(vl_cap_count, VL.s2.Cap); ONE(vl_high_limit, VL.HighLimit);
     ONE(vl_preempting_limit, VL.PreemptingLimit);
     ONE(vl_arbitration_high_cap, VL.ArbitrationHighCap);
     ONE(vl_arbitration_low_cap, VL.ArbitrationLowCap); ONE(led_enabled, PortStates.s.LEDEnabled);
@@ -85,7 +85,7 @@ inline void read(const STL_PORT_INFO& r, Fields& fields) {
     ONE(buffer_alloc, BufferUnits.s.BufferAlloc); ONE(bundle_next_port, BundleNextPort);
     ONE(bundle_lane, BundleLane); ONE(master_sm_lid, MasterSMLID); ONE(m_key, M_Key);
     ONE(subnet_prefix, SubnetPrefix);
-    EACH(neighbor_mtu, 32, NeighborMTU[i / 2].AsReg8 >> (i % 2 == 0 ? 4 : 0) & 15);
+    EACH(neighbor_mtus, 32, NeighborMTU[i / 2].AsReg8 >> (i % 2 == 0 ? 4 : 0) & 15);
     EACH(xmit_q.vl_stall_count, 32, XmitQ[i].VLStallCount);
     EACH(xmit_q.hoq_life, 32, XmitQ[i].HOQLife); BYTES(ip_addr_ipv6, IPAddrIPV6.addr);
     BYTES(ip_addr_ipv4, IPAddrIPV4.addr); ONE(neighbor_node_guid, NeighborNodeGUID);

@@ -1,6 +1,10 @@
 // Big-endian bit access. Bit 0 is the top bit of byte 0, as in the specification.
 #pragma once
 
+#if __cplusplus < 202002L
+#error "ibwire needs C++20: compile with -std=c++20"
+#endif
+
 #include <boost/endian/conversion.hpp>
 
 #include <concepts>

@@ -32,6 +32,13 @@ struct Error {
     static Error transport(std::string message, std::errc cause) {
         return {Kind::transport, std::move(message), 0, {}, cause};
     }
+
+    friend std::string to_string(const Error& error) { return error.message; }
+
+    template <class Traits>
+    friend auto& operator<<(std::basic_ostream<char, Traits>& out, const Error& error) {
+        return out << error.message;
+    }
 };
 
 namespace detail {

@@ -25,9 +25,11 @@ struct Check {
     static_assert(Found != Fault::width, "this field's width or alignment does not suit its type");
 };
 
+inline constexpr std::size_t most_fields = 128;
+
 /// Exists only during constant evaluation: each member signs in as it is constructed.
 struct Roster {
-    std::array<FieldInfo, 128> signed_in;
+    std::array<FieldInfo, most_fields> signed_in;
     std::size_t signed_in_count = 0;
     unsigned next_offset = 0;
     unsigned next_mask_bit = 0;

@@ -43,6 +43,11 @@ std::string to_string(E value) {
     return name.empty() ? to_hex(static_cast<u64>(value), 2) : std::string{name};
 }
 
+template <class Traits, NamedEnum E>
+auto& operator<<(std::basic_ostream<char, Traits>& out, E value) {
+    return out << to_string(value);
+}
+
 /// A set of the single-bit values of `E`. Bits without a name are kept.
 template <NamedEnum E>
 struct Flags : Strong<Flags<E>, std::underlying_type_t<E>> {

@@ -90,13 +90,15 @@ struct About {
     std::string_view note = {};     ///< For the record reference: a lone source, an oddity.
 };
 
+constexpr const RecordInfo* no_overlay(const std::byte* /*record*/) { return nullptr; }
+
 struct RecordInfo : About {
     std::size_t size = 0;  ///< In bytes, without a trailing array.
     std::span<const FieldInfo> fields;
     std::span<const FieldInfo> key_fields;  ///< Those of them that a summary may show.
 
     // The optional functions of a layout (see `Layout`), given the record's first byte.
-    const RecordInfo* (*overlay)(const std::byte*) = nullptr;
+    const RecordInfo* (*overlay)(const std::byte*) = no_overlay;
     std::size_t (*entries_in_use)(const std::byte*) = nullptr;
     u64 (*derive)(const std::byte*) = nullptr;
 
@@ -108,6 +110,16 @@ struct RecordInfo : About {
         return used < room ? used : room;
     }
 };
+
+/// Whether a key lies in `record`, or might in one of its overlays.
+constexpr bool may_hold_key(const RecordInfo& record) {
+    bool found = false;
+    for (const FieldInfo& field : record.fields) {
+        found = found || field.secret || (field.record != nullptr && may_hold_key(*field.record)) ||
+                (field.kind == Kind::overlay && record.overlay != no_overlay);
+    }
+    return found;
+}
 
 /// Calls `visit(FieldInfo)` for each field that has bits in `record`, reserved ones included.
 /// Nested records are flattened: offsets and mask bits count from the start of the outermost.

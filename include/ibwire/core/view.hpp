@@ -1,6 +1,7 @@
 // Typed access to bytes that someone else owns.
 #pragma once
 
+#include <ibwire/core/escape.hpp>
 #include <ibwire/core/fitting.hpp>
 #include <ibwire/core/layout.hpp>
 
@@ -35,9 +36,12 @@ public:
         return true;
     }
 
+    /// These two escape what could steer a terminal; `str()` is the text as it is.
+    friend std::string to_string(TextView text) { return printable(text); }
+
     template <class Traits>
     friend auto& operator<<(std::basic_ostream<char, Traits>& out, TextView text) {
-        return out << std::string_view{text};
+        return out << to_string(text);
     }
 
 private:
@@ -155,7 +159,8 @@ private:
 /// One pointer to the bytes of an `R`. Their length was checked when the view was made.
 template <Record R, ByteLike Byte>
 class View {
-    static_assert(sizeof(detail::fields<R>) > 0);  // Using a record checks its layout.
+    static_assert(detail::fields<R>.size() <=
+                  detail::most_fields);  // Using a record checks its layout.
 
 public:
     using record_type = R;

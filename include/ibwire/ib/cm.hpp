@@ -1,4 +1,5 @@
 // Connection management. The vendor ids belong to enhanced connection establishment.
+// Private data is an Overlay throughout, so that its JSON has one type; only requests have layouts for it.
 #pragma once
 
 #include <ibwire/ib/cm_codes.hpp>
@@ -78,7 +79,7 @@ struct CmMra : Layout<CmMra, 232> {
     Reserved<66, 6>                   reserved_66{this};
     Field<Timeout, 72, 5>             service_timeout{this, "service_timeout", Summary::always};
     Reserved<77, 3>                   reserved_77{this};
-    Field<Bytes, 80, 1776>            private_data{this, "private_data"};
+    Field<Overlay, 80, 1776>          private_data{this, "private_data"};
 };
 
 struct CmRej : Layout<CmRej, 232> {
@@ -93,61 +94,61 @@ struct CmRej : Layout<CmRej, 232> {
     Reserved<79, 1>               reserved_79{this};
     Field<RejectReason, 80, 16>   reason{this, "reason", Summary::always};
     Field<Bytes, 96, 576>         ari{this, "ari"};
-    Field<Bytes, 672, 1184>       private_data{this, "private_data"};
+    Field<Overlay, 672, 1184>     private_data{this, "private_data"};
 };
 
 struct CmRep : Layout<CmRep, 232> {
     static constexpr About     about{"REP", "12.6.8"};
     static constexpr Attribute attribute{MgmtClass::cm, 0x0013};
 
-    Field<Hex<u32>, 0, 32>  local_comm_id{this, "local_comm_id", Summary::always};
-    Field<Hex<u32>, 32, 32> remote_comm_id{this, "remote_comm_id", Summary::always};
-    Field<Hex<u32>, 64, 32> local_q_key{this, "local_q_key"};
-    Field<u32, 96, 24>      local_qpn{this, "local_qpn", Summary::always};
-    Field<Hex<u8>, 120, 8>  vendor_id_high{this, "vendor_id_high"};
-    Field<u32, 128, 24>     local_ee_context_number{this, "local_ee_context_number"};
-    Field<Hex<u8>, 152, 8>  vendor_id_middle{this, "vendor_id_middle"};
-    Field<u32, 160, 24>     starting_psn{this, "starting_psn"};
-    Field<Hex<u8>, 184, 8>  vendor_id_low{this, "vendor_id_low"};
-    Field<u8, 192, 8>       responder_resources{this, "responder_resources"};
-    Field<u8, 200, 8>       initiator_depth{this, "initiator_depth"};
-    Field<Timeout, 208, 5>  target_ack_delay{this, "target_ack_delay"};
-    Field<u8, 213, 2>       failover_accepted{this, "failover_accepted"};
-    Field<bool, 215, 1>     end_to_end_flow_control{this, "end_to_end_flow_control"};
-    Field<u8, 216, 3>       rnr_retry_count{this, "rnr_retry_count"};
-    Field<bool, 219, 1>     srq{this, "srq"};
-    Reserved<220, 4>        reserved_220{this};
-    Field<Guid, 224, 64>    local_ca_guid{this, "local_ca_guid"};
-    Field<Bytes, 288, 1568> private_data{this, "private_data"};
+    Field<Hex<u32>, 0, 32>    local_comm_id{this, "local_comm_id", Summary::always};
+    Field<Hex<u32>, 32, 32>   remote_comm_id{this, "remote_comm_id", Summary::always};
+    Field<Hex<u32>, 64, 32>   local_q_key{this, "local_q_key"};
+    Field<u32, 96, 24>        local_qpn{this, "local_qpn", Summary::always};
+    Field<Hex<u8>, 120, 8>    vendor_id_high{this, "vendor_id_high"};
+    Field<u32, 128, 24>       local_ee_context_number{this, "local_ee_context_number"};
+    Field<Hex<u8>, 152, 8>    vendor_id_middle{this, "vendor_id_middle"};
+    Field<u32, 160, 24>       starting_psn{this, "starting_psn"};
+    Field<Hex<u8>, 184, 8>    vendor_id_low{this, "vendor_id_low"};
+    Field<u8, 192, 8>         responder_resources{this, "responder_resources"};
+    Field<u8, 200, 8>         initiator_depth{this, "initiator_depth"};
+    Field<Timeout, 208, 5>    target_ack_delay{this, "target_ack_delay"};
+    Field<u8, 213, 2>         failover_accepted{this, "failover_accepted"};
+    Field<bool, 215, 1>       end_to_end_flow_control{this, "end_to_end_flow_control"};
+    Field<u8, 216, 3>         rnr_retry_count{this, "rnr_retry_count"};
+    Field<bool, 219, 1>       srq{this, "srq"};
+    Reserved<220, 4>          reserved_220{this};
+    Field<Guid, 224, 64>      local_ca_guid{this, "local_ca_guid"};
+    Field<Overlay, 288, 1568> private_data{this, "private_data"};
 };
 
 struct CmRtu : Layout<CmRtu, 232> {
     static constexpr About     about{"RTU", "12.6.9"};
     static constexpr Attribute attribute{MgmtClass::cm, 0x0014};
 
-    Field<Hex<u32>, 0, 32>  local_comm_id{this, "local_comm_id", Summary::always};
-    Field<Hex<u32>, 32, 32> remote_comm_id{this, "remote_comm_id", Summary::always};
-    Field<Bytes, 64, 1792>  private_data{this, "private_data"};
+    Field<Hex<u32>, 0, 32>   local_comm_id{this, "local_comm_id", Summary::always};
+    Field<Hex<u32>, 32, 32>  remote_comm_id{this, "remote_comm_id", Summary::always};
+    Field<Overlay, 64, 1792> private_data{this, "private_data"};
 };
 
 struct CmDreq : Layout<CmDreq, 232> {
     static constexpr About     about{"DREQ", "12.6.10"};
     static constexpr Attribute attribute{MgmtClass::cm, 0x0015};
 
-    Field<Hex<u32>, 0, 32>  local_comm_id{this, "local_comm_id", Summary::always};
-    Field<Hex<u32>, 32, 32> remote_comm_id{this, "remote_comm_id", Summary::always};
-    Field<u32, 64, 24>      remote_qpn_eecn{this, "remote_qpn_eecn", Summary::always};
-    Reserved<88, 8>         reserved_88{this};
-    Field<Bytes, 96, 1760>  private_data{this, "private_data"};
+    Field<Hex<u32>, 0, 32>   local_comm_id{this, "local_comm_id", Summary::always};
+    Field<Hex<u32>, 32, 32>  remote_comm_id{this, "remote_comm_id", Summary::always};
+    Field<u32, 64, 24>       remote_qpn_eecn{this, "remote_qpn_eecn", Summary::always};
+    Reserved<88, 8>          reserved_88{this};
+    Field<Overlay, 96, 1760> private_data{this, "private_data"};
 };
 
 struct CmDrep : Layout<CmDrep, 232> {
     static constexpr About     about{"DREP", "12.6.11"};
     static constexpr Attribute attribute{MgmtClass::cm, 0x0016};
 
-    Field<Hex<u32>, 0, 32>  local_comm_id{this, "local_comm_id", Summary::always};
-    Field<Hex<u32>, 32, 32> remote_comm_id{this, "remote_comm_id", Summary::always};
-    Field<Bytes, 64, 1792>  private_data{this, "private_data"};
+    Field<Hex<u32>, 0, 32>   local_comm_id{this, "local_comm_id", Summary::always};
+    Field<Hex<u32>, 32, 32>  remote_comm_id{this, "remote_comm_id", Summary::always};
+    Field<Overlay, 64, 1792> private_data{this, "private_data"};
 };
 
 struct CmSidrReq : Layout<CmSidrReq, 232> {
@@ -171,44 +172,44 @@ struct CmSidrRep : Layout<CmSidrRep, 232> {
     static constexpr About     about{"SIDR_REP", "12.11.2", "One source: Linux. python-rdma's layout differs."};
     static constexpr Attribute attribute{MgmtClass::cm, 0x0018};
 
-    Field<Hex<u32>, 0, 32>   request_id{this, "request_id", Summary::always};
-    Field<SidrStatus, 32, 8> sidr_status{this, "sidr_status", Summary::always};
-    Field<u8, 40, 8>         additional_information_length{this, "additional_information_length"};
-    Field<Hex<u16>, 48, 16>  vendor_id_high{this, "vendor_id_high"};
-    Field<u32, 64, 24>       qpn{this, "qpn", Summary::always};
-    Field<Hex<u8>, 88, 8>    vendor_id_low{this, "vendor_id_low"};
-    Field<Hex<u64>, 96, 64>  service_id{this, "service_id"};
-    Field<Hex<u32>, 160, 32> q_key{this, "q_key"};
-    Field<Bytes, 192, 576>   additional_information{this, "additional_information"};
-    Field<Bytes, 768, 1088>  private_data{this, "private_data"};
+    Field<Hex<u32>, 0, 32>    request_id{this, "request_id", Summary::always};
+    Field<SidrStatus, 32, 8>  sidr_status{this, "sidr_status", Summary::always};
+    Field<u8, 40, 8>          additional_information_length{this, "additional_information_length"};
+    Field<Hex<u16>, 48, 16>   vendor_id_high{this, "vendor_id_high"};
+    Field<u32, 64, 24>        qpn{this, "qpn", Summary::always};
+    Field<Hex<u8>, 88, 8>     vendor_id_low{this, "vendor_id_low"};
+    Field<Hex<u64>, 96, 64>   service_id{this, "service_id"};
+    Field<Hex<u32>, 160, 32>  q_key{this, "q_key"};
+    Field<Bytes, 192, 576>    additional_information{this, "additional_information"};
+    Field<Overlay, 768, 1088> private_data{this, "private_data"};
 };
 
 struct CmLap : Layout<CmLap, 232> {
     static constexpr About     about{"LAP", "12.8.1"};
     static constexpr Attribute attribute{MgmtClass::cm, 0x0019};
 
-    Field<Hex<u32>, 0, 32>  local_comm_id{this, "local_comm_id", Summary::always};
-    Field<Hex<u32>, 32, 32> remote_comm_id{this, "remote_comm_id", Summary::always};
-    Reserved<64, 32>        reserved_64{this};
-    Field<u32, 96, 24>      remote_qpn_eecn{this, "remote_qpn_eecn"};
-    Field<Timeout, 120, 5>  remote_cm_response_timeout{this, "remote_cm_response_timeout"};
-    Reserved<125, 35>       reserved_125{this};
-    Field<Lid, 160, 16>     alternate_local_port_lid{this, "alternate_local_port_lid", Summary::always};
-    Field<Lid, 176, 16>     alternate_remote_port_lid{this, "alternate_remote_port_lid", Summary::always};
-    Field<Gid, 192, 128>    alternate_local_port_gid{this, "alternate_local_port_gid"};
-    Field<Gid, 320, 128>    alternate_remote_port_gid{this, "alternate_remote_port_gid"};
-    Field<u32, 448, 20>     alternate_flow_label{this, "alternate_flow_label"};
-    Reserved<468, 4>        reserved_468{this};
-    Field<u8, 472, 8>       alternate_traffic_class{this, "alternate_traffic_class"};
-    Field<u8, 480, 8>       alternate_hop_limit{this, "alternate_hop_limit"};
-    Reserved<488, 2>        reserved_488{this};
-    Field<Rate, 490, 6>     alternate_packet_rate{this, "alternate_packet_rate"};
-    Field<u8, 496, 4>       alternate_sl{this, "alternate_sl"};
-    Field<bool, 500, 1>     alternate_subnet_local{this, "alternate_subnet_local"};
-    Reserved<501, 3>        reserved_501{this};
-    Field<Timeout, 504, 5>  alternate_local_ack_timeout{this, "alternate_local_ack_timeout"};
-    Reserved<509, 3>        reserved_509{this};
-    Field<Bytes, 512, 1344> private_data{this, "private_data"};
+    Field<Hex<u32>, 0, 32>    local_comm_id{this, "local_comm_id", Summary::always};
+    Field<Hex<u32>, 32, 32>   remote_comm_id{this, "remote_comm_id", Summary::always};
+    Reserved<64, 32>          reserved_64{this};
+    Field<u32, 96, 24>        remote_qpn_eecn{this, "remote_qpn_eecn"};
+    Field<Timeout, 120, 5>    remote_cm_response_timeout{this, "remote_cm_response_timeout"};
+    Reserved<125, 35>         reserved_125{this};
+    Field<Lid, 160, 16>       alternate_local_port_lid{this, "alternate_local_port_lid", Summary::always};
+    Field<Lid, 176, 16>       alternate_remote_port_lid{this, "alternate_remote_port_lid", Summary::always};
+    Field<Gid, 192, 128>      alternate_local_port_gid{this, "alternate_local_port_gid"};
+    Field<Gid, 320, 128>      alternate_remote_port_gid{this, "alternate_remote_port_gid"};
+    Field<u32, 448, 20>       alternate_flow_label{this, "alternate_flow_label"};
+    Reserved<468, 4>          reserved_468{this};
+    Field<u8, 472, 8>         alternate_traffic_class{this, "alternate_traffic_class"};
+    Field<u8, 480, 8>         alternate_hop_limit{this, "alternate_hop_limit"};
+    Reserved<488, 2>          reserved_488{this};
+    Field<Rate, 490, 6>       alternate_packet_rate{this, "alternate_packet_rate"};
+    Field<u8, 496, 4>         alternate_sl{this, "alternate_sl"};
+    Field<bool, 500, 1>       alternate_subnet_local{this, "alternate_subnet_local"};
+    Reserved<501, 3>          reserved_501{this};
+    Field<Timeout, 504, 5>    alternate_local_ack_timeout{this, "alternate_local_ack_timeout"};
+    Reserved<509, 3>          reserved_509{this};
+    Field<Overlay, 512, 1344> private_data{this, "private_data"};
 };
 
 struct CmApr : Layout<CmApr, 232> {
@@ -221,7 +222,7 @@ struct CmApr : Layout<CmApr, 232> {
     Field<AlternatePathStatus, 72, 8> ap_status{this, "ap_status", Summary::always};
     Reserved<80, 16>                  reserved_80{this};
     Field<Bytes, 96, 576>             additional_information{this, "additional_information"};
-    Field<Bytes, 672, 1184>           private_data{this, "private_data"};
+    Field<Overlay, 672, 1184>         private_data{this, "private_data"};
 };
 
 }  // namespace ibwire

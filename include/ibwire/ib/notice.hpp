@@ -33,7 +33,7 @@ struct BasicNotice : Layout<BasicNotice<Class>, 64> {
     static constexpr About     about{"Notice", "13.4.8.2"};
     static constexpr Attribute attribute{Class, 0x0002};
 
-    Field<bool, 0, 1>       is_generic{this, "is_generic"};
+    Field<u8, 0, 1>         is_generic{this, "is_generic"};  // A number, as in InformInfo.
     Field<NoticeType, 1, 7> type{this, "type", Summary::always};
     Field<u32, 8, 24>       producer_type{this, "producer_type"};
     Field<u16, 32, 16>      trap_number{this, "trap_number", Summary::always};
@@ -43,7 +43,7 @@ struct BasicNotice : Layout<BasicNotice<Class>, 64> {
     Field<Overlay, 80, 432> data_details{this, "data_details", Summary::always};
 
     static constexpr const RecordInfo* overlay(auto self) {
-        return self.get(&BasicNotice::is_generic) ? trap_details<Class>(self.get(&BasicNotice::trap_number)) : nullptr;
+        return self.get(&BasicNotice::is_generic) != 0 ? trap_details<Class>(self.get(&BasicNotice::trap_number)) : nullptr;
     }
 };
 

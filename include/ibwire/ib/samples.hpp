@@ -56,7 +56,7 @@ struct PortSamplesControl : Layout<PortSamplesControl, 80> {
     Field<u32, 224, 32>                       sample_start{this, "sample_start"};
     Field<u32, 256, 32>                       sample_interval{this, "sample_interval"};
     Field<Hex<u16>, 288, 16>                  tag{this, "tag", Summary::always};
-    Field<Array<SampleCounter, 16>, 304, 240> counter_select{this, "counter_select"};
+    Field<Array<SampleCounter, 16>, 304, 240> counter_selects{this, "counter_selects"};
     Reserved<544, 32>                         reserved_544{this};
     Field<Hex<u64>, 576, 64>                  samples_only_option_mask{this, "samples_only_option_mask"};
 };

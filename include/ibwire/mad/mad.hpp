@@ -151,7 +151,7 @@ private:
 
     constexpr ByteSpan payload_from(std::size_t offset) const {
         constexpr std::size_t smp_data_size = 64;
-        const ByteSpan rest = offset < bytes_.size() ? bytes_.subspan(offset) : ByteSpan{};
+        const ByteSpan rest = bytes_.subspan(offset < bytes_.size() ? offset : bytes_.size());
         const bool bounded = is_smp(mgmt_class()) && is_infiniband() && rest.size() > smp_data_size;
         return bounded ? rest.first(smp_data_size) : rest;
     }

@@ -5,6 +5,10 @@
 
 namespace ibwire::opa {
 
+// So that argument-dependent look-up finds them for this namespace's enumerations.
+using ibwire::operator<<;
+using ibwire::to_string;
+
 // For argument-dependent lookup.
 using ibwire::name_of;
 using ibwire::to_string;

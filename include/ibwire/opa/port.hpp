@@ -24,7 +24,7 @@ struct PortInfo : Layout<PortInfo, 242> {
     Field<Hex<u32>, 32, 32>                   flow_control_mask{this, "flow_control_mask"};
     Field<u8, 64, 8>                          vl_preempt_cap{this, "vl_preempt_cap"};
     Reserved<72, 3>                           reserved_72{this};
-    Field<u8, 75, 5>                          vl_cap{this, "vl_cap"};
+    Field<u8, 75, 5>                          vl_cap_count{this, "vl_cap_count"};
     Field<u16, 80, 16>                        vl_high_limit{this, "vl_high_limit"};
     Field<u16, 96, 16>                        vl_preempting_limit{this, "vl_preempting_limit"};
     Field<u8, 112, 8>                         vl_arbitration_high_cap{this, "vl_arbitration_high_cap"};
@@ -116,7 +116,7 @@ struct PortInfo : Layout<PortInfo, 242> {
     Field<Lid, 864, 32>                       master_sm_lid{this, "master_sm_lid"};
     Field<Secret<Hex<u64>>, 896, 64>          m_key{this, "m_key"};
     Field<Hex<u64>, 960, 64>                  subnet_prefix{this, "subnet_prefix"};
-    Field<Array<Mtu, 4>, 1024, 128>           neighbor_mtu{this, "neighbor_mtu"};
+    Field<Array<Mtu, 4>, 1024, 128>           neighbor_mtus{this, "neighbor_mtus"};
     Field<Array<TransmitQueue, 8>, 1152, 256> xmit_q{this, "xmit_q"};
     Field<Gid, 1408, 128>                     ip_addr_ipv6{this, "ip_addr_ipv6"};
     Field<Ipv4, 1536, 32>                     ip_addr_ipv4{this, "ip_addr_ipv4"};

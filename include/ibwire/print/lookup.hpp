@@ -7,14 +7,12 @@
 namespace ibwire {
 
 /// "unknown `what` "`typed`"", and the nearest of `known` if one is near.
-inline Error unknown_name(std::string_view what, std::string_view typed, const auto& names) {
-    const std::vector<std::string> known(names.begin(), names.end());
+inline Error unknown_name(std::string_view what, std::string_view typed,
+                          std::span<const std::string> known) {
     const std::string* nearest = nearest_name(typed, known);
     const std::string hint = nearest == nullptr ? "" : ": did you mean " + *nearest + "?";
     return Error::malformed("unknown " + std::string{what} + ' ' + in_quotes(typed) + hint);
 }
-
-inline std::string simplified(std::string_view name) { return folded(name); }
 
 /// A value of `E` by its name or its number.
 template <NamedEnum E>

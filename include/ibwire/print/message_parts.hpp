@@ -13,20 +13,6 @@ struct MessageOptions {
     bool colour = false;  ///< Terminal colours, outside JSON.
 };
 
-/// The layout of what a MAD's class adds to the common header, or null.
-inline const RecordInfo* class_header(Mad mad) {
-    if (mad.route()) return &info<DirectedRouteHeader>;
-    const RecordInfo* header = nullptr;
-    switch (mad.mgmt_class()) {
-    case MgmtClass::subn: header = &info<SmpHeader>; break;
-    case MgmtClass::subn_adm: header = &info<SaHeader>; break;
-    case MgmtClass::baseboard: header = &info<BaseboardHeader>; break;
-    case MgmtClass::congestion: header = &info<CongestionHeader>; break;
-    default: header = is_oui_vendor(mad.mgmt_class()) ? &info<VendorHeader> : nullptr;
-    }
-    return header != nullptr && header->size <= mad.headers_size() ? header : nullptr;
-}
-
 namespace detail {
 
 /// One message, and how to print it.

@@ -244,7 +244,8 @@ inline void print_value(Output& out, const RecordInfo& record, const FieldInfo& 
 
 /// A `View` or a `Value`.
 template <class T>
-concept RecordHolder = Record<typename T::record_type>;
+concept RecordHolder =
+    Record<typename T::record_type> && requires(const T& holder) { holder.bytes(); };
 
 template <RecordHolder T>
 void print(Output& out, const T& record, Style style, PrintOptions options = {}) {

@@ -72,9 +72,8 @@ private:
         for (const TopicReport* report : all_.topics())
             add(report->unanswered, name_of(report->topic) + ": unanswered");
         add(all_.damaged, "damaged or incomplete");
-        std::stable_sort(found.begin(), found.end(), [](const auto& a, const auto& b) {
-            return a.first.count > b.first.count;
-        });
+        std::sort(found.begin(), found.end(),
+                  [](const auto& a, const auto& b) { return is_worse(a.first, b.first); });
         // These two are no failures, so they come last however many they are.
         add(all_.totals.retries, "retries");
         add(all_.stray_replies, "replies without an open request");
@@ -140,7 +139,7 @@ private:
             if (shown == 0) continue;
             out_ << "  under";
             duration_cell(u64{1000} << std::min<std::size_t>(2 * row, 54));
-            out_.right_aligned(rows[row], 10) << ' ';
+            out_.right_aligned(rows[row], 10).spaces(rows[row] != 0 ? 1 : 0);
             for (u64 n = (rows[row] * bar_width + most - 1) / most; n > 0; --n) out_ << "█";
             out_ << '\n';
         }

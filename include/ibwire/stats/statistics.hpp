@@ -88,10 +88,9 @@ public:
         topics_.for_each([&](const Topic&, const TopicReport& report) { all.push_back(&report); });
         const auto rank = [](const TopicReport* r) {
             return std::array{r->errors.count + r->unanswered.count, r->retries.count,
-                              r->requests()};
+                              r->requests(), r->topic.hash()};
         };
-        std::stable_sort(all.begin(), all.end(),
-                         [&](auto* a, auto* b) { return rank(a) > rank(b); });
+        std::sort(all.begin(), all.end(), [&](auto* a, auto* b) { return rank(a) > rank(b); });
         return all;
     }
 

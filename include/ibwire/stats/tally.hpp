@@ -18,6 +18,11 @@ struct Occurrences {
     }
 };
 
+/// More often, or as often and earlier.
+inline bool is_worse(Occurrences a, Occurrences b) {
+    return a.count != b.count ? a.count > b.count : a.frame < b.frame;
+}
+
 /// Past `most_keys`, the key that was counted longest ago is forgotten; a busy one never is.
 template <class Key>
 class Tally {
@@ -46,9 +51,7 @@ public:
         std::vector<Row> rows;
         counts_.for_each([&](const Key& key, Occurrences seen) { rows.push_back({seen, key}); });
         const auto end = rows.begin() + static_cast<std::ptrdiff_t>(std::min(count, rows.size()));
-        std::partial_sort(rows.begin(), end, rows.end(), [](const Row& a, const Row& b) {
-            return a.count != b.count ? a.count > b.count : a.frame < b.frame;
-        });
+        std::partial_sort(rows.begin(), end, rows.end(), is_worse);
         rows.erase(end, rows.end());
         return rows;
     }

@@ -76,8 +76,9 @@ public:
         const bool only_one = attribute.id == ClassPortInfo::attribute.id ||
                               attribute == opa::FabricInfoRecord::attribute;
         if (only_one) shelf = {&layout};
-        const auto [place, is_new] = shelf.distinct.emplace(record.begin(), record.end());
-        if (is_new) shelf.added.emplace_back(*place);
+        const auto [place, is_new] =
+            shelf.distinct.emplace(reinterpret_cast<const char*>(record.data()), record.size());
+        if (is_new) shelf.added.push_back(std::as_bytes(std::span{*place}));
         return success();
     }
 
@@ -135,8 +136,8 @@ private:
         const RecordInfo* layout = nullptr;
         Source source = {};
         bool takes_writes = false;
-        std::set<Buffer> distinct = {};
-        std::vector<ByteSpan> added = {};  ///< Into `distinct`, in the order of their coming.
+        std::set<std::string> distinct = {};  // Of vectors, g++ 12 gives a false warning.
+        std::vector<ByteSpan> added = {};     ///< Into `distinct`, in the order of their coming.
         std::vector<FieldInfo> secrets = {};
     };
 

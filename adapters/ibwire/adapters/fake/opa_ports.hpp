@@ -55,10 +55,10 @@ inline void describe_link(Value<opa::PortInfo>& info, const Link& link) {
         .set(&P::link_width_downgrade_rx_active, width)
         .set(&P::port_packet_formats_supported, opa::PacketFormat::format_9b)
         .set(&P::port_packet_formats_enabled, opa::PacketFormat::format_9b)
-        .set(&P::vl_cap, 8)
+        .set(&P::vl_cap_count, 8)
         .set(&P::operational_vl, 1);
     set_checked(info, &P::mtu_cap, link.mtu);
-    if (!info.get(&P::neighbor_mtu).try_set(0, link.mtu)) std::abort();
+    if (!info.get(&P::neighbor_mtus).try_set(0, link.mtu)) std::abort();
 }
 
 inline Value<opa::PortInfo> port_info(const Subnet& subnet, const NodePort& port) {

@@ -170,7 +170,7 @@ private:
         const bool of_link = event.trap == trap::link_state_changed;
         const NodePort& issuer = of_link ? *event.port : subnet_.sm();
         Value<Notice> notice;
-        notice.set(&Notice::is_generic, true)
+        notice.set(&Notice::is_generic, 1)
             .set(&Notice::producer_type, of_link ? by_switch : by_class_manager)
             .set(&Notice::trap_number, event.trap)
             .set(&Notice::issuer_lid, issuer.lid);

@@ -8,13 +8,6 @@
 namespace ibwire {
 namespace detail {
 
-inline bool has_secret(const RecordInfo& record) {
-    return std::any_of(record.fields.begin(), record.fields.end(), [](const FieldInfo& field) {
-        return field.secret || field.kind == Kind::overlay ||
-               (field.record != nullptr && has_secret(*field.record));
-    });
-}
-
 /// Zeroes what `bytes` holds of `field`, which may be part of it or none.
 inline void wipe(const FieldInfo& field, MutableByteSpan bytes) {
     const std::size_t end = std::min<std::size_t>(bytes.size(), (field.offset + field.width) / 8U);
@@ -43,15 +36,17 @@ inline void hide_header_key(MgmtClass mgmt_class, MutableByteSpan bytes) {
 }
 
 inline void hide_payload_keys(Mad mad, MutableByteSpan bytes) {
-    const auto* const own = registry.find(mad.mgmt_class(), mad.attribute_id(), mad.dialect());
-    const auto* const entry =
-        own != nullptr ? own : registry.find(mad.mgmt_class(), mad.attribute_id());
-    if (entry == nullptr) return;
-    const MutableByteSpan payload = bytes.subspan(mad.headers_size(), mad.payload().size());
+    MutableByteSpan payload = bytes.subspan(mad.headers_size(), mad.payload().size());
     const auto wipe_all = [payload] { std::fill(payload.begin(), payload.end(), std::byte{}); };
     // libibmad sends whatever its buffer held before, which may be a PortInfo.
     if (is_smp(mad.mgmt_class()) && mad.method() == Method::get) return wipe_all();
-    if (!has_secret(*entry->record)) return;
+
+    const auto* const own = registry.find(mad.mgmt_class(), mad.attribute_id(), mad.dialect());
+    const auto* const entry =
+        own != nullptr ? own : registry.find(mad.mgmt_class(), mad.attribute_id());
+    if (entry == nullptr || !may_hold_key(*entry->record)) return;
+    if (own != nullptr && own->attribute.starts_at != 0)
+        payload = bytes.subspan(own->attribute.starts_at);
 
     const RecordInfo& record = *entry->record;
     const bool table = mad.is_table() && mad.status().is_ok();

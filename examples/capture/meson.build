@@ -1,0 +1,1 @@
+count_errors_example = executable('count_errors', 'count_errors.cpp', dependencies: ibwire_dep)

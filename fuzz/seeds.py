@@ -1,0 +1,69 @@
+"""The starting inputs of the targets that read files. The kit makes those of the others."""
+
+import struct
+from collections.abc import Iterator
+
+from lab.fat_tree import fat_tree
+from support import captures as c
+
+SEGMENTS = list(c.table(0x11, 1, [c.node_record(1), c.node_record(2)]))
+TABLE = SEGMENTS[0] + SEGMENTS[1][56:80]
+PORT = c.directed(c.GET_RESP, 0x15, 1, [0, 1], bytes(range(64)))
+PATH = c.sa(c.GET_RESP, 0x35, 1, bytes(range(64)))[:120]
+OMNI_PATH = b"\x80\x03\x80" + c.sa(c.GET_RESP, 0x11, 1, bytes(range(116)))[3:176]
+
+
+def captures() -> Iterator[bytes]:
+    ud = c.datagram(c.cm(0x10, 1))
+    ipv4, ipv6 = c.ipv4(c.udp(ud)), c.ipv6(bytes([17]) + bytes(7) + c.udp(ud), "::1", "::2", 0)
+    for link, frame in [
+        (c.ETHERNET, c.ethernet(ipv4, 0x0800, [0x8100])), (c.ETHERNET, c.ethernet(ipv6, 0x86DD)),
+        (c.ETHERNET, c.ethernet(c.grh(ud), 0x8915)), (c.RAW_IP, ipv4),
+        (c.COOKED, bytes(14) + b"\x08\0" + ipv4), (c.COOKED_2, b"\x08\0" + bytes(18) + ipv4),
+        (c.INFINIBAND, c.lrh(c.grh(ud), global_route=True)),
+        (c.ERF, c.erf(c.infiniband(PORT), extensions=2)), (c.ERF, c.erf(c.roce(PORT), 2)),
+        (c.ERF, c.erf(bytes(16) + c.infiniband(OMNI_PATH), 28)),
+    ]:
+        yield c.pcap(link, [frame], ">", nanoseconds=False)
+        yield c.section() + c.interface(link, resolution=9, offset=1) + c.packet(frame, 5)
+    yield c.section() + c.interface(c.RAW_IP) + c.block(3, struct.pack("<I", len(ipv4)) + ipv4)
+    yield c.fabric_capture([(c.sa(c.GET_TABLE, 0x11, 1), 2, 1), *((s, 1, 2) for s in SEGMENTS)])
+    yield c.fabric_capture([(c.cm(0x10, 1), 1, 2), (c.cm(0x11, 2, 1), 2, 1), (c.cm(0x13, 2, 1), 2, 1),
+                            (c.cm(0x12, 1, 2), 1, 2)])
+    yield c.fabric_capture([(c.directed(c.GET, 0x15, 1, [0] + [1] * 20),), (PORT,)])
+
+
+def hex() -> Iterator[bytes]:
+    for data in (PORT, PATH, TABLE, OMNI_PATH, c.roce(PORT), bytes(64) + PORT):
+        rows = [(at, data[at:at + 16]) for at in range(0, len(data), 16)]
+        yield data
+        yield data.hex().encode()
+        yield ("rcv buf\r\n" + "".join(f"> {row.hex(' ', -2)}\r\n\r\n" for _, row in rows)).encode()
+        yield "".join(f"{at:04x}  {row.hex(' ')}\n" for at, row in rows).encode()
+        yield f"char mad[] = {{ {', '.join(map('{:#x}'.format, data))} }};".encode()
+    yield b"00000000  01 01 01 01 41 42  |....AB|\n*\n0000000c  00\n0000000d\n"
+
+
+def topology() -> Iterator[bytes]:
+    yield fat_tree(2, 1, 2).encode()
+    yield b"""# Initiated from node 0000000000000010 port 0000000000000011
+vendid=0x2c9
+devid=0xd2f0
+sysimgguid=0x20
+switchguid=0x20(20)
+Switch	8 "S-0000000000000020"		# "leaf" enhanced port 0 lid 2 lmc 0
+[1]	"H-0000000000000010"[1](11) 		# "host HCA-1" lid 4 4xHDR
+[2]	"R-0000000000000030"[2](31) 		# "router" lid 8 1xSDR
+
+caguid=0x10
+Ca	2 "H-0000000000000010"		# "host HCA-1"
+[1](11) 	"S-0000000000000020"[1]		# lid 4 lmc 1 "leaf" lid 2 4xHDR
+
+rtguid=0x30
+Rt	2 "R-0000000000000030"		# "router"
+[2](31) 	"S-0000000000000020"[2]		# lid 8 lmc 0 "leaf" lid 2 4xFDR10
+"""
+    yield b"""CA     4  1 0x0000000000000011 4x EDR - SW     2  1 0x0000000000000020 ( 'host' - 'leaf' )
+SW     2  1 0x0000000000000020 4x EDR - CA     4  1 0x0000000000000011 ( 'leaf' - 'host' )
+SW     2  2 0x0000000000000020 4x ???                                    'leaf'
+"""

@@ -1,0 +1,48 @@
+// A starting corpus and a dictionary, for every record of a registry.
+#pragma once
+
+#include <ibwire/fuzz/generate.hpp>
+
+#include <set>
+
+namespace ibwire::fuzz {
+
+struct Seed {
+    std::string name;  ///< Fit to name a file, and unlike any other's.
+    Input bytes;
+};
+
+/// A MAD of each record, and for the SA's a table as well.
+inline std::vector<Seed> seeds(const Registry& known = registry) {
+    std::vector<Seed> all;
+    for (const Registry::Entry& entry : known.entries()) {
+        const std::string name = std::to_string(all.size()) + '-' + std::string{entry.record->name};
+        all.push_back({name, generate(entry, all.size(), known)});
+        if (entry.attribute.mgmt_class == MgmtClass::subn_adm) all.push_back({name + "-table", generate_table(entry, 3, all.size())});
+    }
+    return all;
+}
+
+/// In the form that libFuzzer and AFL++ read: the start of each class's MADs with each method, each
+/// attribute id, and each table's AttributeOffset.
+inline std::string dictionary(const Registry& known = registry) {
+    std::set<std::string> words;
+    const auto add = [&](u64 number, unsigned size) {
+        std::string word = "\"";
+        while (size-- > 0) word.append("\\x").append(to_hex(number >> 8 * size & 0xFF, 2), 2);
+        words.insert(word + "\"\n");
+    };
+    for (const auto& [attribute, record] : known.entries()) {
+        add(attribute.id, 2);
+        if (attribute.mgmt_class == MgmtClass::any) continue;
+        if (attribute.mgmt_class == MgmtClass::subn_adm) add(table_stride(record->size) / 8, 2);
+        const u64 start = u64{static_cast<u8>(attribute.dialect)} << 24 | u64{static_cast<u8>(attribute.mgmt_class)} << 16 |
+                          u64{class_version(attribute.mgmt_class, attribute.dialect)} << 8;
+        for (const Name& method : method_names) add(start | method.code, 4);
+    }
+    std::string text;
+    for (const std::string& word : words) text += word;
+    return text;
+}
+
+}  // namespace ibwire::fuzz

@@ -1,0 +1,7 @@
+cmake_minimum_required(VERSION 3.20)
+project(consumer CXX)
+find_package(ibwire 0.1 REQUIRED COMPONENTS umad)
+add_executable(codec codec.cpp)
+target_link_libraries(codec ibwire::ibwire)
+add_executable(umad umad.cpp)
+target_link_libraries(umad ibwire::umad)

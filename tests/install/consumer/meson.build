@@ -1,0 +1,3 @@
+project('consumer', 'cpp', default_options: 'cpp_std=c++20')
+executable('codec', 'codec.cpp', dependencies: dependency('ibwire'))
+executable('umad', 'umad.cpp', dependencies: dependency('ibwire-umad'))

@@ -1,0 +1,92 @@
+"""install_test.py ROOT: a project outside the checkout uses ibwire in each way that is offered."""
+
+import hashlib
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+from lab.fat_tree import fat_tree
+
+ROOT = Path(sys.argv[1])
+BUILD = Path(os.environ["IBWIRE_BUILD"])
+PROVIDES = "[provide]\ndependency_names = ibwire, ibwire-umad\n"
+
+
+class Installed(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        cls.scratch = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
+        subprocess.run(["meson", "install", "-C", BUILD, "--no-rebuild", "--quiet",
+                        "--destdir", cls.scratch / "root"], check=True)
+        cls.prefix = next(cls.scratch.glob("root/**/bin/ibwire")).parents[1]
+
+    def setUp(self):
+        self.folder = self.scratch / self.id()
+        shutil.copytree(ROOT / "tests/install/consumer", self.folder)
+
+    def run_here(self, *command, **env):
+        done = subprocess.run(command, cwd=self.folder, env=os.environ | env, text=True,
+                              capture_output=True)
+        self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
+        return done.stdout
+
+    def test_pkg_config(self):
+        for package, program in {"ibwire": "codec", "ibwire-umad": "umad"}.items():
+            flags = self.run_here("pkg-config", f"--define-variable=prefix={self.prefix}", "--cflags",
+                                  "--libs", package, PKG_CONFIG_PATH=f"{self.prefix}/share/pkgconfig")
+            self.run_here("g++", "-std=c++20", f"{program}.cpp", "-o", program, *shlex.split(flags))
+        self.assertEqual(self.run_here("./codec"), "7\n")
+
+    def test_cmake(self):
+        self.run_here("cmake", "-B", "out", "-G", "Ninja", f"-DCMAKE_PREFIX_PATH={self.prefix}")
+        self.run_here("ninja", "-C", "out")
+        self.assertEqual(self.run_here("out/codec"), "7\n")
+
+    def build_as_subproject(self, wrap):
+        (self.folder / "subprojects").mkdir(exist_ok=True)
+        (self.folder / "subprojects/ibwire.wrap").write_text(wrap + PROVIDES)
+        self.run_here("meson", "setup", "out", "--wrap-mode=forcefallback")
+        self.run_here("ninja", "-C", "out")
+        self.assertEqual(self.run_here("out/codec"), "7\n")
+        self.assertFalse((self.folder / "out/subprojects/ibwire/tools").exists())
+
+    def test_meson_subproject_from_git(self):
+        self.build_as_subproject(f"[wrap-git]\nurl = {ROOT.as_uri()}\nrevision = head\n")
+
+    def test_meson_subproject_from_an_archive(self):
+        self.run_here("git", "clone", "--quiet", ROOT, "clone")
+        self.run_here("meson", "setup", "-Dtools=disabled", "clone/build", "clone")
+        self.run_here("meson", "dist", "-C", "clone/build", "--no-tests", "--formats=gztar")
+        [archive] = self.folder.glob("clone/build/meson-dist/*.tar.gz")
+        self.build_as_subproject(
+            f"[wrap-file]\ndirectory = {archive.name.removesuffix('.tar.gz')}\n"
+            f"source_url = {archive.as_uri()}\nsource_filename = {archive.name}\n"
+            f"source_hash = {hashlib.sha256(archive.read_bytes()).hexdigest()}\n")
+
+    def test_the_command(self):
+        ibwire = self.prefix / "bin/ibwire"
+        self.assertIn("MCMemberRecord",
+                      self.run_here(ibwire, "decode", ROOT / "examples/failed-join.pcapng"))
+        (self.folder / "fabric").write_text(fat_tree(1, 1, 2))
+        self.assertIn("node1", self.run_here(ibwire, "run", "--fake", "fabric", "--",
+                                             "/usr/sbin/saquery", "NR"))
+
+    def test_the_manual_page_and_the_completion(self):
+        page = (self.prefix / "share/man/man1/ibwire.1").read_text()
+        for words in ("ibwire mcast join", r"\-\-show\-keys", r"\-\-replay TRACE", "EXIT STATUS"):
+            self.assertIn(words, page)
+        script = self.prefix / "share/bash-completion/completions/ibwire.bash"
+        for typed, offered in {"de": "decode devices", "mcast l": "list leave",
+                               "decode x --er": "--errors", "decode x": ""}.items():
+            self.assertEqual(set(self.run_here("bash", "-c", (
+                f". {shlex.quote(str(script))}; COMP_WORDS=(ibwire {typed});"
+                'COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _ibwire; echo "${COMPREPLY[@]}"')).split()),
+                set(offered.split()))
+
+
+unittest.main(argv=sys.argv[:1])
