@@ -17,8 +17,8 @@ std::string decoded(ByteSpan file, std::size_t chunk_size) {
     });
     const Result<> whole = reader.finish(transcript);
     require(whole || whole.error().offset <= file.size(), "damage lies inside the file");
-    return transcript.finish() + to_string(reader.counts()) + std::string{reader.interface_description()} +
-           (whole ? "" : whole.error().message);
+    return transcript.finish() + to_string(reader.counts()) +
+           std::string{reader.interface_description()} + (whole ? "" : whole.error().message);
 }
 
 }  // namespace

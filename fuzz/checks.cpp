@@ -27,7 +27,8 @@ void require_harmless_text(std::string_view text) {
     for (const char c : text) {
         const auto byte = static_cast<unsigned char>(c);
         const bool c1_control = previous == 0xC2 && byte < 0xA0;
-        require((byte >= ' ' || byte == '\n') && byte != 0x7F && !c1_control, "no control characters");
+        require((byte >= ' ' || byte == '\n') && byte != 0x7F && !c1_control,
+                "no control characters");
         ascii = ascii && byte < 0x80;
         previous = byte;
     }

@@ -72,6 +72,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     submit(smp::get<PortInfo>(Lid{5}));
     submit(perf::get<PortCounters>(Lid{5}, 1));
     client.drain();
-    require(std::ranges::count(endings, 1) == std::ssize(endings), "each request ends exactly once");
+    require(std::ranges::count(endings, 1) == std::ssize(endings),
+            "each request ends exactly once");
     return 0;
 }

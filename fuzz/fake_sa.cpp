@@ -14,8 +14,10 @@ void require_to_be_well_formed(const Received& received, Mad request) {
     const Dissection seen{message};
     require(seen.error().empty(), seen.error());
     const Mad mad = *seen.mad();
-    if (!mad.is_response()) return require(mad.method() == Method::report, "the SA only sends Reports");
-    require(static_cast<u32>(mad.tid()) == static_cast<u32>(request.tid()) && mad.mgmt_class() == request.mgmt_class(),
+    if (!mad.is_response())
+        return require(mad.method() == Method::report, "the SA only sends Reports");
+    require(static_cast<u32>(mad.tid()) == static_cast<u32>(request.tid()) &&
+                mad.mgmt_class() == request.mgmt_class(),
             "a reply is to its request");
 }
 
@@ -32,7 +34,8 @@ std::vector<std::byte> conversation(ByteSpan requests) {
     in_chunks(requests, ib_mad_size, [&](ByteSpan request) {
         const auto mad = Mad::over(request);
         Address to{port.port()->sm_lid};
-        if (mad && !mad->sa()) to = {Lid{static_cast<u16>(mad->tid() % 9)}, is_smp(mad->mgmt_class()) ? 0U : 1U};
+        if (mad && !mad->sa())
+            to = {Lid{static_cast<u16>(mad->tid() % 9)}, is_smp(mad->mgmt_class()) ? 0U : 1U};
         if (mad && mad->route()) to.lid = Lid::permissive;
         if (!port.send(to, request, 1s)) return true;
         int replies = 0;
@@ -51,6 +54,7 @@ std::vector<std::byte> conversation(ByteSpan requests) {
 }  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
-    require(conversation(bytes_of(data, size)) == conversation(bytes_of(data, size)), "runs repeat exactly");
+    require(conversation(bytes_of(data, size)) == conversation(bytes_of(data, size)),
+            "runs repeat exactly");
     return 0;
 }

@@ -20,7 +20,8 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
         for (const auto& [id, record, field] : pairs) {
             if (!field->is_number() || field->is_array()) continue;
             const bool wide = field->width > 32;
-            const u64 read = wide ? mad_get_field64(theirs.data(), 0, id) : mad_get_field(theirs.data(), 0, id);
+            const u64 read =
+                wide ? mad_get_field64(theirs.data(), 0, id) : mad_get_field(theirs.data(), 0, id);
             require(field->read(ours) == read, field->name);
 
             const u64 value = next & all_ones(field->width);

@@ -24,7 +24,8 @@ void require_to_survive_a_capture(ByteSpan bytes) {
     std::vector<std::byte> file;
     append_capture_header(file);
     if (!mad || !append_message(file, sent(bytes))) return;
-    const bool is_control = mad->rmpp() && mad->rmpp()->get(&RmppHeader::rmpp_type) > RmppType::data;
+    const bool is_control =
+        mad->rmpp() && mad->rmpp()->get(&RmppHeader::rmpp_type) > RmppType::data;
 
     int messages = 0;
     const auto compare = [&](const Message& read) {
@@ -32,7 +33,8 @@ void require_to_survive_a_capture(ByteSpan bytes) {
         if (is_control) return;
         const ByteSpan payload = Mad::over(read.bytes)->payload();
         require(read.error.empty(), read.error);
-        require(payload.size() >= mad->payload().size() && std::ranges::equal(payload.first(mad->payload().size()), mad->payload()),
+        require(payload.size() >= mad->payload().size() &&
+                    std::ranges::equal(payload.first(mad->payload().size()), mad->payload()),
                 "the payload is read as it was written");
     };
     CaptureReader reader;
@@ -56,7 +58,8 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     hide_keys(blanked);
     const Message message = sent(bytes);
     if (Dissection{message}.error().empty()) {
-        require(printed(blanked, {Style::json}) == printed(bytes, {Style::json}), "no key is printed");
+        require(printed(blanked, {Style::json}) == printed(bytes, {Style::json}),
+                "no key is printed");
     }
     require_to_survive_a_capture(bytes);
     return 0;

@@ -15,12 +15,14 @@ namespace {
 void require_lossless_rewrite(const RecordInfo& record, ByteSpan bytes) {
     std::vector<std::byte> copy(record.size);
     for_each_leaf(record, [&](const FieldInfo& field) {
-        for (unsigned entry = 0; entry < field.width / field.value_width() && field.is_number(); ++entry) {
+        for (unsigned entry = 0; entry < field.width / field.value_width() && field.is_number();
+             ++entry) {
             require(field.write(copy, field.read(bytes, entry), entry), "what was read fits");
         }
         for (unsigned done = 0; done < field.width && !field.is_number(); done += 32) {
             const unsigned width = std::min(32U, field.width - done);
-            write_bits(std::span{copy}, field.offset + done, width, read_bits(bytes, field.offset + done, width));
+            write_bits(std::span{copy}, field.offset + done, width,
+                       read_bits(bytes, field.offset + done, width));
         }
     });
     require(std::ranges::equal(copy, bytes.first(record.size)), "rewriting is lossless");

@@ -17,7 +17,8 @@ void require_to_survive_cutting(Mad whole) {
     int messages = 0;
     const auto compare = [&](const Message& again) {
         require(++messages == 1 && again.error.empty(), "one message comes back");
-        require(std::ranges::equal(Mad::over(again.bytes)->payload(), whole.payload()), "with its data");
+        require(std::ranges::equal(Mad::over(again.bytes)->payload(), whole.payload()),
+                "with its data");
     };
     for (u32 twice = 2 * segments.size() + 1; twice > 1; --twice) {
         reassembler.push({0, 0, {}, {}, segments.write(twice / 2, buffer), {}}, compare);
@@ -42,11 +43,18 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     in_chunks(bytes_of(data, size), ib_mad_size, [&](ByteSpan datagram) {
         // CM has no response bit, so there the modifier gives the direction.
         const auto mad = Mad::over(datagram);
-        const bool back = mad && (mad->is_response() || (mad->mgmt_class() == MgmtClass::cm && mad->modifier() != 0));
+        const bool back = mad && (mad->is_response() ||
+                                  (mad->mgmt_class() == MgmtClass::cm && mad->modifier() != 0));
         const Address host{Lid{2}};
         const Address manager{Lid{1}};
         ++frame;
-        reassembler.push({frame, frame << frame % 34, back ? manager : host, back ? host : manager, datagram, {}}, take);
+        reassembler.push({frame,
+                          frame << frame % 34,
+                          back ? manager : host,
+                          back ? host : manager,
+                          datagram,
+                          {}},
+                         take);
         return true;
     });
     reassembler.finish(take);

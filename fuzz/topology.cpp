@@ -16,7 +16,9 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
         std::string crlf;
         for (const char c : text) crlf.append(c == '\n' ? "\r" : "").push_back(c);
         const Result<fake::Fabric> same = fake::parse_topology(crlf);
-        require(bool{same} == bool{fabric} && (!same || same->ports().size() == fabric->ports().size()), "CRLF changes nothing");
+        require(bool{same} == bool{fabric} &&
+                    (!same || same->ports().size() == fabric->ports().size()),
+                "CRLF changes nothing");
     }
     if (!fabric) return require_harmless_text(fabric.error().message), 0;
     for (const std::string& warning : fabric->warnings()) require_harmless_text(warning);
@@ -30,6 +32,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     }
     const FakeSa sa{std::move(*fabric)};
     const auto nodes = Client{sa.connect()}.call(sa::get_table<NodeRecord>());
-    require(nodes && !nodes->empty() && nodes->size() <= end_ports, "the SA lists the nodes that it reaches");
+    require(nodes && !nodes->empty() && nodes->size() <= end_ports,
+            "the SA lists the nodes that it reaches");
     return 0;
 }

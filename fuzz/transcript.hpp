@@ -20,7 +20,8 @@ public:
     /// Checks the text, and returns it.
     std::string finish() {
         statistics_.finish();
-        require(statistics_.totals.requests() + statistics_.totals.retries.count <= messages_, "no request is made up");
+        require(statistics_.totals.requests() + statistics_.totals.retries.count <= messages_,
+                "no request is made up");
         print_json(json_, statistics_);
         require_json_lines(json_.text());
         Output screen;

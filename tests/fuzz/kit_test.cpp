@@ -16,8 +16,10 @@ constexpr Registry with_ours = registry.with<test::Sample>();
 void check_valid(const RecordInfo& record, ByteSpan bytes) {
     for_each_leaf(record, [&](const FieldInfo& field) {
         INFO(field.name, " at ", field.offset);
-        if (field.kind == Kind::enumeration) CHECK_FALSE(find_name(field.names, field.read(bytes)).empty());
-        if (field.kind == Kind::reserved) CHECK(read_bits(bytes, field.offset, std::min<u16>(field.width, 56)) == 0);
+        if (field.kind == Kind::enumeration)
+            CHECK_FALSE(find_name(field.names, field.read(bytes)).empty());
+        if (field.kind == Kind::reserved)
+            CHECK(read_bits(bytes, field.offset, std::min<u16>(field.width, 56)) == 0);
     });
 }
 
@@ -41,7 +43,8 @@ TEST_CASE("each record, a user's own too, generates MADs that decode as it, with
 
 TEST_CASE("a generated table has its records, and a trailing array fits its MAD") {
     for (const std::size_t count : {0U, 1U, 40U}) {
-        CHECK(Mad::over(generate_table<NodeRecord>(count, 1))->table<NodeRecord>()->size() == count);
+        CHECK(Mad::over(generate_table<NodeRecord>(count, 1))->table<NodeRecord>()->size() ==
+              count);
     }
     for (u64 seed = 0; seed < 20; ++seed) {
         const Input mad = generate<MultiPathRecord>(seed);
@@ -59,15 +62,19 @@ TEST_CASE("mutation reaches every field, the length, the stride and the mask") {
         mutate(input, random);
         if (Mad::over(input) && Mad::over(input)->tid() != Mad::over(table)->tid()) continue;
         sizes.insert(input.size());
-        for (std::size_t i = 0; i < table.size() && input.size() == table.size(); ++i) changed_bits[i] |= input[i] ^ table[i];
+        for (std::size_t i = 0; i < table.size() && input.size() == table.size(); ++i)
+            changed_bits[i] |= input[i] ^ table[i];
     }
     const auto changed = [&](const FieldInfo& field, std::size_t start) {
-        return read_bits(ByteSpan{changed_bits}.subspan(start), field.offset, std::min<u16>(field.width, 56)) != 0;
+        return read_bits(ByteSpan{changed_bits}.subspan(start), field.offset,
+                         std::min<u16>(field.width, 56)) != 0;
     };
-    for_each_leaf(info<NodeRecord>, [&](const FieldInfo& field) { CHECK_MESSAGE(changed(field, 56), field.name); });
+    for_each_leaf(info<NodeRecord>,
+                  [&](const FieldInfo& field) { CHECK_MESSAGE(changed(field, 56), field.name); });
     CHECK(changed(field_info(&SaHeader::attribute_offset), 0));
     CHECK(changed(field_info(&SaHeader::component_mask), 0));
-    for (const std::size_t size : {55U, 56U, 56U + 107, 56U + 108, 56U + 224}) CHECK(sizes.contains(size));
+    for (const std::size_t size : {55U, 56U, 56U + 107, 56U + 108, 56U + 224})
+        CHECK(sizes.contains(size));
 }
 
 TEST_CASE("mutated sequences hold whole transfers, and stopped and unfinished ones") {
@@ -83,7 +90,8 @@ TEST_CASE("mutated sequences hold whole transfers, and stopped and unfinished on
                 if (message.error.find(fate) != std::string::npos) fates.insert(fate);
             }
         };
-        for (const Input& datagram : fuzz::detail::split_datagrams(sequence)) reassembler.push({0, 0, {}, {}, datagram, {}}, note);
+        for (const Input& datagram : fuzz::detail::split_datagrams(sequence))
+            reassembler.push({0, 0, {}, {}, datagram, {}}, note);
         reassembler.finish(note);
     }
     CHECK(fates.size() == 4);

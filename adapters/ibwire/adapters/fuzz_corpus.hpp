@@ -20,16 +20,19 @@ inline Result<> write_file(const std::filesystem::path& path, ByteSpan bytes) {
 }  // namespace detail
 
 /// Writes a file for each seed into `folder`, which it makes if need be.
-inline Result<> write_corpus(const std::filesystem::path& folder, const Registry& known = registry) {
+inline Result<> write_corpus(const std::filesystem::path& folder,
+                             const Registry& known = registry) {
     std::error_code shows_on_writing;
     std::filesystem::create_directories(folder, shows_on_writing);
     for (const Seed& seed : seeds(known)) {
-        if (Result<> written = detail::write_file(folder / seed.name, seed.bytes); !written) return written;
+        if (Result<> written = detail::write_file(folder / seed.name, seed.bytes); !written)
+            return written;
     }
     return success();
 }
 
-inline Result<> write_dictionary(const std::filesystem::path& path, const Registry& known = registry) {
+inline Result<> write_dictionary(const std::filesystem::path& path,
+                                 const Registry& known = registry) {
     const std::string text = dictionary(known);
     return detail::write_file(path, std::as_bytes(std::span{text}));
 }

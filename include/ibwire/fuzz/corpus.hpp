@@ -18,7 +18,8 @@ inline std::vector<Seed> seeds(const Registry& known = registry) {
     for (const Registry::Entry& entry : known.entries()) {
         const std::string name = std::to_string(all.size()) + '-' + std::string{entry.record->name};
         all.push_back({name, generate(entry, all.size(), known)});
-        if (entry.attribute.mgmt_class == MgmtClass::subn_adm) all.push_back({name + "-table", generate_table(entry, 3, all.size())});
+        if (entry.attribute.mgmt_class == MgmtClass::subn_adm)
+            all.push_back({name + "-table", generate_table(entry, 3, all.size())});
     }
     return all;
 }
@@ -36,7 +37,8 @@ inline std::string dictionary(const Registry& known = registry) {
         add(attribute.id, 2);
         if (attribute.mgmt_class == MgmtClass::any) continue;
         if (attribute.mgmt_class == MgmtClass::subn_adm) add(table_stride(record->size) / 8, 2);
-        const u64 start = u64{static_cast<u8>(attribute.dialect)} << 24 | u64{static_cast<u8>(attribute.mgmt_class)} << 16 |
+        const u64 start = u64{static_cast<u8>(attribute.dialect)} << 24 |
+                          u64{static_cast<u8>(attribute.mgmt_class)} << 16 |
                           u64{class_version(attribute.mgmt_class, attribute.dialect)} << 8;
         for (const Name& method : method_names) add(start | method.code, 4);
     }

@@ -15,7 +15,8 @@ namespace detail {
 /// A class in which the attribute's id means this record, and which has room for it.
 inline MgmtClass carrier_of(const Registry::Entry& entry, Random& random, const Registry& known) {
     const Attribute attribute = entry.attribute;
-    const bool routed = attribute.mgmt_class == MgmtClass::subn && attribute.dialect == Dialect::infiniband;
+    const bool routed =
+        attribute.mgmt_class == MgmtClass::subn && attribute.dialect == Dialect::infiniband;
     if (routed && random.one_in(2)) return MgmtClass::subn_directed;
     if (attribute.mgmt_class != MgmtClass::any) return attribute.mgmt_class;
     const Registry::Entry* of_sa = known.find(MgmtClass::subn_adm, attribute.id, attribute.dialect);
@@ -30,7 +31,8 @@ inline Method method_for(Attribute attribute, MgmtClass carrier, bool has_mask, 
     if (attribute.id == Notice::attribute.id) return sa ? Method::report : Method::trap;
     if (sa && !has_mask) return Method::get_resp;
     if (!sa) return random.one_of({Method::set, Method::get_resp});
-    return random.one_of({Method::get, Method::get_table, Method::set, Method::delete_, Method::get_resp, Method::get_resp});
+    return random.one_of({Method::get, Method::get_table, Method::set, Method::delete_,
+                          Method::get_resp, Method::get_resp});
 }
 
 /// The bits of one to three fields.
@@ -40,7 +42,8 @@ inline u64 some_mask(const RecordInfo& record, Random& random) {
         if (!field.is_filler() && field.mask() != 0) masks.push_back(field.mask());
     });
     u64 mask = 0;
-    for (std::size_t n = 1 + random.below(3); n > 0 && !masks.empty(); --n) mask |= random.pick(masks);
+    for (std::size_t n = 1 + random.below(3); n > 0 && !masks.empty(); --n)
+        mask |= random.pick(masks);
     return mask;
 }
 
@@ -51,14 +54,16 @@ inline void set_stride(Input& mad, std::size_t stride) {
 }  // namespace detail
 
 /// One MAD, a request or a reply, that carries a record of `entry`.
-inline Input generate(const Registry::Entry& entry, Random random, const Registry& known = registry) {
+inline Input generate(const Registry::Entry& entry, Random random,
+                      const Registry& known = registry) {
     const Attribute attribute = entry.attribute;
     const RecordInfo& record = *entry.record;
     const MgmtClass carrier = detail::carrier_of(entry, random, known);
     const u64 mask = detail::some_mask(record, random);
     const Method method = detail::method_for(attribute, carrier, mask != 0, random);
     const std::size_t start = attribute.offset_in(carrier);
-    Input mad(std::max(start + record.size, attribute.dialect == Dialect::infiniband ? ib_mad_size : 0));
+    Input mad(
+        std::max(start + record.size, attribute.dialect == Dialect::infiniband ? ib_mad_size : 0));
 
     if (carrier == MgmtClass::subn_directed) {
         const auto route = *view<DirectedRouteHeader>(mad);
@@ -79,11 +84,13 @@ inline Input generate(const Registry::Entry& entry, Random random, const Registr
 inline Input generate_table(const Registry::Entry& entry, std::size_t count, Random random) {
     const std::size_t stride = table_stride(entry.record->size);
     Input mad(SaHeader::wire_size + count * stride);
-    write_header(*view<MadHeader>(mad), entry.attribute, MgmtClass::subn_adm, Method::get_table_resp, random());
+    write_header(*view<MadHeader>(mad), entry.attribute, MgmtClass::subn_adm,
+                 Method::get_table_resp, random());
     view<RmppHeader>(mad)->set(&RmppHeader::active, true);
     detail::set_stride(mad, count == 0 ? 0 : stride);
     for (std::size_t i = 0; i < count; ++i) {
-        fill(*entry.record, std::span{mad}.subspan(SaHeader::wire_size + i * stride, entry.record->size), random);
+        fill(*entry.record,
+             std::span{mad}.subspan(SaHeader::wire_size + i * stride, entry.record->size), random);
     }
     return mad;
 }
@@ -102,7 +109,8 @@ Input generate_table(std::size_t count, u64 seed) {
 inline Input generate_any(Random random, const Registry& known = registry) {
     const Registry::Entry entry = random.pick(known.entries());
     const bool table = entry.attribute.mgmt_class == MgmtClass::subn_adm && random.one_in(2);
-    return table ? generate_table(entry, random.below(5), random()) : generate(entry, random(), known);
+    return table ? generate_table(entry, random.below(5), random())
+                 : generate(entry, random(), known);
 }
 
 }  // namespace ibwire::fuzz

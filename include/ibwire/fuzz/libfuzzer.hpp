@@ -1,6 +1,7 @@
 // The kit as libFuzzer's mutator, in one line:
 //
-//     extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t room, unsigned seed) {
+//     extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t room, unsigned
+//     seed) {
 //         return ibwire::fuzz::custom_mutator(data, size, room, seed);
 //     }
 #pragma once

@@ -55,23 +55,28 @@ private:
         const std::size_t headers = mad_.headers_size();
         const std::size_t step = table_stride(record_size());
         const std::size_t old_size = input_.size();
-        const std::size_t edge = random_.one_of({headers, headers + record_size(), headers + step, ib_mad_size,
-                                                 old_size + step, std::max(old_size, headers + step) - step});
+        const std::size_t edge =
+            random_.one_of({headers, headers + record_size(), headers + step, ib_mad_size,
+                            old_size + step, std::max(old_size, headers + step) - step});
         input_.resize(edge + random_.one_of<std::size_t>({0, 1, 1, 1, 2}) - 1);
         // What is added repeats the record before it.
-        for (std::size_t at = std::max(old_size, headers + step); at < input_.size(); ++at) input_[at] = input_[at - step];
+        for (std::size_t at = std::max(old_size, headers + step); at < input_.size(); ++at)
+            input_[at] = input_[at - step];
     }
 
     void stride() {
         const std::size_t right = table_stride(record_size());
         const std::size_t payload = mad_.payload().size();
-        set_stride(input_, random_.one_of<std::size_t>({0, 8, right - 8, right, right + 8, payload, payload + 8, 0xFFFF * 8}));
+        set_stride(input_, random_.one_of<std::size_t>({0, 8, right - 8, right, right + 8, payload,
+                                                        payload + 8, 0xFFFF * 8}));
     }
 
     void component_mask() {
         const u64 old = mad_.sa()->get(&SaHeader::component_mask);
         const u64 fields = entry_ != nullptr ? some_mask(*entry_->record, random_) : random_();
-        view<SaHeader>(input_)->set(&SaHeader::component_mask, random_.one_of<u64>({0, ~u64{0}, fields, old ^ fields, old | fields}));
+        view<SaHeader>(input_)->set(
+            &SaHeader::component_mask,
+            random_.one_of<u64>({0, ~u64{0}, fields, old ^ fields, old | fields}));
     }
 
     Input& input_;
@@ -92,6 +97,10 @@ inline std::vector<Input> split_datagrams(const Input& input) {
 /// The RMPP segments of a fresh table, or else one fresh MAD.
 inline std::vector<Input> fresh_datagrams(Random& random, const Registry& known) {
     Input message = generate_any(random(), known);
+    // Few records make a transfer, so draw again.
+    for (std::size_t tries = random.below(16); tries > 0 && !Mad::over(message)->rmpp(); --tries) {
+        message = generate_any(random(), known);
+    }
     const Mad mad = *Mad::over(message);
     if (!mad.rmpp() || mad.dialect() != Dialect::infiniband) return {std::move(message)};
     const RmppSegments segments{mad};
@@ -137,7 +146,8 @@ inline void mutate_sequence(Input& sequence, Random& random, const Registry& kno
     case 5: {
         Input answer = random.pick(datagrams);
         if (!random.one_in(4)) answer[3] ^= std::byte{response_bit};
-        const RmppType type = random.one_of({RmppType::ack, RmppType::stop, RmppType::abort, RmppType::none});
+        const RmppType type =
+            random.one_of({RmppType::ack, RmppType::stop, RmppType::abort, RmppType::none});
         view<RmppHeader>(answer)->set(&RmppHeader::rmpp_type, type);
         datagrams.insert(somewhere(count + 1), std::move(answer));
         break;

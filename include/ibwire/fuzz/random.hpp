@@ -25,10 +25,14 @@ public:
     constexpr bool one_in(std::size_t count) { return below(count) == 0; }
 
     /// From a range that is not empty.
-    constexpr const auto& pick(const auto& choices) { return std::data(choices)[below(std::size(choices))]; }
+    constexpr const auto& pick(const auto& choices) {
+        return std::data(choices)[below(std::size(choices))];
+    }
 
     template <class T>
-    constexpr T one_of(std::initializer_list<T> choices) { return pick(choices); }
+    constexpr T one_of(std::initializer_list<T> choices) {
+        return pick(choices);
+    }
 
 private:
     u64 state_;

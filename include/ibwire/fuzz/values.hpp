@@ -28,8 +28,9 @@ inline u64 valid_number(const FieldInfo& field, Random& random) {
 inline u64 borderline_number(const FieldInfo& field, u64 current, Random& random) {
     const u64 most = all_ones(field.value_width());
     const u64 power = u64{1} << random.below(field.value_width());
-    return most & random.one_of<u64>({0, 1, most, most - 1, most / 2, most / 2 + 1, power, power - 1,
-                                      current + 1, current - 1, current ^ power, random()});
+    return most &
+           random.one_of<u64>({0, 1, most, most - 1, most / 2, most / 2 + 1, power, power - 1,
+                               current + 1, current - 1, current ^ power, random()});
 }
 
 inline void fill_randomly(MutableByteSpan bytes, Random& random) {
@@ -40,18 +41,22 @@ inline void fill(const RecordInfo& record, MutableByteSpan bytes, Random& random
 
 namespace detail {
 
-inline void write_number(const FieldInfo& field, MutableByteSpan bytes, u64 number, std::size_t entry = 0) {
+inline void write_number(const FieldInfo& field, MutableByteSpan bytes, u64 number,
+                         std::size_t entry = 0) {
     if (!field.write(bytes, number & all_ones(field.value_width()), entry)) std::abort();
 }
 
-inline void fill_entry(const FieldInfo& field, MutableByteSpan bytes, std::size_t entry, Random& random) {
+inline void fill_entry(const FieldInfo& field, MutableByteSpan bytes, std::size_t entry,
+                       Random& random) {
     if (field.is_number()) return write_number(field, bytes, valid_number(field, random), entry);
     const MutableByteSpan own = field.slice(bytes, entry);
     if (field.kind == Kind::record) return fill(*field.record, own, random);
     fill_randomly(own, random);
     if (field.kind == Kind::gid) {
         constexpr u64 multicast_prefix = 0xFF12'401B'FFFF'0000;
-        Gid{random.one_of({Gid::link_local_prefix, multicast_prefix}), Guid{random() >> random.below(64)}}.store(own.data());
+        Gid{random.one_of({Gid::link_local_prefix, multicast_prefix}),
+            Guid{random() >> random.below(64)}}
+            .store(own.data());
     } else if (field.kind == Kind::text) {
         const std::size_t size = random.below(own.size());
         for (std::size_t i = 0; i < own.size(); ++i) {
@@ -94,7 +99,8 @@ inline void fill(const RecordInfo& record, MutableByteSpan bytes, Random& random
     for (int tries = 0; tries < most_tries; ++tries) {
         detail::fill_once(record, bytes, random);
         overlay = record.overlay(bytes.data());
-        const bool selects = record.overlay == no_overlay || overlay != nullptr || tries >= tries_for_overlay;
+        const bool selects =
+            record.overlay == no_overlay || overlay != nullptr || tries >= tries_for_overlay;
         if (selects && detail::counts_fit(record, bytes)) break;
     }
     for (const FieldInfo& field : record.fields) {
@@ -117,14 +123,17 @@ inline void mutate_field(const RecordInfo& record, MutableByteSpan bytes, Random
     if (field->kind == Kind::reserved) {
         write_bits(bytes, field->offset + random.below(field->width), 1, random());
     } else if (field->is_number()) {
-        const u64 number = random.one_in(3) ? valid_number(*field, random)
-                                            : borderline_number(*field, field->read(bytes, entry), random);
+        const u64 number = random.one_in(3)
+                               ? valid_number(*field, random)
+                               : borderline_number(*field, field->read(bytes, entry), random);
         detail::write_number(*field, bytes, number, entry);
-    } else if (const RecordInfo* inner = field->kind == Kind::overlay ? record.overlay(bytes.data()) : field->record) {
+    } else if (const RecordInfo* inner =
+                   field->kind == Kind::overlay ? record.overlay(bytes.data()) : field->record) {
         mutate_field(*inner, field->slice(bytes, entry), random);
     } else if (random.one_in(2)) {
         // Text with no end, with none at all, or with what a terminal or a JSON reader trips on.
-        std::ranges::fill(field->slice(bytes, entry), std::byte{random.one_of<u8>({0, 0xFF, 'A', '"', '%', 0x1B})});
+        std::ranges::fill(field->slice(bytes, entry),
+                          std::byte{random.one_of<u8>({0, 0xFF, 'A', '"', '%', 0x1B})});
     } else if (random.one_in(2)) {
         fill_randomly(field->slice(bytes, entry), random);
     } else {
