@@ -18,7 +18,8 @@ int main(int argc, char** argv) {
         };
     };
     app.add_flag_callback("--manual", printing(manual_page), "Print the manual page, in roff");
-    app.add_flag_callback("--completion", printing(bash_completion), "Print a completion script for bash");
+    app.add_flag_callback("--completion", printing(bash_completion),
+                          "Print a completion script for bash");
 
     Command chosen;
     add_decode_commands(app, chosen);
