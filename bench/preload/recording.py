@@ -24,11 +24,11 @@ with tempfile.TemporaryDirectory() as folder:
     if lines.count(b" SubnDR ") != carried:
         sys.exit(f"ibsim carried {carried} MADs, but the trace has {lines.count(b' SubnDR ')}")
 
-    # In turns, so that a change in the machine's load meets both alike.
-    ours, plain = [], []
+    # The machine's speed drifts by more than the recorder costs, so only neighbours are compared.
+    pairs = []
     for _ in range(PAIRS):
         trace.unlink()
-        ours.append(sweep(tree, recorded).seconds)
-        plain.append(sweep(tree).seconds)
-    row(f"record OpenSM's sweep, all {carried} MADs", "s", min(ours), "unrecorded",
-        min(plain), WITHIN_10_PERCENT)
+        pairs.append((sweep(tree, recorded).seconds, sweep(tree).seconds))
+    ours, plain = sorted(pairs, key=lambda pair: pair[0] / pair[1])[PAIRS // 2]
+    row(f"record OpenSM's sweep, all {carried} MADs", "s", ours, "unrecorded", plain,
+        WITHIN_10_PERCENT)
