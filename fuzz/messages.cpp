@@ -57,7 +57,12 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     std::vector<std::byte> blanked(bytes.begin(), bytes.end());
     hide_keys(blanked);
     const Message message = sent(bytes);
-    if (Dissection{message}.error().empty()) {
+    // Where it cannot tell, the recorder blanks the whole payload.
+    const auto is_blank = [](ByteSpan data) {
+        return std::ranges::count(data, std::byte{}) == std::ssize(data);
+    };
+    if (Dissection{message}.error().empty() &&
+        (Dissection{message}.records().empty() || !is_blank(Mad::over(blanked)->payload()))) {
         require(printed(blanked, {Style::json}) == printed(bytes, {Style::json}),
                 "no key is printed");
     }

@@ -57,6 +57,7 @@ private:
     ByteSpan read_all(ByteSpan bytes, auto& deliver) {
         if (format_ == Format::unknown && !read_magic(bytes)) return bytes;
         while (!bytes.empty()) {
+            prefetch(bytes);
             Frame frame;
             const detail::Step step = format_ == Format::pcap ? pcap_.read(bytes, frame, damage_)
                                                               : pcapng_.read(bytes, frame, damage_);
@@ -70,6 +71,14 @@ private:
             bytes = bytes.subspan(step.size);
         }
         return bytes;
+    }
+
+    /// Each record's place follows from the one before, so the processor cannot run ahead by
+    /// itself.
+    static void prefetch(ByteSpan bytes) {
+        constexpr std::size_t from = 640, to = 1024, cache_line = 64;
+        if (bytes.size() < to) return;
+        for (std::size_t at = from; at < to; at += cache_line) __builtin_prefetch(&bytes[at]);
     }
 
     [[gnu::noinline]] void hold(ByteSpan bytes) {
