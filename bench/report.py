@@ -13,7 +13,8 @@ WITHIN_10_PERCENT = 1 / 1.1
 
 def row(work: str, unit: str, ours: float, peer: str, peer_value: float, target: float) -> None:
     """`target` is the wanted ratio of `peer_value` to `ours`; zero if there is none."""
-    print(work, unit, f"{ours:.6g}", peer, f"{peer_value:.6g}", f"{target:.6g}", sep="\t", flush=True)
+    print(work, unit, f"{ours:.6g}", peer, f"{peer_value:.6g}", f"{target:.6g}",
+          sep="\t", flush=True)
 
 
 def run_quietly(command: Command, status: int = 0) -> None:

@@ -28,8 +28,8 @@ def captures() -> Iterator[bytes]:
         yield c.section() + c.interface(link, resolution=9, offset=1) + c.packet(frame, 5)
     yield c.section() + c.interface(c.RAW_IP) + c.block(3, struct.pack("<I", len(ipv4)) + ipv4)
     yield c.fabric_capture([(c.sa(c.GET_TABLE, 0x11, 1), 2, 1), *((s, 1, 2) for s in SEGMENTS)])
-    yield c.fabric_capture([(c.cm(0x10, 1), 1, 2), (c.cm(0x11, 2, 1), 2, 1), (c.cm(0x13, 2, 1), 2, 1),
-                            (c.cm(0x12, 1, 2), 1, 2)])
+    yield c.fabric_capture([(c.cm(0x10, 1), 1, 2), (c.cm(0x11, 2, 1), 2, 1),
+                            (c.cm(0x13, 2, 1), 2, 1), (c.cm(0x12, 1, 2), 1, 2)])
     yield c.fabric_capture([(c.directed(c.GET, 0x15, 1, [0] + [1] * 20),), (PORT,)])
 
 
@@ -63,7 +63,8 @@ rtguid=0x30
 Rt	2 "R-0000000000000030"		# "router"
 [2](31) 	"S-0000000000000020"[2]		# lid 8 lmc 0 "leaf" lid 2 4xFDR10
 """
-    yield b"""CA     4  1 0x0000000000000011 4x EDR - SW     2  1 0x0000000000000020 ( 'host' - 'leaf' )
+    yield b"""
+CA     4  1 0x0000000000000011 4x EDR - SW     2  1 0x0000000000000020 ( 'host' - 'leaf' )
 SW     2  1 0x0000000000000020 4x EDR - CA     4  1 0x0000000000000011 ( 'leaf' - 'host' )
 SW     2  2 0x0000000000000020 4x ???                                    'leaf'
 """

@@ -21,7 +21,8 @@ def speed(name: str, path: Path) -> None:
 
     filtering = tshark(*ERRORS)
     row(f"`cat`, {name}", "s", seconds(["cat", path], runs=9), "`tshark -Y`", filtering, 0)
-    row(f"`decode --errors`, {name}", "s", ours("decode", "--errors"), "`tshark -Y`", filtering, 100)
+    row(f"`decode --errors`, {name}", "s", ours("decode", "--errors"), "`tshark -Y`", filtering,
+        100)
     row(f"`stats`, {name}", "s", ours("stats"), "`tshark -Y`", filtering, 50)
     row(f"`decode`, {name}", "s", ours("decode"), "`tshark`", tshark(), 30)
     row(f"`decode -v`, {name}", "s", ours("decode", "-v"), "`tshark -V`", tshark("-V", runs=1), 40)

@@ -87,7 +87,8 @@ def everyday_traffic(rounds: int) -> Iterator[Message]:
         yield c.sa(c.GET_RESP, 0x35, tid, path, 0x0C, status=0x300 * (turn % 5 == 0)), 1, host
         counters = [chance.getrandbits(chance.randint(30, 50)) for _ in range(8)]
         yield c.mad(c.PERF, c.GET, 0x1D, tid + 1, bytes(41) + b"\1"), 1, host
-        yield c.mad(c.PERF, c.GET_RESP, 0x1D, tid + 1, struct.pack(">41xB6x8Q", 1, *counters)), host, 1
+        extended = struct.pack(">41xB6x8Q", 1, *counters)
+        yield c.mad(c.PERF, c.GET_RESP, 0x1D, tid + 1, extended), host, 1
         for mad, from_client in connection(chance):
             yield (mad, host, other) if from_client else (mad, other, host)
         if turn % 20 == 0:
@@ -126,7 +127,8 @@ def huge_tables() -> Path:
     def messages() -> Iterator[Message]:
         yield c.sa(c.GET_TABLE, 0x11, 1), 2, 1
         yield from ((s, 1, 2) for s in c.table(0x11, 1, [node(n + 1) for n in range(48_000)]))
-    return a_million_of("tables.pcapng", written("table.pcap", lambda: c.fabric_capture(messages())))
+    once = written("table.pcap", lambda: c.fabric_capture(messages()))
+    return a_million_of("tables.pcapng", once)
 
 
 def omni_path() -> Path:

@@ -8,28 +8,12 @@ import time
 from pathlib import Path
 
 from lab.fabric import Fabric
-from lab.fat_tree import fat_tree
+from lab.fat_tree import fat_tree, three_levels
 from report import peak_memory, row, seconds
 
 QUERIES = Path(sys.argv[1]).resolve()
-RADIX = 32
 # The work is the same; the rest is that 100 times the nodes no longer fit in the cache.
-ABOUT_THE_SAME = 1 / 2
-
-
-def three_levels(pods: int) -> str:
-    """Each pod has 1,024 hosts and 64 switches, under 1,024 core switches."""
-    lines = [f'Switch {pods} "core{core}"' for core in range(RADIX * RADIX)]
-    for pod in range(pods):
-        for n in range(RADIX):
-            lines.append(f'Switch {2 * RADIX} "middle{pod}-{n}"')
-            lines += [f'[{RADIX + up + 1}] "core{n * RADIX + up}"[{pod + 1}]'
-                      for up in range(RADIX)]
-            lines.append(f'Switch {2 * RADIX} "leaf{pod}-{n}"')
-            lines += [f'[{RADIX + up + 1}] "middle{pod}-{up}"[{n + 1}]' for up in range(RADIX)]
-            for host in range(RADIX):
-                lines += [f'Hca 1 "node{pod}-{n}-{host}"', f'[1] "leaf{pod}-{n}"[{host + 1}]']
-    return "\n".join(lines)
+ABOUT_THE_SAME = 1 / 1.5
 
 
 def measured(what: str, topology: Path) -> float:

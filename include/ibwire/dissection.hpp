@@ -76,7 +76,7 @@ private:
     bool is_selective() const {
         if (mad_->mgmt_class() != MgmtClass::subn_adm || mad_->is_response()) return false;
         return mad_->method() != Method::report &&
-               !(mad_->method() == Method::set && is_shared_attribute());
+               (mad_->method() != Method::set || !is_shared_attribute());
     }
 
     bool has_payload() const {

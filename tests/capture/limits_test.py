@@ -67,7 +67,7 @@ class Limits(unittest.TestCase):
         mads = (FIRST[:8] + struct.pack(">Q", tid) + FIRST[16:] for tid in range(1_000_000))
         _, out, complaint = self.feed("decode - --tid 0,999999", itertools.chain(
             [c.pcap_header(c.INFINIBAND)], records(mads)))
-        self.assertRegex(out, "(?s)^ +1 .*dropped at the limit of 16384.*\n1000000 .*never finished")
+        self.assertRegex(out, "^ +1 .*dropped at the limit of 16384.*\n1000000 .*never finished")
         self.assertIn("1000000 messages are damaged or incomplete", complaint)
 
     def test_a_transfer_that_never_ends(self):

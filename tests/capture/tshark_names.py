@@ -18,12 +18,14 @@ HEADER = {
 IGNORED = re.compile("|".join([
     # Outside the record, or a heading, or reserved.
     r"(lrh|grh|bth|deth|mad|rmpp|smplid|smpdirected|invariant|variant)(\..*)?",
-    r"portcounters(_ext)?|classportinfo|.*reserved\d?|cm\.req\.ip_cm|p_keytable\.p_keytableblock",
+    r"portcounters(_ext)?|classportinfo|.*reserved\d?|cm\.req\.ip_cm",
+    r"p_keytable\.p_keytableblock",
     # tshark 4.0 masks these two wrongly. Linux and python-rdma agree with us.
     r"cm\.req\.(prim|alt)_(flowlabel|pktrate)",
     r"sa\.drdlid",
     # Parts of a value that is compared whole.
-    r"portinfo\.capabilitymask\..*|cm\.req\.serviceid\.(prefix|protocol)|p_keytable\.membershiptype",
+    r"portinfo\.capabilitymask\..*|cm\.req\.serviceid\.(prefix|protocol)",
+    r"p_keytable\.membershiptype",
 ]))
 
 

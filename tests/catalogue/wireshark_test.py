@@ -29,7 +29,7 @@ NAMES = pairs("""
 
     capmask=capability_mask capmask2=capability_mask2 redirect.flowlabel=redirect_fl
     trap.flowlabel=trap_fl trap.hoplimit=trap_hl mastersml=master_sm_sl
-    pkey8=p_key_8b pkey10=p_key_10b
+    vl.cap=vl_cap_count pkey8=p_key_8b pkey10=p_key_10b
     trapqpair=sm_trap_qp saqpair=sa_qp portinfo.timeout=subnet_timeout vl15credit=vl15_credit_rate
     multicastpkeytrapenabled=multicast_p_key_trap_suppression_enabled
     portltpcrc.supported=port_ltp_crc_mode_supported portltpcrc.enabled=port_ltp_crc_mode_enabled

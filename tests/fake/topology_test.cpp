@@ -151,6 +151,10 @@ TEST_CASE("how a file was saved makes no difference") {
         CHECK(outline(text.substr(0, text.size() - 1)) == expected);
     }
     CHECK(outline(replaced(listed, "' - '", "'\xC2\xA0-\xC2\xA0'")) == outline(listed));
+    CHECK(outline(replaced(listed, "( 'bob's - box'", "( 'bob's\u00A0- box'")) == outline(listed));
+    CHECK(outline(replaced(replaced(listed, "'", "\u2019"), "-", "\u2013")) == outline(listed));
+    CHECK(outline(replaced(discovered, "\"", "\u201D")) == outline(discovered));
+    CHECK(outline(replaced(discovered, "\n", "\x1b[0m\n\x1b[1;32m")) == outline(discovered));
     for (const char* tab : {" ", "", "\xC2\xA0"}) {
         CHECK(outline(replaced(discovered, "\t", tab)) == outline(discovered));
     }

@@ -37,8 +37,9 @@ class Installed(unittest.TestCase):
 
     def test_pkg_config(self):
         for package, program in {"ibwire": "codec", "ibwire-umad": "umad"}.items():
-            flags = self.run_here("pkg-config", f"--define-variable=prefix={self.prefix}", "--cflags",
-                                  "--libs", package, PKG_CONFIG_PATH=f"{self.prefix}/share/pkgconfig")
+            flags = self.run_here("pkg-config", f"--define-variable=prefix={self.prefix}",
+                                  "--cflags", "--libs", package,
+                                  PKG_CONFIG_PATH=f"{self.prefix}/share/pkgconfig")
             self.run_here("g++", "-std=c++20", f"{program}.cpp", "-o", program, *shlex.split(flags))
         self.assertEqual(self.run_here("./codec"), "7\n")
 

@@ -3,6 +3,8 @@
 
 import argparse
 
+RADIX = 32
+
 
 def fat_tree(leaves: int, spines: int, hosts_per_leaf: int) -> str:
     """Nodes are named leaf0, spine0, node0 and so on. Every leaf has a link to every spine."""
@@ -23,6 +25,21 @@ def fat_tree(leaves: int, spines: int, hosts_per_leaf: int) -> str:
         lines += [f'[{port}] "{peer}"[{far}]' for port, (peer, far) in enumerate(peers, 1)]
         lines.append("")
     return "\n".join(lines) + "\n"
+
+
+def three_levels(pods):
+    """Each pod has 1,024 hosts and 64 switches, under 1,024 core switches."""
+    lines = [f'Switch {pods} "core{core}"' for core in range(RADIX * RADIX)]
+    for pod in range(pods):
+        for n in range(RADIX):
+            lines.append(f'Switch {2 * RADIX} "middle{pod}-{n}"')
+            lines += [f'[{RADIX + up + 1}] "core{n * RADIX + up}"[{pod + 1}]'
+                      for up in range(RADIX)]
+            lines.append(f'Switch {2 * RADIX} "leaf{pod}-{n}"')
+            lines += [f'[{RADIX + up + 1}] "middle{pod}-{up}"[{n + 1}]' for up in range(RADIX)]
+            for host in range(RADIX):
+                lines += [f'Hca 1 "node{pod}-{n}-{host}"', f'[1] "leaf{pod}-{n}"[{host + 1}]']
+    return "\n".join(lines)
 
 
 if __name__ == "__main__":

@@ -21,8 +21,7 @@ foreach name, sources : {
   preloads += shared_module(name, sources, name_prefix: '',
     include_directories: tool_includes,
     dependencies: [ibwire_dep, libibumad, threads, dependency('dl')],
-    link_args: ['-Wl,--wrap=write',
-      '-Wl,--version-script=' + meson.current_source_dir() / 'preload/exports.map'],
+    link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'preload/exports.map',
     link_depends: 'preload/exports.map',
     override_options: ['b_sanitize=none'],
     install: true, install_dir: get_option('libdir') / 'ibwire')

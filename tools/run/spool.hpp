@@ -6,7 +6,7 @@
 #include <pthread.h>
 #include <sys/shm.h>
 #include <sys/stat.h>
-#include <sys/uio.h>
+#include <unistd.h>
 
 #include <atomic>
 #include <mutex>
@@ -112,11 +112,9 @@ private:
         return reinterpret_cast<std::intptr_t>(memory) != -1 ? memory : nullptr;
     }
 
-    /// With `writev`, because the recorder's `write` leads here.
     static bool write_all(int trace, ByteSpan bytes) {
         while (!bytes.empty()) {
-            const iovec part{const_cast<std::byte*>(bytes.data()), bytes.size()};
-            const ssize_t size = writev(trace, &part, 1);
+            const ssize_t size = write(trace, bytes.data(), bytes.size());
             if (size >= 0) bytes = bytes.subspan(static_cast<std::size_t>(size));
             else if (errno != EINTR) return false;
         }

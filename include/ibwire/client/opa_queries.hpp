@@ -6,13 +6,6 @@
 
 namespace ibwire::opa {
 
-/// The SA has exactly one of each of these, and refuses GetTable for them.
-constexpr Method method_for(Attribute attribute) {
-    const bool single =
-        attribute == ClassPortInfo::attribute || attribute == FabricInfoRecord::attribute;
-    return single ? Method::get : Method::get_table;
-}
-
 /// The SA wants to be told which part of a cable's memory to read: this is the 128 bytes that
 /// describe the cable, which come back as two records.
 inline constexpr Query<CableInfoRecord> cable_description =
@@ -46,7 +39,8 @@ template <Listable R, SelectorOf<R> S = by::All>
 Call<R, Records<R>> records(const S& selector = {}) {
     Query<R> query;
     if constexpr (std::same_as<R, CableInfoRecord>) query = cable_description;
-    return sa::request(method_for(R::attribute), narrowed(query, selector), read_table<R>);
+    const Method method = is_singular(R::attribute) ? Method::get : Method::get_table;
+    return sa::request(method, narrowed(query, selector), read_table<R>);
 }
 
 /// A port selector names the destination. For full control, give `sa::get_table` a query.

@@ -104,12 +104,9 @@ private:
         view<MadHeader>(bytes_)->set(&MadHeader::attribute_modifier, modifier);
     }
 
-    /// What there is only one of cannot be had as a table.
     static Method method_for(Attribute attribute) {
         if (attribute.id == TraceRecord::attribute.id) return Method::get_trace_table;
-        const bool single = attribute.id == ClassPortInfo::attribute.id ||
-                            attribute == opa::FabricInfoRecord::attribute;
-        return single ? Method::get : Method::get_table;
+        return is_singular(attribute) ? Method::get : Method::get_table;
     }
 
     Registry::Entry entry_;

@@ -77,7 +77,7 @@ inline bool is_bare_table(std::size_t size, const Registry::Entry& as) {
 inline Error wrong_block(const HexBlock& block, const std::string& why) {
     if (!block.problem.empty()) return Error::malformed(block.problem);
     const std::string first = std::to_string(block.first_line);
-    const std::string place = block.first_line == 0 ? "the input"
+    const std::string place = block.first_line == 0 ? "this is no pcap or pcapng file"
                               : block.first_line == block.last_line
                                   ? "line " + first
                                   : "lines " + first + " to " + std::to_string(block.last_line);

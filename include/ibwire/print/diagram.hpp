@@ -1,35 +1,12 @@
 // A layout as a picture of its bits, and as a table of its fields.
 #pragma once
 
-#include <ibwire/core/record_info.hpp>
 #include <ibwire/print/output.hpp>
+#include <ibwire/print/placed_fields.hpp>
 
 #include <vector>
 
 namespace ibwire {
-
-/// A field whose offset and mask bit count from the start of the outermost record.
-struct PlacedField : FieldInfo {
-    std::string path;  ///< Such as `node_info.node_guid`. Empty for reserved bits.
-};
-
-/// Every field in wire order, with nested records flattened.
-inline std::vector<PlacedField> placed_fields(const RecordInfo& record) {
-    std::vector<PlacedField> placed;
-    for (const FieldInfo& field : record.fields) {
-        if (field.kind != Kind::record || field.is_array()) {
-            placed.push_back({field, std::string{field.name}});
-            continue;
-        }
-        for (PlacedField& inner : placed_fields(*field.record)) {
-            inner.offset = static_cast<u16>(inner.offset + field.offset);
-            inner.mask_bit = static_cast<u16>(inner.mask_bit + field.mask_bit);
-            if (!inner.is_filler()) inner.path = std::string{field.name} + '.' + inner.path;
-            placed.push_back(std::move(inner));
-        }
-    }
-    return placed;
-}
 
 /// "12" for the start of byte 12, and "12.3" for three bits into it.
 inline std::string offset_text(const FieldInfo& field) {

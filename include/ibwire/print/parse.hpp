@@ -3,6 +3,7 @@
 
 #include <ibwire/core/entries.hpp>
 #include <ibwire/core/error.hpp>
+#include <ibwire/print/placed_fields.hpp>
 #include <ibwire/print/spelling.hpp>
 
 namespace ibwire {
@@ -22,19 +23,11 @@ enum class Fields : u8 { stored, stored_and_derived };
 inline std::vector<NamedField> named_fields(const RecordInfo& record,
                                             Fields which = Fields::stored) {
     std::vector<NamedField> all;
-    for (const FieldInfo& field : record.fields) {
-        if (field.kind == Kind::record && !field.is_array()) {
-            for (NamedField& inner : named_fields(*field.record, which)) {
-                inner.path.insert(0, std::string{field.name} + '.');
-                inner.owner_at += field.offset / 8U;
-                inner.field.offset = static_cast<u16>(inner.field.offset + field.offset);
-                inner.field.mask_bit = static_cast<u16>(inner.field.mask_bit + field.mask_bit);
-                if (field.summary == Summary::never) inner.field.summary = Summary::never;
-                all.push_back(std::move(inner));
-            }
-        } else if (field.is_derived() ? which == Fields::stored_and_derived : field.width != 0) {
-            if (!field.is_filler()) all.push_back({std::string{field.name}, field, &record});
-        }
+    for (const PlacedField& field : placed_fields(record)) {
+        const bool wanted =
+            field.is_derived() ? which == Fields::stored_and_derived : field.width != 0;
+        if (wanted && !field.is_filler())
+            all.push_back({field.path, field, field.owner, field.owner_at});
     }
     return all;
 }

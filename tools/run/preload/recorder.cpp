@@ -22,10 +22,12 @@ void complain(const Error& error) {
     if (!parent || send(*parent, text.data(), text.size(), MSG_NOSIGNAL) < 0) warn(text);
 }
 
-/// Given the trace's descriptor. Null if there is none.
-Spool* spool_of(int trace) {
+ssize_t spooled_write(int trace, const void* bytes, std::size_t size) {
     static Spool* const spool = Spool::attach(trace);
-    return spool;
+    if (spool == nullptr) return write(trace, bytes, size);
+    return spool->add(trace, {static_cast<const std::byte*>(bytes), size})
+               ? static_cast<ssize_t>(size)
+               : -1;
 }
 
 /// While it lives, nothing that the recorder does shows in the program: not in `errno`, not as a
@@ -132,7 +134,8 @@ int start_recording(int id, const char* device, int number) {
     const Unnoticed unnoticed{true};
     Result<LocalPort> port = resolve(device, number);
     Result<TraceWriter> trace =
-        port ? TraceWriter::append(path, {.show_keys = std::getenv(show_keys_variable) != nullptr})
+        port ? TraceWriter::append(path, {.show_keys = std::getenv(show_keys_variable) != nullptr},
+                                   spooled_write)
              : port.error();
     if (trace) {
         Recorded::add(id, std::make_shared<RecordedPort>(*std::move(trace), *std::move(port),
@@ -147,18 +150,6 @@ int start_recording(int id, const char* device, int number) {
 }  // namespace ibwire::tool
 
 using namespace ibwire::tool;
-
-// The linker sends this library's own calls to `write`, which are all TraceWriter's, here.
-extern "C" {
-ssize_t spooled_write(int trace, const std::byte* bytes, std::size_t size) asm("__wrap_write");
-ssize_t direct_write(int trace, const std::byte* bytes, std::size_t size) asm("__real_write");
-}
-
-ssize_t spooled_write(int trace, const std::byte* bytes, std::size_t size) {
-    Spool* const spool = spool_of(trace);
-    if (spool == nullptr) return direct_write(trace, bytes, size);
-    return spool->add(trace, {bytes, size}) ? static_cast<ssize_t>(size) : -1;
-}
 
 int umad_open_port(const char* device, int number) {
     static auto* const real = next<decltype(umad_open_port)>("umad_open_port");

@@ -73,9 +73,7 @@ public:
             return Error::malformed("attribute " + to_hex(attribute.id, 4) + " is " +
                                     std::string{shelf.layout->name});
         }
-        const bool only_one = attribute.id == ClassPortInfo::attribute.id ||
-                              attribute == opa::FabricInfoRecord::attribute;
-        if (only_one) shelf = {&layout};
+        if (is_singular(attribute)) shelf = {&layout};
         const auto [place, is_new] =
             shelf.distinct.emplace(reinterpret_cast<const char*>(record.data()), record.size());
         if (is_new) shelf.added.push_back(std::as_bytes(std::span{*place}));

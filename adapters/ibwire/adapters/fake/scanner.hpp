@@ -3,7 +3,39 @@
 
 #include <ibwire/core/digits.hpp>
 
+#include <algorithm>
+#include <deque>
+
 namespace ibwire::fake {
+
+/// `line` as the tool printed it, before a terminal coloured it or an editor set its spaces and
+/// punctuation. A result that differs is kept in `store`.
+inline std::string_view as_printed(std::string_view line, std::deque<std::string>& store) {
+    const auto is_added = [](char c) { return c == '\x1B' || static_cast<u8>(c) >= 0x80; };
+    if (std::none_of(line.begin(), line.end(), is_added)) return line;
+
+    constexpr std::pair<std::string_view, char> typeset[] = {
+        {"\u00A0", ' '}, {"\u2018", '\''}, {"\u2019", '\''}, {"\u201C", '"'},
+        {"\u201D", '"'}, {"\u2013", '-'},  {"\u2014", '-'}};
+    // Where the plain quotes are still there, curly ones and dashes are part of a name.
+    const bool has_plain_quotes = line.find_first_of("'\"") != std::string_view::npos;
+    const auto undone = std::span{typeset}.first(has_plain_quotes ? 1 : std::size(typeset));
+    std::string& plain = store.emplace_back();
+    while (!line.empty()) {
+        const std::size_t colour_end =
+            line.starts_with("\x1B[") ? line.find_first_not_of("0123456789;", 2) : line.size();
+        if (colour_end < line.size() && (line[colour_end] == 'm' || line[colour_end] == 'K')) {
+            line.remove_prefix(colour_end + 1);
+            continue;
+        }
+        const auto found = std::find_if(undone.begin(), undone.end(), [&](const auto& pair) {
+            return line.starts_with(pair.first);
+        });
+        plain += found != undone.end() ? found->second : line.front();
+        line.remove_prefix(found != undone.end() ? found->first.size() : 1);
+    }
+    return plain;
+}
 
 /// Every call skips blanks first, so that it does not matter what became of the tabs, and consumes
 /// nothing else unless it succeeds.
@@ -12,12 +44,7 @@ public:
     explicit Scanner(std::string_view text) : rest_{text} {}
 
     std::string_view rest() {
-        constexpr std::string_view no_break_space = "\xC2\xA0";
-        while (!rest_.empty()) {
-            if (rest_[0] == ' ' || rest_[0] == '\t') rest_.remove_prefix(1);
-            else if (rest_.starts_with(no_break_space)) rest_.remove_prefix(no_break_space.size());
-            else break;
-        }
+        while (!rest_.empty() && (rest_[0] == ' ' || rest_[0] == '\t')) rest_.remove_prefix(1);
         return rest_;
     }
 
@@ -50,8 +77,8 @@ public:
 
     /// Up to the next blank.
     std::string_view word() {
-        const std::string_view found = rest().substr(0, rest().find_first_of(" \t\xC2"));
-        rest_.remove_prefix(found.empty() && !rest_.empty() ? 1 : found.size());
+        const std::string_view found = rest().substr(0, rest().find_first_of(" \t"));
+        rest_.remove_prefix(found.size());
         return found;
     }
 

@@ -296,13 +296,15 @@ inline Result<Fabric> parse_topology(std::string_view text) {
     }
     constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
     TopologyReader reader;
+    std::deque<std::string> rewritten;  // The reader keeps views of lines.
     Line line{1, text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0};
     while (line.offset < text.size()) {
         const std::string_view rest = text.substr(line.offset);
         const auto end =
             std::find_if(rest.begin(), rest.end(), [](char c) { return c == '\n' || c == '\r'; });
         const std::string_view content{rest.begin(), end};
-        if (Result<> read = reader.read(content, line); !read) return read.error();
+        if (Result<> read = reader.read(as_printed(content, rewritten), line); !read)
+            return read.error();
         // A line ends with LF, CRLF or, as on the Macintosh, CR.
         const std::size_t ending = rest.substr(content.size()).starts_with("\r\n") ? 2 : 1;
         line = {line.number + 1, line.offset + content.size() + ending};

@@ -24,6 +24,9 @@ struct TraceOptions {
 /// and several processes can share a trace. After one write has failed, all do.
 class TraceWriter {
 public:
+    /// As POSIX's `write`.
+    using Write = ssize_t (*)(int descriptor, const void* bytes, std::size_t size);
+
     /// Only its owner can read the file.
     static Result<TraceWriter> create(const std::string& path, const TraceOptions& options = {}) {
         constexpr mode_t owner_only = 0600;
@@ -38,11 +41,15 @@ public:
         return writer;
     }
 
-    /// Adds to a trace that `create` has made, perhaps in another process.
-    static Result<TraceWriter> append(const std::string& path, const TraceOptions& options = {}) {
+    /// Adds to a trace that `create` has made, perhaps in another process. All bytes go through
+    /// `write`, which may gather them.
+    static Result<TraceWriter> append(const std::string& path, const TraceOptions& options = {},
+                                      Write write = ::write) {
         const int descriptor = ::open(path.c_str(), write_flags);
         if (descriptor < 0) return failure("open", path);
-        return TraceWriter{descriptor, path, options, static_cast<u32>(::getpid())};
+        TraceWriter writer{descriptor, path, options, static_cast<u32>(::getpid())};
+        writer.state_->write = write;
+        return writer;
     }
 
     /// Names the local end of the messages that follow. The first port that is described to an
@@ -84,6 +91,7 @@ private:
 
     struct State {
         int descriptor = -1;
+        Write write = ::write;
         std::string path;
         bool show_keys = false;
         u32 agent = 0;
@@ -170,7 +178,7 @@ private:
 
     Result<> flush() {
         for (ByteSpan rest = state_->blocks; !rest.empty() && state_->status;) {
-            const ssize_t size = ::write(state_->descriptor, rest.data(), rest.size());
+            const ssize_t size = state_->write(state_->descriptor, rest.data(), rest.size());
             if (size >= 0) rest = rest.subspan(static_cast<std::size_t>(size));
             else if (errno != EINTR) state_->status = failure("write", state_->path);
         }
