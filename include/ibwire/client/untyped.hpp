@@ -98,8 +98,9 @@ private:
         : entry_{entry}, to_{to} {
         const std::size_t start = entry.attribute.offset_in(mgmt_class);
         const bool padded = entry.attribute.dialect == Dialect::infiniband;
-        bytes_.resize(std::max(start + record.size(), padded ? ib_mad_size : 0));
-        std::copy(record.begin(), record.end(), bytes_.data() + start);
+        bytes_.resize(start + record.size());
+        std::copy_backward(record.begin(), record.end(), bytes_.end());
+        if (padded && bytes_.size() < ib_mad_size) bytes_.resize(ib_mad_size);
         write_header(*view<MadHeader>(bytes_), entry.attribute, mgmt_class, method, 0);
         view<MadHeader>(bytes_)->set(&MadHeader::attribute_modifier, modifier);
     }
