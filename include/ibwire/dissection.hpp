@@ -107,8 +107,7 @@ private:
 
     [[gnu::noinline]] void find_data(const Registry& known) {
         data_ = mad_->payload();
-        const Registry::Entry* relative = known.find(mad_->mgmt_class(), mad_->attribute_id());
-        data_is_secret_ = relative != nullptr && may_hold_key(*relative->record);
+        data_is_secret_ = known.may_hide_key(*mad_);
     }
 
     const Message* message_;

@@ -42,9 +42,17 @@ public:
     /// The layout of the payload of `mad`, given the attribute that it names. They differ only in
     /// a trace request, which holds the InfiniBand PathRecord to follow.
     constexpr const Entry* payload_of(Mad mad, const Entry* named) const {
-        constexpr u16 path_record = 0x0035;
-        const bool trace = mad.method() == Method::get_trace_table && mad.sa();
-        return trace ? find(MgmtClass::subn_adm, path_record) : named;
+        const bool trace = mad.method() == Method::get_trace_table && mad.sa() &&
+                           mad.attribute_id() == TraceRecord::attribute.id;
+        return trace ? find(MgmtClass::subn_adm, PathRecord::attribute.id) : named;
+    }
+
+    /// For a MAD whose attribute is unknown: whether another version of it may hold a key.
+    constexpr bool may_hide_key(Mad mad) const {
+        const Entry* same_dialect = find(mad.mgmt_class(), mad.attribute_id(), mad.dialect());
+        const Entry* relative =
+            same_dialect != nullptr ? same_dialect : find(mad.mgmt_class(), mad.attribute_id());
+        return relative != nullptr && may_hold_key(*relative->record);
     }
 
 private:

@@ -71,6 +71,7 @@ class Printing(CommandTest):
             "B_Key": c.mad(0x05, c.GET, 1, 1, key),
             "CC_Key": c.mad(0x21, c.GET, 1, 1, key),
             "unknown version": bytes(newer_version),
+            "a stray method": c.sa(0x13, 0x31, 1, bytes(32) + key * 2, mask=0xFF),
         }.items():
             for style in (["-v"], ["--json"], []):
                 with self.subTest(name, style=style):

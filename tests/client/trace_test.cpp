@@ -183,6 +183,15 @@ TEST_CASE("hiding keys spares a record that starts inside its class's headers") 
     CHECK(hex(hidden) == hex(log.bytes()));
 }
 
+TEST_CASE("an unknown version of an attribute with a key is blanked whole") {
+    MadBuffer<PortInfo> reply{Method::get_resp, 1};
+    reply.header().set(&MadHeader::class_version, 9);
+    std::ranges::fill(reply.record().bytes(), std::byte{0xFF});
+    Buffer hidden{reply.bytes().begin(), reply.bytes().end()};
+    hide_keys(hidden);
+    CHECK(std::ranges::count(hidden, std::byte{0xFF}) == 0);
+}
+
 TEST_CASE("an SMP Get's leftover payload is blanked, whatever its attribute") {
     MadBuffer<NodeInfo> get{Method::get, 1};
     get.header().set(&MadHeader::attribute_id, 0xFF77);

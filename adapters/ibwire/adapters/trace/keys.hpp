@@ -41,12 +41,10 @@ inline void hide_payload_keys(Mad mad, MutableByteSpan bytes) {
     // libibmad sends whatever its buffer held before, which may be a PortInfo.
     if (is_smp(mad.mgmt_class()) && mad.method() == Method::get) return wipe_all();
 
-    const auto* const own = registry.find(mad.mgmt_class(), mad.attribute_id(), mad.dialect());
-    const auto* const entry =
-        own != nullptr ? own : registry.find(mad.mgmt_class(), mad.attribute_id());
+    const auto* const entry = registry.find(mad);
+    if (entry == nullptr && registry.may_hide_key(mad)) return wipe_all();
     if (entry == nullptr || !may_hold_key(*entry->record)) return;
-    if (own != nullptr && own->attribute.starts_at != 0)
-        payload = bytes.subspan(own->attribute.starts_at);
+    if (entry->attribute.starts_at != 0) payload = bytes.subspan(entry->attribute.starts_at);
 
     const RecordInfo& record = *entry->record;
     const bool table = mad.is_table() && mad.status().is_ok();
@@ -55,7 +53,7 @@ inline void hide_payload_keys(Mad mad, MutableByteSpan bytes) {
     const bool continued = mad.rmpp() && !mad.rmpp()->get(&RmppHeader::first) &&
                            mad.rmpp()->get(&RmppHeader::segment_number) > 1;
     // There are keys, but no telling where.
-    if (own == nullptr || continued || (table && stride < record.size)) return wipe_all();
+    if (continued || (table && stride < record.size)) return wipe_all();
     for (std::size_t at = 0; at < payload.size(); at += stride)
         hide_secrets(record, payload.subspan(at));
 }
