@@ -16,16 +16,19 @@ public:
         : input_{input}, mad_{*Mad::over(input)}, random_{random}, known_{known},
           entry_{known.payload_of(mad_, known.find(mad_))} {}
 
+    /// Half the turns go to what frames the records, since that is what a parser computes with.
     void apply() {
-        const bool sa = mad_.sa().has_value();
         switch (random_.below(16)) {
-        case 0: return another_attribute();
-        case 1: return mutate_field(info<MadHeader>, input_, random_);
-        case 2: return class_header_field();
+        case 0: return random_.one_in(2) ? another_attribute() : common_header_field();
+        case 1: return class_header_field();
+        case 2:
         case 3:
         case 4: return length();
-        case 5: return sa ? stride() : record_field();
-        case 6: return sa ? component_mask() : record_field();
+        case 5:
+        case 6:
+        case 7:
+        case 8:
+        case 9: return mad_.is_table() ? stride() : mad_.sa() ? component_mask() : record_field();
         default: return record_field();
         }
     }
@@ -34,6 +37,8 @@ private:
     std::size_t record_size() const { return entry_ != nullptr ? entry_->record->size : 8; }
 
     void another_attribute() { input_ = generate_any(random_(), known_); }
+
+    void common_header_field() { mutate_field(info<MadHeader>, input_, random_); }
 
     void class_header_field() {
         const bool rmpp = uses_rmpp(mad_.mgmt_class()) && random_.one_in(2);
@@ -67,7 +72,8 @@ private:
     void stride() {
         const std::size_t right = table_stride(record_size());
         const std::size_t payload = mad_.payload().size();
-        set_stride(input_, random_.one_of<std::size_t>({0, 8, right - 8, right, right + 8, payload,
+        set_stride(input_, random_.one_of<std::size_t>({0, 8, right / 2, right - 8, right + 8,
+                                                        random_.below(2 * right), payload,
                                                         payload + 8, 0xFFFF * 8}));
     }
 
