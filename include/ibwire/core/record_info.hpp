@@ -86,8 +86,13 @@ struct FieldInfo {
 
 struct About {
     std::string_view name;
-    std::string_view section = {};  ///< Of the InfiniBand Architecture specification, volume 1.
-    std::string_view note = {};     ///< For the record reference: a lone source, an oddity.
+    std::string_view section;  ///< Of the InfiniBand Architecture specification, volume 1.
+    std::string_view note;     ///< For the record reference: a lone source, an oddity.
+
+    // Not an aggregate: g++ 16 crashes on its default members inside a class template.
+    constexpr About(std::string_view its_name = {}, std::string_view its_section = {},
+                    std::string_view its_note = {})
+        : name{its_name}, section{its_section}, note{its_note} {}
 };
 
 constexpr const RecordInfo* no_overlay(const std::byte* /*record*/) { return nullptr; }
