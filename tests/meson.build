@@ -1,5 +1,8 @@
 python = find_program('python3')
 
+# Debian's doctest has no pkg-config file.
+cpp.has_header('doctest/doctest.h', required: true)
+
 # Compiling the tests takes far longer than running them.
 test_options = ['optimization=0']
 
@@ -9,7 +12,7 @@ test_dep = declare_dependency(
   include_directories: test_includes,
   link_with: test_main,
   compile_args: '-DDOCTEST_CONFIG_SUPER_FAST_ASSERTS',
-  dependencies: [ibwire_dep, dependency('doctest'), threads])
+  dependencies: [ibwire_dep, threads])
 
 # Suites that need third-party samples are defined only when this names their folder.
 samples = get_option('samples')
