@@ -7,12 +7,24 @@
 #include <ibwire/paste/reader.hpp>
 #include <ibwire/print/text.hpp>
 
+#include <malloc.h>
+
 namespace ibwire::tool {
 
 /// Says what is wrong with the input at `path`, and returns the exit status for that.
 inline int complain(const std::string& path, const Error& error) {
     if (error.kind == Error::Kind::transport) return fail(exit_usage, error.message);
     return fail(exit_failed, (path == "-" ? "standard input" : path) + ": " + error.message);
+}
+
+/// Else the buffer of each large table goes back to the kernel, and the next must fault it in
+/// again.
+inline void keep_freed_memory() {
+#ifdef __GLIBC__
+    constexpr int most = 32 << 20;
+    mallopt(M_MMAP_THRESHOLD, most);
+    mallopt(M_TRIM_THRESHOLD, most);
+#endif
 }
 
 inline int report_damaged(u64 messages) {
@@ -30,6 +42,7 @@ public:
 
     /// Calls `deliver(const Message&)` for each message, and returns the exit status.
     int read(auto&& deliver) {
+        keep_freed_memory();
         const Result<> read = read_chunks(path_, [&](const Chunk& chunk) {
             const bool more = feed(chunk.bytes, deliver);
             if (chunk.progress) progress_.show(*chunk.progress);

@@ -145,10 +145,7 @@ private:
     /// The first bytes of the row.
     ByteSpan row_start() {
         const std::size_t size = std::min(row_start_.size(), row_.digits.size() / 2);
-        for (std::size_t i = 0; i < size; ++i) {
-            row_start_[i] = static_cast<std::byte>(Row::value_of(row_.digits[2 * i]) << 4 |
-                                                   Row::value_of(row_.digits[2 * i + 1]));
-        }
+        row_.decode(std::span{row_start_}.first(size));
         return std::span{row_start_}.first(size);
     }
 
@@ -180,11 +177,11 @@ private:
         }
         if (!block_.problem.empty()) return;
         const std::size_t before = block_.bytes.size();
-        for (const char digit : row_.digits) {
-            if (half_)
-                block_.bytes.push_back(static_cast<std::byte>(*half_ << 4 | Row::value_of(digit)));
-            half_ = half_ ? std::nullopt : std::optional{Row::value_of(digit)};
-        }
+        std::string& digits = row_.digits;
+        if (half_) digits.insert(digits.begin(), *half_);
+        half_ = digits.size() % 2 != 0 ? std::optional{digits.back()} : std::nullopt;
+        block_.bytes.resize(before + digits.size() / 2);
+        row_.decode(std::span{block_.bytes}.subspan(before));
         row_size_ = block_.bytes.size() - before;
     }
 
@@ -219,7 +216,7 @@ private:
     Row row_;
     std::array<std::byte, 4> row_start_{};
     HexBlock block_;
-    std::optional<unsigned> half_;  // The first digit of a byte that the next line completes.
+    std::optional<char> half_;  // The first digit of a byte that the next line completes.
     std::size_t row_size_ = 0;
     bool has_offsets_ = false;
     bool repeating_ = false;

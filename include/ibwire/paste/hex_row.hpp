@@ -30,27 +30,45 @@ public:
         else if (!as_offset_row(line) && !as_c_row(line)) as_plain_row(line);
     }
 
-    static constexpr bool is_digit(char c) {
-        return (c >= '0' && c <= '9') || (c >= 'a' && c <= 'f');
-    }
-    static constexpr unsigned value_of(char c) {
-        return static_cast<unsigned>(c <= '9' ? c - '0' : c - 'a' + 10);
+    /// Fills `bytes` from the first of the digits.
+    void decode(MutableByteSpan bytes) const {
+        for (std::size_t i = 0; i < bytes.size(); ++i)
+            bytes[i] = static_cast<std::byte>(byte_at(i));
     }
 
 private:
+    static constexpr bool is_digit(char c) {
+        return (c >= '0' && c <= '9') || (c >= 'a' && c <= 'f');
+    }
+
+    unsigned byte_at(std::size_t index) const {
+        const auto value = [](unsigned digit) { return (digit & 15) + 9 * (digit >> 6); };
+        return value(static_cast<u8>(digits[2 * index])) << 4 |
+               value(static_cast<u8>(digits[2 * index + 1]));
+    }
+
     static constexpr std::size_t widest_dump = 256;  // Bytes in a row: the most that xxd allows.
 
     static bool is_hex(std::string_view word) {
         return !word.empty() && std::all_of(word.begin(), word.end(), is_digit);
     }
 
-    /// Removes the next word from `text`.
+    static void skip_spaces(std::string_view& text) {
+        while (text.starts_with(' ')) text.remove_prefix(1);
+    }
+
+    /// Removes the next word from `text`. Words are too short for `find_first_of` to pay.
     static std::string_view next_word(std::string_view& text, std::string_view separators = " ") {
-        text.remove_prefix(std::min(text.find_first_not_of(separators), text.size()));
-        const std::size_t end =
-            separators.size() == 1 ? text.find(separators[0]) : text.find_first_of(separators);
-        const std::string_view word = text.substr(0, end);
-        text.remove_prefix(word.size());
+        const auto separates = [separators](char c) {
+            return !is_digit(c) &&
+                   std::find(separators.begin(), separators.end(), c) != separators.end();
+        };
+        std::size_t start = 0;
+        while (start < text.size() && separates(text[start])) ++start;
+        std::size_t end = start;
+        while (end < text.size() && !separates(text[end])) ++end;
+        const std::string_view word{text.data() + start, end - start};
+        text.remove_prefix(end);
         return word;
     }
 
@@ -90,7 +108,7 @@ private:
             after = rest;
             const std::string_view word = next_word(after);
             if (!is_hex(word) || word.size() % 2 != 0 || word.size() > group.size()) break;
-            digits += word;
+            for (const char digit : word) digits.push_back(digit);
             rest = after;
             left -= word.size();
             // The text column may look like more hex, so it is known by what it should say.
@@ -102,17 +120,26 @@ private:
 
     /// Blanks do not count, since mail changes them, nor does the frame that some tools draw.
     bool is_text_column(std::string_view column) const {
-        std::string expected;
-        for (std::size_t i = 0; i < digits.size(); i += 2) {
-            const unsigned byte = value_of(digits[i]) << 4 | value_of(digits[i + 1]);
-            const bool upper = byte >= 'A' && byte <= 'Z';
-            if (byte != ' ')
-                expected +=
-                    byte < ' ' || byte > '~' ? '.' : static_cast<char>(upper ? byte + 32 : byte);
+        skip_spaces(column);
+        if (spells_the_bytes(column)) return true;
+        const bool framed =
+            column.size() >= 2 && ((column.front() == '|' && column.back() == '|') ||
+                                   (column.front() == '>' && column.back() == '<'));
+        return framed && spells_the_bytes(column.substr(1, column.size() - 2));
+    }
+
+    bool spells_the_bytes(std::string_view column) const {
+        for (std::size_t i = 0; i < digits.size() / 2; ++i) {
+            unsigned shown = byte_at(i);
+            if (shown == ' ') continue;
+            if (shown < ' ' || shown > '~') shown = '.';
+            if (shown >= 'A' && shown <= 'Z') shown += 'a' - 'A';
+            skip_spaces(column);
+            if (!column.starts_with(static_cast<char>(shown))) return false;
+            column.remove_prefix(1);
         }
-        std::string found{column};
-        std::erase(found, ' ');
-        return found == expected || found == '|' + expected + '|' || found == '>' + expected + '<';
+        skip_spaces(column);
+        return column.empty();
     }
 
     /// `0x01, 0x03,` or `"\x01\x03"`, perhaps after a declaration and before a comment.
