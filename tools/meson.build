@@ -1,15 +1,14 @@
 tool_deps = [ibwire_dep, fmt, zlib, threads, libibumad]
 tool_args = libibumad.found() ? ['-DIBWIRE_HAS_UMAD'] : []
 tool_includes = include_directories('.')
-tool_sources = files('main.cpp')
-tool_input = files('common/input.cpp')
+tool_sources = files('main.cpp', 'common/input.cpp', 'common/names.cpp')
 
 subdir('decode')
 subdir('layout')
 subdir('query')
 subdir('run')
 
-ibwire_exe = executable('ibwire', tool_sources, tool_input,
+ibwire_exe = executable('ibwire', tool_sources,
   cpp_args: tool_args + '-DIBWIRE_VERSION="@0@"'.format(meson.project_version()),
   include_directories: tool_includes,
   dependencies: [tool_deps, cli11],

@@ -92,6 +92,7 @@ class Printing(CommandTest):
             "--method GetResp": [2, 4], "--attr path": [3, 4], "--attr NodeInfo": [],
             "--attr 0x11": [6], "--lid 6": [6, 7], "--lid 4 --method get": [3], "--tid 3": [6],
             "--tid 0x700000003": [6], "--tid 0x100000003": [], "--errors": [4],
+            "--attr pat": [3, 4], "--attr port": [1, 2], "--attr opa::node": [],
         }.items():
             with self.subTest(options):
                 self.assertEqual([m["frame"] for m in self.decode(CAPTURE, *options.split())],
@@ -100,6 +101,9 @@ class Printing(CommandTest):
     def test_wrong_usage(self):
         self.ibwire("decode", "-", "--attr", "PathRecrod", status=2)
         self.assertIn("did you mean PathRecord?", self.complaint)
+        self.ibwire("decode", "-", "--attr", "re", status=2)
+        self.assertIn("could be REQ, REJ, REP", self.complaint)
+        self.ibwire("decode", "-", "--class", "0x103", status=2)
         self.ibwire("decode", "-", "--lid", "70000", status=2)
         self.ibwire("decode", status=2)
         self.ibwire("decode", "/no/such/file", status=2)

@@ -5,21 +5,13 @@
 
 #include <ibwire/ibwire.hpp>
 #include <ibwire/print/diagram.hpp>
+#include <ibwire/print/spelling.hpp>
 
 #include <iterator>
 #include <random>
 #include <sstream>
 
 namespace ibwire::test {
-
-/// Lower case, without underscores.
-inline std::string squeezed(std::string_view name) {
-    std::string text;
-    for (const char c : name) {
-        if (c != '_') text += static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-    }
-    return text;
-}
 
 inline std::vector<std::string> words(const std::string& text) {
     std::istringstream stream{text};
@@ -37,9 +29,9 @@ inline std::string translated(const std::string& theirs, const std::string& pair
 /// The first field, however deeply nested, whose name or path is `name` but for case and
 /// underscores.
 inline std::optional<PlacedField> find_field(const RecordInfo& record, std::string_view name) {
-    const std::string wanted = squeezed(name);
+    const std::string wanted = folded(name);
     for (const PlacedField& field : placed_fields(record)) {
-        if (squeezed(field.name) == wanted || squeezed(field.path) == wanted) return field;
+        if (folded(field.name) == wanted || folded(field.path) == wanted) return field;
     }
     return std::nullopt;
 }

@@ -51,13 +51,15 @@ class Command(unittest.TestCase):
     def test_takes_names_as_people_type_them(self):
         for typed, name in [("portinfo", "PortInfo"), ("path", "PathRecord"), ("CmReq", "REQ"),
                             ("P_KeyTable", "PKeyTable"), ("node --opa", "opa::NodeRecord"),
-                            ("vf_info", "opa::VFInfoRecord"), ("sidr_rep", "SIDR_REP")]:
+                            ("vf_info", "opa::VFInfoRecord"), ("sidr_rep", "SIDR_REP"),
+                            ("lft", "LinearForwardingTable"), ("vlarb", "VLArbitrationTable"),
+                            ("opa::link", "opa::LinkRecord")]:
             self.assertEqual(ibwire("layout", *typed.split()).stdout.split(": ")[0], name)
 
     def test_an_unknown_name_is_wrong_usage(self):
-        done = ibwire("layout", "PortInf\x1b")
+        done = ibwire("layout", "PortImfo\x1b")
         self.assertEqual((done.returncode, done.stdout), (2, ""))
-        self.assertIn(r'unknown record "PortInf\x1b": did you mean PortInfo?', done.stderr)
+        self.assertIn(r'unknown record "PortImfo\x1b": did you mean PortInfo?', done.stderr)
 
 
 class Docs(unittest.TestCase):

@@ -1,9 +1,20 @@
 #include "decode/filters.hpp"
 
-#include <ibwire/print/lookup.hpp>
+#include "common/names.hpp"
+
+#include <ibwire/print/parse.hpp>
 
 namespace ibwire::tool {
 namespace {
+
+/// A class or a method, by its name or its number.
+template <NamedEnum E>
+Result<E> parse_code(const std::string& what, std::string_view typed) {
+    const Result<u64> code = detail::parse_code(names_of(E{}), typed);
+    if (code && *code <= 0xFF) return static_cast<E>(*code);
+    return Error::malformed("unknown " + what + ' ' + in_quotes(typed) + ": " +
+                            (code ? "a number goes up to 0xff" : code.error().message));
+}
 
 Result<> add_class(Filter& filter, std::string_view typed) {
     static constexpr Name aliases[] = {
@@ -34,7 +45,7 @@ Result<> add_method(Filter& filter, std::string_view typed) {
 Result<> add_attribute(Filter& filter, std::string_view typed) {
     if (const auto id = parse_number<u16>(typed))
         return filter.attributes.push_back({MgmtClass::any, *id}), success();
-    const auto found = find_attributes(typed);
+    const auto found = find_records(registry.entries(), typed);
     if (!found) return found.error();
     for (const Registry::Entry& entry : *found) filter.attributes.push_back(entry.attribute);
     return success();

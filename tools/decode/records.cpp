@@ -1,8 +1,8 @@
 // `decode --as RECORD`: bare records, with no MAD around them.
+#include "common/names.hpp"
 #include "decode/options.hpp"
 #include "decode/source.hpp"
 
-#include <ibwire/print/lookup.hpp>
 #include <ibwire/print/record.hpp>
 
 namespace ibwire::tool {
@@ -24,9 +24,9 @@ void print_records(Output& out, const RecordInfo& layout, const RawTable& record
 }  // namespace
 
 int decode_records(const DecodeOptions& options) {
-    const auto found = find_attributes(options.as);
+    const Result<Registry::Entry> found = find_record(registry.entries(), options.as);
     if (!found) return fail(exit_usage, found.error().message);
-    const Registry::Entry as = found->front();
+    const Registry::Entry as = *found;
 
     StandardOutput out;
     int status = exit_done;

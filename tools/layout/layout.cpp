@@ -1,28 +1,26 @@
 #include "layout/layout.hpp"
 
+#include "common/names.hpp"
 #include "common/standard_output.hpp"
 #include "layout/reference.hpp"
-
-#include <ibwire/print/lookup.hpp>
 
 namespace ibwire::tool {
 namespace {
 
-/// The layouts of that name or, if there are none, the SA record or CM message that it is short
-/// for. Several classes have a Notice. An Omni-Path record is found without `opa::` if it has no
-/// twin.
-std::vector<Listed> named(const std::vector<Listed>& layouts, std::string_view wanted) {
-    const std::string name = folded(wanted);
-    const std::string message = name.starts_with("cm") ? name.substr(2) : name;
-    std::vector<Listed> found;
-    for (const std::string& guess :
-         {name, name + "record", message, "opa" + name, "opa" + name + "record"}) {
-        for (const Listed& listed : layouts) {
-            if (folded(listed.name()) == guess) found.push_back(listed);
-        }
-        if (!found.empty()) break;
-    }
-    return found;
+/// Keeps the layouts that `typed` names. An Omni-Path one needs its `opa::` only if it has a twin.
+Result<> keep_named(std::vector<Listed>& layouts, std::string_view typed) {
+    std::vector<Registry::Entry> all(layouts.size());
+    std::ranges::transform(layouts, all.begin(), [](const Listed& listed) {
+        return Registry::Entry{{MgmtClass::any, 0, listed.dialect}, listed.record};
+    });
+    const auto found = find_records(all, typed);
+    if (!found) return found.error();
+    std::erase_if(layouts, [&](const Listed& listed) {
+        return std::ranges::count(*found, listed.record, &Registry::Entry::record) == 0;
+    });
+    if (!std::ranges::all_of(layouts, &Listed::is_opa))
+        std::erase_if(layouts, std::mem_fn(&Listed::is_opa));
+    return success();
 }
 
 void print_list(Output& out, const std::vector<Listed>& layouts) {
@@ -50,12 +48,8 @@ int run_layout(const LayoutOptions& options) {
     std::vector<Listed> layouts = all_layouts();
     if (options.opa) std::erase_if(layouts, [](const Listed& listed) { return !listed.is_opa(); });
     if (!options.record.empty()) {
-        std::vector<std::string> names(layouts.size());
-        std::transform(layouts.begin(), layouts.end(), names.begin(),
-                       [](const Listed& listed) { return listed.record->name; });
-        layouts = named(layouts, options.record);
-        if (layouts.empty())
-            return fail(exit_usage, unknown_name("record", options.record, names).message);
+        const Result<> kept = keep_named(layouts, options.record);
+        if (!kept) return fail(exit_usage, kept.error().message);
     }
 
     StandardOutput out;

@@ -1,6 +1,7 @@
 #include "common/command.hpp"
+#include "common/names.hpp"
+#include "query/askable.hpp"
 #include "query/link.hpp"
-#include "query/names.hpp"
 #include "query/results.hpp"
 
 #include <ibwire/client/untyped.hpp>

@@ -1,15 +1,12 @@
 #include "query/link.hpp"
 
-#include "common/command.hpp"
+#include "common/adapters.hpp"
 #include "common/input.hpp"
 
-#include <ibwire/adapters/fake_sa.hpp>
 #include <ibwire/adapters/trace.hpp>
 #ifdef IBWIRE_HAS_UMAD
 #include <ibwire/adapters/umad.hpp>
 #endif
-
-#include <filesystem>
 
 namespace ibwire::tool {
 namespace {
@@ -30,14 +27,6 @@ Result<AnyTransport> open_port([[maybe_unused]] const LinkOptions& link,
 #endif
 }
 
-Result<AnyTransport> open_fake(const LinkOptions& link, Dialect dialect) {
-    const Result<FakeSa> sa = FakeSa::load(*link.fake, {.dialect = dialect});
-    if (!sa) return sa.error();
-    for (const std::string& warning : sa->fabric().warnings()) warn(warning);
-    if (link.node.empty()) return AnyTransport{sa->connect()};
-    return erased(sa->connect(link.node));
-}
-
 Result<ClientOptions> client_options(const LinkOptions& link) {
     const std::optional<u64> sm_key = parse_number(link.sm_key);
     const std::optional<u64> m_key = parse_number(link.m_key);
@@ -54,18 +43,9 @@ Result<ClientOptions> client_options(const LinkOptions& link) {
 Result<AnyTransport> recorded(AnyTransport inner, const QueryOptions& options) {
     const LinkOptions& link = options.link;
     if (!link.record) return inner;
-    std::error_code absent;
-    if (std::filesystem::equivalent(*link.record, link.replay.value_or(link.fake.value_or("")),
-                                    absent)) {
-        return Error::malformed("the trace would replace " + printable(*link.record) +
-                                ", which is the input");
-    }
-    Result<Recorder> recorder =
-        Recorder::open(std::move(inner), *link.record, {link.force, options.show_keys});
-    if (!recorder && recorder.error().cause == std::errc::file_exists) {
-        recorder.error().message += "; --force replaces it";
-    }
-    return erased(std::move(recorder));
+    return erased(create_trace(link, [&] {
+        return Recorder::open(std::move(inner), *link.record, {link.force, options.show_keys});
+    }));
 }
 
 }  // namespace
@@ -80,7 +60,7 @@ Link::Link(const QueryOptions& options, Dialect dialect, bool needs_sm)
 
 Result<AnyTransport> Link::open(Dialect dialect, bool needs_sm) {
     const LinkOptions& link = options_.link;
-    if (link.fake) return open_fake(link, dialect);
+    if (link.fake) return erased(open_fake(*link.fake, link.node, dialect));
     if (!link.replay) return open_port(link, needs_sm);
     Result<Replay> replay = Replay::load([&](CaptureReader& reader, auto&& deliver) {
         return read_messages(*link.replay, reader, deliver);

@@ -1,1 +1,2 @@
-tool_sources += files('get.cpp', 'link.cpp', 'mcast.cpp', 'names.cpp', 'opa.cpp', 'results.cpp', 'sa.cpp')
+tool_sources += files('askable.cpp', 'get.cpp', 'link.cpp', 'mcast.cpp', 'opa.cpp', 'results.cpp',
+  'sa.cpp')

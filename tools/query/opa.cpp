@@ -1,6 +1,7 @@
 #include "query/opa.hpp"
 
-#include "query/names.hpp"
+#include "common/names.hpp"
+#include "query/askable.hpp"
 
 #include <ibwire/client/opa_queries.hpp>
 #include <ibwire/print/parse.hpp>

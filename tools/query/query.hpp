@@ -13,7 +13,7 @@ struct LinkOptions {
     std::string device;
     std::optional<unsigned> port;
     std::optional<std::string> fake;
-    std::string node;
+    std::optional<std::string> node;
     std::optional<std::string> replay;
     std::optional<std::string> record;
     bool force = false;

@@ -1,6 +1,6 @@
 #include "run/run.hpp"
 
-#include "common/command.hpp"
+#include "common/adapters.hpp"
 #include "run/child.hpp"
 #include "run/loader.hpp"
 #include "run/server.hpp"
@@ -51,17 +51,11 @@ Result<Recording> start_recording(const RunOptions& options) {
     Result<Listener> complaints = Listener::open(complaints_variable);
     if (!complaints) return complaints.error();
 
-    std::error_code unknown;
-    const std::string input = options.replay.value_or(options.fake.value_or(""));
-    if (std::filesystem::equivalent(*options.record, input, unknown)) {
-        return Error::malformed(printable(input) + " cannot be both the input and the trace");
-    }
-    Result<TraceWriter> trace = TraceWriter::create(*options.record, {.replace = options.force});
-    if (!trace && trace.error().cause == std::errc::file_exists) {
-        trace.error().message += "; --force replaces it";
-    }
+    Result<TraceWriter> trace = create_trace(
+        options, [&] { return TraceWriter::create(*options.record, {.replace = options.force}); });
     if (!trace) return trace.error();
 
+    std::error_code unknown;
     setenv(trace_variable, std::filesystem::absolute(*options.record, unknown).c_str(), 1);
     if (options.show_keys) setenv(show_keys_variable, "1", 1);
     else unsetenv(show_keys_variable);

@@ -1,9 +1,8 @@
 #include "run/stand_in.hpp"
 
-#include "common/command.hpp"
+#include "common/adapters.hpp"
 #include "common/input.hpp"
 
-#include <ibwire/adapters/fake_sa.hpp>
 #include <ibwire/adapters/trace/replay.hpp>
 #include <ibwire/client/client.hpp>
 #include <ibwire/client/smp.hpp>
@@ -52,18 +51,14 @@ Result<Greeting> describe(const Port& port, std::string_view kind) {
 /// A fake node also tells what a real one's driver would ask it.
 Result<Greeting> describe(FakePort& transport) {
     Client client{transport};
-    Result<Port> port = client.port();
+    const Result<Port> port = client.port();
     const auto node = client.call(smp::get<NodeInfo>(Route{}));
     const auto link = client.call(smp::get<PortInfo>(Route{}));
     if (!port || !node || !link) return Error::malformed("the fake node does not describe itself");
-    const NodeType type = node->get(&NodeInfo::node_type);
-    port->node_guid = node->get(&NodeInfo::node_guid);
-    port->number = type == NodeType::switch_ ? 0 : node->get(&NodeInfo::local_port_num);
-    port->lmc = link->get(&PortInfo::lmc);
 
     Result<Greeting> greeting = describe(*port, "ibwire fake");
     if (!greeting) return greeting;
-    greeting->device.node_type = static_cast<u8>(type);
+    greeting->device.node_type = static_cast<u8>(node->get(&NodeInfo::node_type));
     greeting->device.system_guid = htobe64(node->get(&NodeInfo::system_image_guid).value());
     greeting->port.capmask = htobe32(link->get(&PortInfo::capability_mask).value());
     greeting->port.rate = static_cast<unsigned>(
@@ -71,18 +66,15 @@ Result<Greeting> describe(FakePort& transport) {
     return greeting;
 }
 
-Result<StandIn> open_fake(const std::string& path, const std::optional<std::string>& node) {
-    const Result<FakeSa> sa = FakeSa::load(path);
-    if (!sa) return sa.error();
-    for (const std::string& warning : sa->fabric().warnings()) warn(warning);
-    Result<FakePort> port = node ? sa->connect(*node) : sa->connect();
+Result<StandIn> fake_stand_in(const RunOptions& options) {
+    Result<FakePort> port = open_fake(*options.fake, options.node);
     if (!port) return port.error();
     const Result<Greeting> greeting = describe(*port);
     if (!greeting) return greeting.error();
     return StandIn{*std::move(port), *greeting};
 }
 
-Result<StandIn> open_replay(const std::string& path) {
+Result<StandIn> replay_stand_in(const std::string& path) {
     bool is_ours = false;
     Result<Replay> replay = Replay::load([&](CaptureReader& reader, auto&& deliver) {
         Result<> read = read_messages(path, reader, deliver);
@@ -99,7 +91,7 @@ Result<StandIn> open_replay(const std::string& path) {
 }  // namespace
 
 Result<StandIn> open_stand_in(const RunOptions& options) {
-    return options.fake ? open_fake(*options.fake, options.node) : open_replay(*options.replay);
+    return options.fake ? fake_stand_in(options) : replay_stand_in(*options.replay);
 }
 
 }  // namespace ibwire::tool

@@ -216,7 +216,7 @@ private:
         Result<const fake::NodePort*> port = fabric().find(where);
         if (!port || (*port)->is_end_port()) return port;
         return Error::malformed("port " + std::to_string((*port)->number) + " of " +
-                                fake::in_quotes(fabric().node_of(**port).name) + " has no LID");
+                                in_quotes(fabric().node_of(**port).name) + " has no LID");
     }
 
     std::shared_ptr<fake::Network> network_;

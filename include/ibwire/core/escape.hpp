@@ -55,4 +55,10 @@ inline std::string printable(std::string_view text) {
     return shown;
 }
 
+/// A name, or what someone typed, fit for a message.
+inline std::string in_quotes(std::string_view text) {
+    constexpr std::size_t longest = 80;
+    return '"' + printable(text.substr(0, longest)) + (text.size() > longest ? "...\"" : "\"");
+}
+
 }  // namespace ibwire

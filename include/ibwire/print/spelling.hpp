@@ -19,12 +19,6 @@ inline std::string folded(std::string_view name) {
     return plain;
 }
 
-/// What someone typed, fit for a message.
-inline std::string in_quotes(std::string_view text) {
-    constexpr std::size_t longest = 80;
-    return '"' + printable(text.substr(0, longest)) + (text.size() > longest ? "...\"" : "\"");
-}
-
 namespace detail {
 
 /// The insertions, deletions and replacements that turn `a` into `b`.

@@ -63,11 +63,6 @@ struct Where {
     Where(Guid port_or_node, std::optional<u8> port = {}) : guid{port_or_node}, number{port} {}
 };
 
-/// A name for a message, in quotes and safe to show whatever its bytes.
-inline std::string in_quotes(std::string_view name) {
-    return '"' + printable(name.substr(0, 100)) + '"';
-}
-
 class Fabric {
 public:
     static constexpr std::size_t max_p_keys = 64;

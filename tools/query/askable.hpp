@@ -1,4 +1,4 @@
-// Finding a record by the name that someone typed.
+// The records that each command can ask for.
 #pragma once
 
 #include <ibwire/registry.hpp>
@@ -12,8 +12,5 @@ std::vector<Registry::Entry> sa_records(Dialect dialect);
 
 /// What `ibwire get` can read.
 std::vector<Registry::Entry> node_attributes();
-
-/// In any case, with or without "Record", and by any beginning that only one has.
-Result<Registry::Entry> find_record(std::span<const Registry::Entry> among, std::string_view typed);
 
 }  // namespace ibwire::tool
