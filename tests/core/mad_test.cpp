@@ -173,7 +173,6 @@ TEST_CASE("transfers come together however their segments interleave, repeat and
             found.push_back(seen.data);
         }
         CHECK(std::is_permutation(found.begin(), found.end(), expected.begin(), expected.end()));
-        CHECK(link.reassembler.acks() == wire.size());
     }
 }
 

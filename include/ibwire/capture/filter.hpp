@@ -40,10 +40,8 @@ private:
     }
 
     static bool names(Mad mad, Attribute attribute) {
-        const MgmtClass own = is_smp(mad.mgmt_class()) ? MgmtClass::subn : mad.mgmt_class();
-        return attribute.id == mad.attribute_id() &&
-               (attribute.mgmt_class == MgmtClass::any ||
-                (attribute.mgmt_class == own && attribute.dialect == mad.dialect()));
+        return attribute.mgmt_class == MgmtClass::any ? attribute.id == mad.attribute_id()
+                                                      : mad.names(attribute);
     }
 
     static bool involves(const Dissection& seen, Lid lid) {

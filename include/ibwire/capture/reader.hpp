@@ -59,7 +59,6 @@ public:
     }
 
     const TrafficCounts& counts() const { return counts_; }
-    const RmppReassembler& rmpp() const { return reassembler_; }
 
     /// What a pcapng file says of the interface of the latest frame. A trace has its port there.
     std::string_view interface_description() const { return frames_.interface_description(); }

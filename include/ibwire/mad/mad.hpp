@@ -70,13 +70,17 @@ public:
         return sa() && (method() == Method::get_table_resp || method() == Method::get_multi_resp);
     }
 
-    /// Whether the header names `attribute`.
+    /// Whether the header names `attribute`, in any version of its class.
+    constexpr bool names(Attribute attribute) const {
+        return attribute.id == attribute_id() && attribute.dialect == dialect() &&
+               (attribute.mgmt_class == MgmtClass::any || attribute.mgmt_class == own_class());
+    }
+
+    /// Whether it `names` it in the version whose layout is known.
     constexpr bool carries(Attribute attribute) const {
-        if (attribute.id != attribute_id() || attribute.dialect != dialect()) return false;
-        if (attribute.mgmt_class == MgmtClass::any) return true;
-        const MgmtClass own = is_smp(mgmt_class()) ? MgmtClass::subn : mgmt_class();
-        return attribute.mgmt_class == own &&
-               header().get(&MadHeader::class_version) == class_version(own, dialect());
+        return names(attribute) &&
+               (attribute.mgmt_class == MgmtClass::any ||
+                header().get(&MadHeader::class_version) == class_version(own_class(), dialect()));
     }
 
     constexpr std::size_t headers_size() const { return data_offset(mgmt_class(), dialect()); }
@@ -143,6 +147,11 @@ public:
 
 private:
     constexpr explicit Mad(ByteSpan bytes) : bytes_{bytes} {}
+
+    /// SMPs have the same attributes, however they are routed.
+    constexpr MgmtClass own_class() const {
+        return is_smp(mgmt_class()) ? MgmtClass::subn : mgmt_class();
+    }
 
     constexpr bool is_infiniband() const { return dialect() == Dialect::infiniband; }
     constexpr bool has_known_dialect() const {

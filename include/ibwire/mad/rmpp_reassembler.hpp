@@ -32,9 +32,6 @@ public:
         while (auto* oldest = open_.oldest()) abandon(*oldest, "never finished", deliver);
     }
 
-    u64 segments() const { return segments_; }
-    u64 acks() const { return acks_; }
-
 private:
     struct Key {
         u64 tid = 0;
@@ -106,8 +103,8 @@ private:
             // A request that is asked again is answered again.
             if (auto* answered = finished_.find(key.opposite())) finished_.erase(*answered);
             return deliver(datagram);
-        case RmppType::ack: ++acks_; return;
-        case RmppType::data: ++segments_; return take_segment(key, datagram, mad, deliver);
+        case RmppType::ack: return;
+        case RmppType::data: return take_segment(key, datagram, mad, deliver);
         case RmppType::stop:
         case RmppType::abort: return end_early(key, datagram, mad, deliver);
         }
@@ -212,8 +209,6 @@ private:
     OpenMap open_;
     detail::AgingMap<Key, Finished> finished_;
     std::size_t memory_ = 0;
-    u64 segments_ = 0;
-    u64 acks_ = 0;
 };
 
 }  // namespace ibwire
