@@ -1,1 +1,5 @@
-opa_route_example = executable('opa_route', 'route.cpp', dependencies: [ibwire_dep, threads])
+opa_examples = {}
+foreach name : ['nodes', 'route']
+  opa_examples += {name: executable('opa_' + name, name + '.cpp',
+    dependencies: [ibwire_dep, threads])}
+endforeach

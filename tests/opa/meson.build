@@ -11,7 +11,9 @@ test('opa', executable('opa_test', 'opa_test.cpp',
   dependencies: test_dep, override_options: test_options), suite: 'unit')
 
 if get_option('examples').allowed()
-  test('opa-example', opa_route_example, suite: 'unit')
+  foreach name, example : opa_examples
+    test('opa-example-' + name, example, suite: 'unit')
+  endforeach
 endif
 
 stocked_sa = executable('stocked_sa', 'stocked_sa.cpp', include_directories: test_includes,

@@ -33,8 +33,7 @@ constexpr Query<R> narrowed(Query<R> query, const S& selector) {
 
 /// Every record that `selector` matches.
 ///
-///     auto switches =
-///     client.call(opa::records<opa::NodeRecord>(opa::by::NodeType{NodeType::switch_}));
+///     client.call(opa::records<opa::NodeRecord>(opa::by::NodeType{NodeType::switch_}))
 template <Listable R, SelectorOf<R> S = by::All>
 Call<R, Records<R>> records(const S& selector = {}) {
     Query<R> query;
