@@ -119,6 +119,20 @@ TEST_CASE_FIXTURE(Fixture, "replies of another class, and fragments, match nothi
     CHECK(client.call(a_path()));
 }
 
+TEST_CASE_FIXTURE(Fixture, "a reply may name another attribute, as that to a GetMulti does") {
+    wire.peer = [&](const Sent& request) {
+        Buffer paths = request.echo();
+        view<MadHeader>(paths)->set(&MadHeader::attribute_id, PathRecord::attribute.id);
+        view<SaHeader>(paths)->set(&SaHeader::attribute_offset, 8);
+        paths.resize(SaHeader::wire_size + 2 * PathRecord::wire_size);
+        wire.deliver(request.to, paths);
+    };
+    const auto paths = client.call(
+        sa::request(Method::get_multi, Query<MultiPathRecord>{}, read_table<PathRecord>));
+    REQUIRE(paths);
+    CHECK(paths->size() == 2);
+}
+
 TEST_CASE_FIXTURE(Fixture, "malformed requests and replies are errors") {
     CHECK(client.call(Request{Buffer(3)}).error().kind == Error::Kind::malformed);
     CHECK(wire.sent.empty());

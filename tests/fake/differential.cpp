@@ -79,6 +79,20 @@ bool differs_on_purpose(const fake::Fabric& fabric, Mad request) {
              mask(&PortInfoRecord::port_info, &PortInfo::lid)) != 0);
 }
 
+/// Another such request: a port that holds both kinds of full membership gives up the first.
+bool leaves_a_full_sender(const FakeSa& sa, Guid requester, Mad request) {
+    using R = MCMemberRecord;
+    if (!request.carries(R::attribute) || request.method() != Method::delete_) return false;
+    const View<R> leaving = *view<R>(request.payload());
+    const auto member = Query<R>{}
+                            .set(&R::mgid, leaving.get(&R::mgid))
+                            .set(&R::port_gid, leaving.get(&R::port_gid));
+    const auto held = Client{*sa.connect(requester), {.sm_key = 1}}.call(sa::get(member));
+    const Flags<JoinState> given_up = leaving.get(&R::join_state);
+    return held && held->get(&R::join_state).has(fake::full_states) &&
+           given_up.has(JoinState::full_member) && !given_up.has(fake::full_states);
+}
+
 struct Requester {
     FakePort fake;
     Pipes real;
@@ -107,14 +121,16 @@ public:
             Requester& requester = requesters[maker.below(requesters.size())];
             const Port port = *requester.fake.port();
             Buffer request = maker.next(port.gid());
-            if (differs_on_purpose(sa_.fabric(), *Mad::over(request))) continue;
+            const Mad mad = *Mad::over(request);
+            if (differs_on_purpose(sa_.fabric(), mad) || leaves_a_full_sender(sa_, port.guid, mad))
+                continue;
             view<MadHeader>(request)->set(&MadHeader::tid, ++sent);
             const Buffer ours = test::exchange(requester.fake, {port.sm_lid}, request, {});
             Buffer message{std::byte{ours.empty()}};
             message.insert(message.end(), request.begin(), request.end());
             requester.real.write(message);
             const std::string difference = compare(ours, requester.real.read(1), maker);
-            if (!difference.empty()) complain(*Mad::over(request), port.lid, difference);
+            if (!difference.empty()) complain(mad, port.lid, difference);
         }
         std::cout << "{\"requests\": " << sent << ", \"with_records\": " << with_records_
                   << ", \"refused\": " << refused_ << ", \"unanswered\": " << unanswered_ << "}\n";

@@ -233,6 +233,37 @@ TEST_CASE_FIXTURE(Tree, "after a failover the client finds an SA that has forgot
     CHECK_FALSE(sa.fail_over({"leaf0", 1}));
 }
 
+TEST_CASE_FIXTURE(Tree, "leaving one kind of membership keeps the other, and the group") {
+    const Flags<JoinState> sender{JoinState::send_only_full_member};
+    const auto as = [&](Flags<JoinState> state) {
+        return multicast::membership(group, gid("node1"), state);
+    };
+    REQUIRE(multicast::create_or_join(client, as(sender | JoinState::full_member)));
+    REQUIRE(client.call(multicast::leave(as(JoinState::full_member))));
+    const auto left =
+        client.call(sa::get(multicast::Membership{}.set(&MCMemberRecord::mgid, group)));
+    REQUIRE(left);
+    CHECK(left->get(&MCMemberRecord::join_state) == sender);
+    REQUIRE(client.call(multicast::leave(as(sender))));
+    CHECK_FALSE(client.call(multicast::mlid_of(group)));
+}
+
+TEST_CASE("each port of a host has its own number in its NodeRecord") {
+    fake::Builder builder;
+    const auto host = builder.add_host("dual", 2);
+    const auto leaf = builder.add_switch("leaf");
+    builder.link(host[1], leaf[1]);
+    builder.link(host[2], leaf[2]);
+    const FakeSa sa{*std::move(builder).build()};
+    const auto nodes = Client{sa.connect()}.call(
+        sa::get_table(Query<NodeRecord>{}.set(&NodeRecord::node_description, "dual")));
+    REQUIRE(nodes);
+    std::vector<int> numbers;
+    for (const auto node : *nodes)
+        numbers.push_back(node.get(&NodeRecord::node_info).get(&NodeInfo::local_port_num));
+    CHECK(numbers == std::vector{1, 2});
+}
+
 TEST_CASE("multicast LIDs run out, and come back") {
     const FakeSa sa{*fake::fat_tree({}), {.multicast_lids = 2}};
     Client client{sa.connect()};

@@ -146,9 +146,9 @@ public:
         const Flags<JoinState> held = group.members[port].state;
         Flags<JoinState> left = held.without(leaving);
         const bool ceases = (held & full_states).any() && !(left & full_states).any();
-        // OpenSM's test for the last full member overlooks those that only send.
+        // As on OpenSM, what is left goes too if no other port is a FullMember.
         const std::size_t own = held.has(JoinState::full_member) ? 1 : 0;
-        if (!left.has(JoinState::full_member) && group.full_members <= own) left = {};
+        if (!(left & full_states).any() && group.full_members <= own) left = {};
         if (left.any()) group.members[port].state = left;
         else group.members.erase(port);
         if (ceases && --group.full_members == 0) {
