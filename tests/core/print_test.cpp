@@ -136,7 +136,9 @@ TEST_CASE("numbers print as printf prints them, wherever the buffer fills") {
     std::string expected;
     Output out{[&](std::string_view text) { drained += text; }, 100};
     for (int round = 0; round < 20'000; ++round) {
-        const u64 number = random() >> random() % 64;
+        u64 power = 1;  // Of ten, where the count of digits changes.
+        for (int n = round % 20; n > 0; --n) power *= 10;
+        const u64 number = round < 1000 ? power - random() % 2 : random() >> random() % 64;
         const auto digits = static_cast<unsigned>(1 + random() % 16);
         const u64 narrow = number & all_ones(4 * digits);
         const std::string word(random() % 70, static_cast<char>('a' + round % 26));

@@ -34,15 +34,17 @@ public:
         const ByteSpan path = route.get(&DirectedRouteHeader::initial_path).bytes();
         const unsigned hops = std::min<unsigned>(route.get(&DirectedRouteHeader::hop_count), 63);
         const auto eight_hops = [&](unsigned before) {
-            const unsigned count = std::min(hops - std::min(hops, before), 8U);
-            return count == 0 ? 0
-                              : read_bits(path, 8 * (before + 1), 8 * count) << (64 - 8 * count);
+            const u64 all = load_big<8>(&path[before + 1]);
+            return hops >= before + 8 ? all : all & ~(~u64{0} >> 8 * (hops - before));
         };
+        const u64 tag = is_route | hops << 16;
+        if (hops <= 8) [[likely]]
+            return {tag, eight_hops(0), 0};
         u64 beyond = 0;  // Hops past those that are kept only tell routes apart.
         for (unsigned hop = kept_hops + 1; hop <= hops; ++hop) {
             beyond = detail::hash_words(beyond, static_cast<u8>(path[hop]));
         }
-        return {beyond << 32 | is_route | hops << 16, eight_hops(0), eight_hops(8)};
+        return {beyond << 32 | tag, eight_hops(0), eight_hops(8)};
     }
 
     /// One word that depends on all three, for `hash_words`.

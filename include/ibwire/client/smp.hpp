@@ -13,7 +13,8 @@ public:
     /// As infiniband-diags write it: "0,1,3", where the 0 stands for the local node.
     static std::optional<Route> parse(std::string_view text) {
         std::string ports;
-        if (!detail::parse_groups<u8>(text, ',', 10, ports) || ports[0] != 0) return std::nullopt;
+        const auto take = [&](u8 port) { ports += static_cast<char>(port); };
+        if (!detail::parse_byte_list(text, ",", take) || ports[0] != 0) return std::nullopt;
         std::optional route = Route{};
         for (std::size_t hop = 1; route && hop < ports.size(); ++hop) {
             route = route->then(static_cast<u8>(ports[hop]));

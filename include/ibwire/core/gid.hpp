@@ -56,47 +56,74 @@ struct Gid {
 
 namespace detail {
 
-/// Parses numbers between separators into big-endian bytes, `sizeof(T)` for each.
+/// Removes a number of up to four digits from the start of `text`.
 template <class T>
-bool parse_groups(std::string_view text, char separator, int base, std::string& bytes) {
-    while (true) {
-        const std::string_view group = text.substr(0, text.find(separator));
-        const bool last = group.size() == text.size();
-        if constexpr (sizeof(T) == 2) {
-            if (last && group.find('.') != std::string_view::npos) {
-                const std::size_t before = bytes.size();
-                return parse_groups<u8>(group, '.', 10, bytes) && bytes.size() == before + 4;
-            }
-        }
-        const auto number = parse_digits<T>(group, base);
-        if (!number || group.size() > 4) return false;
-        if constexpr (sizeof(T) == 2) bytes += static_cast<char>(*number >> 8);
-        bytes += static_cast<char>(*number);
-        if (last) return true;
-        text.remove_prefix(group.size() + 1);
-    }
+std::optional<T> take_group(std::string_view& text, int base) {
+    T number = 0;
+    const char* const limit = text.data() + (text.size() < 4 ? text.size() : 4);
+    const auto [end, error] = std::from_chars(text.data(), limit, number, base);
+    text.remove_prefix(static_cast<std::size_t>(end - text.data()));
+    return error == std::errc{} ? std::optional{number} : std::nullopt;
+}
+
+constexpr bool take_prefix(std::string_view& text, std::string_view prefix) {
+    const bool found = text.starts_with(prefix);
+    if (found) text.remove_prefix(prefix.size());
+    return found;
+}
+
+/// Whether all of `text` is decimal bytes between separators. Calls `take(u8)` for each.
+bool parse_byte_list(std::string_view text, std::string_view separator, auto take) {
+    do {
+        const auto number = take_group<u8>(text, 10);
+        if (!number) return false;
+        take(*number);
+    } while (take_prefix(text, separator));
+    return text.empty();
+}
+
+inline std::optional<u32> parse_dotted_quad(std::string_view text) {
+    u32 address = 0;
+    std::size_t parts = 0;
+    const auto take = [&](u8 part) { address = address << 8 | part, ++parts; };
+    return parse_byte_list(text, ".", take) && parts == 4 ? std::optional{address} : std::nullopt;
 }
 
 }  // namespace detail
 
 inline std::optional<Gid> Gid::parse(std::string_view text) {
-    constexpr auto none = std::string_view::npos;
-    const auto groups = [](std::string_view part, std::string& bytes) {
-        return part.empty() || detail::parse_groups<u16>(part, ':', 16, bytes);
+    if (const auto address = detail::parse_dotted_quad(text)) return from_ipv4(*address);
+
+    std::array<u8, 16> head{};  // What stands before any "::".
+    Gid tail;                   // What follows it, shifted in from the right.
+    std::size_t size = 0;
+    bool has_gap = detail::take_prefix(text, "::");
+    const auto add = [&](u64 group) {
+        if (has_gap)
+            tail = {tail.prefix << 16 | tail.guid.value() >> 48,
+                    Guid{tail.guid.value() << 16 | group}};
+        else if (size < head.size()) store_big<2>(&head[size], group);
+        size += 2;
     };
-    const std::size_t gap = text.find("::");
-    std::string head;
-    std::string tail;
-    if (text.find(':') == none) head = std::string(10, '\0') + "\xFF\xFF";
-    if (!groups(text.substr(0, gap), head)) return std::nullopt;
-    if (gap != none) {
-        if (text.find('.') < gap || !groups(text.substr(gap + 2), tail)) return std::nullopt;
-        if (head.size() + tail.size() >= 16) return std::nullopt;
-        head.resize(16 - tail.size());
-        head += tail;
+    while (!text.empty()) {
+        const std::string_view rest = text;
+        const auto group = detail::take_group<u16>(text, 16);
+        if (!group) return std::nullopt;
+        if (text.starts_with('.')) {
+            const auto address = detail::parse_dotted_quad(rest);
+            if (!address) return std::nullopt;
+            add(*address >> 16);
+            add(*address & 0xFFFF);
+            break;
+        }
+        add(*group);
+        if (!has_gap && detail::take_prefix(text, "::")) has_gap = true;
+        else if (!text.empty() && (!detail::take_prefix(text, ":") || text.empty()))
+            return std::nullopt;
     }
-    if (head.size() != 16) return std::nullopt;
-    return load(reinterpret_cast<const u8*>(head.data()));
+    if (has_gap ? size >= head.size() : size != head.size()) return std::nullopt;
+    const Gid start = load(head.data());
+    return Gid{start.prefix | tail.prefix, Guid{start.guid.value() | tail.guid.value()}};
 }
 
 [[gnu::noinline]] inline char* Gid::write(char* out) const {

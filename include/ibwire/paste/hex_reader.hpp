@@ -74,10 +74,11 @@ private:
     /// In lower case and without mail quoting. Bytes outside ASCII, such as those of a byte-order
     /// mark or a no-break space, count as blanks; Wireshark's middle dot, as the dot it stands for.
     std::string_view tidy() {
-        for (char& c : line_) {
+        for (char& c : line_) {  // Without a branch, so that it is vectorised.
             const auto byte = static_cast<u8>(c);
-            if (byte >= 'A' && byte <= 'Z') c = static_cast<char>(byte + 32);
-            else if (byte < ' ' || byte > '~') c = byte == 0xB7 ? '.' : ' ';
+            const char other = byte == 0xB7 ? '.' : ' ';
+            const auto lower = static_cast<char>(byte >= 'A' && byte <= 'Z' ? byte + 32 : byte);
+            c = byte >= ' ' && byte <= '~' ? lower : other;
         }
         const std::size_t start = line_.find_first_not_of(" >");
         if (start == std::string::npos) return {};

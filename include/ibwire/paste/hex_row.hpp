@@ -4,6 +4,7 @@
 #include <ibwire/core/digits.hpp>
 
 #include <algorithm>
+#include <array>
 
 namespace ibwire::detail {
 
@@ -37,8 +38,15 @@ public:
     }
 
 private:
-    static constexpr bool is_digit(char c) {
-        return (c >= '0' && c <= '9') || (c >= 'a' && c <= 'f');
+    /// By a table, since digits and letters come in no order that a branch could learn.
+    static bool is_digit(char c) {
+        static constexpr auto table = [] {
+            std::array<bool, 256> all{};
+            for (const char digit : std::string_view{"0123456789abcdef"})
+                all[static_cast<u8>(digit)] = true;
+            return all;
+        }();
+        return table[static_cast<u8>(c)];
     }
 
     unsigned byte_at(std::size_t index) const {
@@ -72,6 +80,13 @@ private:
         return word;
     }
 
+    /// The size of the first word of `text`, or zero if that is not hex.
+    static std::size_t hex_word_size(std::string_view text) {
+        std::size_t size = 0;
+        while (size < text.size() && is_digit(text[size])) ++size;
+        return size == text.size() || text[size] == ' ' ? size : 0;
+    }
+
     bool refuse(std::string_view why) {
         kind = Kind::odd;
         problem = why;
@@ -100,21 +115,19 @@ private:
 
         offset = parse_digits<u64>(first, 16);
         kind = Kind::bytes;
-        const auto visible = [](std::string_view text) {
-            return text.size() -
-                   static_cast<std::size_t>(std::count(text.begin(), text.end(), ' '));
-        };
-        for (std::size_t left = visible(rest); left > 0 && digits.size() < 2 * widest_dump;) {
-            after = rest;
-            const std::string_view word = next_word(after);
-            if (!is_hex(word) || word.size() % 2 != 0 || word.size() > group.size()) break;
-            for (const char digit : word) digits.push_back(digit);
-            rest = after;
-            left -= word.size();
+        // Characters that are not blank, and not yet taken.
+        std::size_t left = rest.size() - static_cast<std::size_t>(std::ranges::count(rest, ' '));
+        while (left > 0 && digits.size() < 2 * widest_dump) {
+            skip_spaces(rest);
+            const std::size_t size = hex_word_size(rest);
+            if (size == 0 || size % 2 != 0 || size > group.size()) break;
+            for (const char digit : rest.substr(0, size)) digits.push_back(digit);
+            rest.remove_prefix(size);
+            left -= size;
             // The text column may look like more hex, so it is known by what it should say.
             if (left <= digits.size() / 2 + 2 && is_text_column(rest)) return true;
         }
-        if (visible(rest) == 0) return true;
+        if (left == 0) return true;
         return refuse("the text beside the hex does not match it: were digits changed or lost?");
     }
 

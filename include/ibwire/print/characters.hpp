@@ -3,6 +3,7 @@
 
 #include <ibwire/core/digits.hpp>
 
+#include <array>
 #include <cstring>
 
 namespace ibwire::detail {
@@ -34,13 +35,26 @@ inline void put_text(char* to, std::string_view text) {
     }
 }
 
-/// The characters of a number below 10^8. Each step splits every part in two, side by side.
-constexpr u64 eight_digits(u64 number) {
-    const u64 fours = number / 10'000 << 32 | number % 10'000;
-    const u64 hundreds = fours * 10'486 >> 20 & 0x7F'0000'007F;
-    const u64 twos = hundreds << 16 | (fours - hundreds * 100);
-    const u64 tens = twos * 103 >> 10 & 0x000F'000F'000F'000F;
-    return (tens << 8 | (twos - tens * 10)) + 0x3030'3030'3030'3030;
+inline constexpr u32 nine_digits = 100'000'000;  ///< The least number that has them.
+
+/// The two characters of each number below 100.
+inline constexpr auto digit_pairs = [] {
+    std::array<u16, 100> pairs{};
+    for (unsigned n = 0; n < 100; ++n) pairs[n] = static_cast<u16>(0x3030 + (n / 10 << 8) + n % 10);
+    return pairs;
+}();
+
+/// The characters of a number below 10^8.
+constexpr u64 eight_digits(u32 number) {
+    const auto four = [](u32 n) { return u64{digit_pairs[n / 100]} << 16 | digit_pairs[n % 100]; };
+    return four(number / 10'000) << 32 | four(number % 10'000);
+}
+
+/// Of a number below 10^8. Found apart from the digits, so that the cursor need not wait for them.
+constexpr unsigned count_digits(u32 number) {
+    unsigned count = 1;
+    for (u32 power = 10; power < nine_digits; power *= 10) count += number >= power ? 1 : 0;
+    return count;
 }
 
 /// The hexadecimal characters of 32 bits.
@@ -52,13 +66,19 @@ constexpr u64 eight_nibbles(u64 number) {
     return number + 0x3030'3030'3030'3030 + letters * ('a' - '0' - 10);
 }
 
-/// Of the result of `eight_digits`: at most seven.
-constexpr unsigned leading_zeros(u64 digits) {
-    return static_cast<unsigned>(std::countl_zero((digits & 0x0F0F'0F0F'0F0F'0F0F) | 1)) / 8;
+/// Of a number below 10^8. Needs room for eight characters, and returns the end of the number.
+inline char* put_short_decimal(char* at, u32 number) {
+    const unsigned size = count_digits(number);
+    put_eight(at, eight_digits(number) << (64 - 8 * size));
+    return at + size;
 }
 
 [[gnu::noinline]] inline char* put_long_decimal(char* at, u64 number) {
-    return std::to_chars(at, at + 20, number).ptr;
+    const u64 high = number / nine_digits;
+    at = high < nine_digits ? put_short_decimal(at, static_cast<u32>(high))
+                            : put_long_decimal(at, high);
+    put_eight(at, eight_digits(static_cast<u32>(number % nine_digits)));
+    return at + 8;
 }
 
 /// Needs room for 20 characters, and returns the end of the number.
@@ -70,11 +90,9 @@ inline char* put_decimal(char* at, u64 number) {
         *at = static_cast<char>('0' + number - tens * 10);
         return at + 1;
     }
-    if (number >= 100'000'000) [[unlikely]]
+    if (number >= nine_digits) [[unlikely]]
         return put_long_decimal(at, number);
-    const u64 digits = eight_digits(number);
-    put_eight(at, digits << 8 * leading_zeros(digits));
-    return at + 8 - leading_zeros(digits);
+    return put_short_decimal(at, static_cast<u32>(number));
 }
 
 }  // namespace ibwire::detail

@@ -123,12 +123,12 @@ public:
 
     /// `number`, with spaces before it to fill `width` columns.
     Self& right_aligned(u64 number, unsigned width) {
-        if (number >= 100'000'000) [[unlikely]] {
+        if (number >= nine_digits) [[unlikely]] {
             return spaces(width - std::min<std::size_t>(width, std::to_string(number).size()))
                    << number;
         }
-        const u64 digits = eight_digits(number);
-        const unsigned size = 8 - leading_zeros(digits);
+        const u64 digits = eight_digits(static_cast<u32>(number));
+        const unsigned size = count_digits(static_cast<u32>(number));
         char* const at = blank(width) + (width - std::min(width, size));
         put_eight(at, digits << (64 - 8 * size));
         return advance_to(at + size);
