@@ -2,6 +2,7 @@
 #include "scripted.hpp"
 
 #include <ibwire/adapters/trace.hpp>
+#include <ibwire/fuzz/generate.hpp>
 
 #include <doctest/doctest.h>
 
@@ -291,6 +292,20 @@ TEST_CASE_FIXTURE(Fixture, "replay matches by meaning, in any order") {
     CHECK(miss(smp::get<NodeInfo>(Route{})).ends_with("(route 0, recorded route 0,1,3)"));
     CHECK(miss(perf::get<PortCounters>(Lid{5}, 3)).ends_with("port_select (3, recorded 2)"));
     CHECK(miss(sa::subscribe(sa::notices(65))).ends_with("trap_number (65, recorded 64)"));
+}
+
+TEST_CASE("a Set of any record is found again, even of one that has no fields") {
+    const Address to{Lid{1}};
+    for (const Registry::Entry& entry : registry.entries()) {
+        CAPTURE(entry.record->name);
+        Buffer request = fuzz::generate(entry, 1);
+        view<MadHeader>(request)->set(&MadHeader::method, Method::set);
+        Recording recording;
+        recording.add({7, 0, {Lid{2}}, to, request, {}});
+        const auto taken = recording.take(to, *Mad::over(request));
+        REQUIRE(taken);
+        CHECK(taken->turn->frame == 7);
+    }
 }
 
 TEST_CASE_FIXTURE(Fixture, "repeated requests get their replies in turn, and then the last") {

@@ -153,9 +153,10 @@ private:
                 if (counts(request, *layout, single)) keep(request, single, start);
             }
         });
-        if (const FieldInfo& last = layout->fields.back(); last.is_trailing()) {
+        for (const FieldInfo& field : layout->fields) {
+            if (!field.is_trailing()) continue;
             keep(request, start + layout->size,
-                 layout->entries(last, request.payload()) * last.entry_width / 8);
+                 layout->entries(field, request.payload()) * field.entry_width / 8);
         }
     }
 
