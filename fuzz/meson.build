@@ -19,9 +19,11 @@ foreach name, mutator : {
   'rmpp': 'sequence',
   'fake_sa': 'sequence',
   'client': 'sequence',
+  'replay': 'sequence',
   'captures': '',
   'hex': '',
   'topology': '',
+  'typed': '',
 }
   executable('fuzz_' + name, name + '.cpp',
     include_directories: '../tests',

@@ -27,6 +27,8 @@ def captures() -> Iterator[bytes]:
         yield c.pcap(link, [frame], ">", nanoseconds=False)
         yield c.section() + c.interface(link, resolution=9, offset=1) + c.packet(frame, 5)
     yield c.section() + c.interface(c.RAW_IP) + c.block(3, struct.pack("<I", len(ipv4)) + ipv4)
+    yield (c.section(">") + c.interface(c.RAW_IP, ">", description=b"a port")
+           + c.packet(ipv4, 5, order=">"))
     yield c.fabric_capture([(c.sa(c.GET_TABLE, 0x11, 1), 2, 1), *((s, 1, 2) for s in SEGMENTS)])
     yield c.fabric_capture([(c.cm(0x10, 1), 1, 2), (c.cm(0x11, 2, 1), 2, 1),
                             (c.cm(0x13, 2, 1), 2, 1), (c.cm(0x12, 1, 2), 1, 2)])
@@ -68,3 +70,30 @@ CA     4  1 0x0000000000000011 4x EDR - SW     2  1 0x0000000000000020 ( 'host' 
 SW     2  1 0x0000000000000020 4x EDR - CA     4  1 0x0000000000000011 ( 'leaf' - 'host' )
 SW     2  2 0x0000000000000020 4x ???                                    'leaf'
 """
+    yield b"""width=3
+speed=7
+extspeed=1
+hcaguids=0x100
+Hca 2 "host"
+[1] "leaf"[1] w=16 s=2 e=2
+[2] "leaf"[2][ext 4]
+Switch 4 "leaf"
+"""
+    yield ("\ufeff\x1b[1mSwitch\x1b[0m\u00a02 \u201cleaf\u201d\n[1] \u201chost\u201d[1]\n"
+           "Ca 1 \u201chost\u201d\n").encode()
+
+
+def typed() -> Iterator[bytes]:
+    yield from b"""PathRecord dgid=fe80::2:c903:0:1
+PathRecord sgid=::ffff:10.0.0.1
+PathRecord mtu=2048
+PathRecord rate=10
+PathRecord reversible=yes
+NodeRecord node_info.node_guid=0002:c903:0000:0001
+NodeRecord node_description=host HCA-1
+MCMemberRecord join_state=FullMember,0x4
+PKeyTable p_key_block[3]=0x8001
+ServiceRecord service_data8=1,2,3
+ServiceRecord service_key=000102030405060708090a0b0c0d0e0f
+ibwire port: lid=2 lmc=1 number=1 guid=0x11 node_guid=0x10 prefix=0xfe80000000000000
+ibwire port: base_version=0x80 sm_lid=1 sm_sl=0 sm_gid=fe80::1 p_key=0xffff p_key=0""".splitlines()

@@ -14,6 +14,7 @@ public:
         const Dissection seen{message};
         printer_.print(seen, seen.mad() ? transactions_.observe(message, *seen.mad()) : Pairing{});
         statistics_.add(seen);
+        if (seen.mad()) require_filters_to_tell(seen);
         ++messages_;
     }
 
@@ -31,6 +32,20 @@ public:
     }
 
 private:
+    static void require_filters_to_tell(const Dissection& seen) {
+        const Mad mad = *seen.mad();
+        Filter own{{mad.mgmt_class()},
+                   {mad.method()},
+                   {{MgmtClass::any, mad.attribute_id()}},
+                   {seen.message().destination.lid},
+                   {mad.tid()},
+                   seen.failed()};
+        if (const Registry::Entry* known = registry.find(mad)) own.attributes = {known->attribute};
+        require(own.passes(seen), "a filter passes the message that it describes");
+        own.tids = {~mad.tid()};
+        require(!own.passes(seen), "and not under another TID");
+    }
+
     Output json_;
     MessagePrinter printer_{json_, {Style::json, true}};
     Transactions transactions_;

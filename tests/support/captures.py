@@ -144,8 +144,11 @@ def section(order="<"):
     return block(0x0A0D0D0A, struct.pack(order + "I2Hq", 0x1A2B3C4D, 1, 0, -1), order)
 
 
-def interface(link, order="<", snap=0, resolution=None, offset=None):
+def interface(link, order="<", snap=0, resolution=None, offset=None, description=None):
     options = b""
+    if description is not None:
+        options += struct.pack(order + "2H", 3, len(description)) + description
+        options += bytes(-len(options) % 4)
     if resolution is not None:
         options += struct.pack(order + "2HB3x", 9, 1, resolution)
     if offset is not None:
