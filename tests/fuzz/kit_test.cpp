@@ -77,6 +77,24 @@ TEST_CASE("mutation reaches every field, the length, the stride and the mask") {
         CHECK(sizes.contains(size));
 }
 
+TEST_CASE("mutation dwells on the fields that count an array's entries") {
+    const auto times_changed = [](const Input& start, std::size_t at) {
+        Random random{1};
+        int times = 0;
+        for (int round = 0; round < 1000; ++round) {
+            Input input = start;
+            mutate(input, random);
+            times += input.size() == start.size() && input[at] != start[at] ? 1 : 0;
+        }
+        return times;
+    };
+    Input routed = generate<NodeInfo>(1);
+    view<MadHeader>(routed)->set(&MadHeader::mgmt_class, MgmtClass::subn_directed);
+    CHECK(times_changed(routed, field_info(&DirectedRouteHeader::hop_count).offset / 8) > 120);
+    CHECK(times_changed(generate<MultiPathRecord>(1),
+                        56U + field_info(&MultiPathRecord::sgid_count).offset / 8U) > 70);
+}
+
 TEST_CASE("mutated sequences hold whole transfers, and stopped and unfinished ones") {
     std::set<std::string> fates;
     Random random{2};

@@ -28,7 +28,7 @@ public:
         case 6:
         case 7:
         case 8:
-        case 9: return mad_.is_table() ? stride() : mad_.sa() ? component_mask() : record_field();
+        case 9: return framing();
         default: return record_field();
         }
     }
@@ -46,13 +46,33 @@ private:
         mutate_field(header != nullptr ? *header : info<MadHeader>, input_, random_);
     }
 
-    void record_field() {
+    /// The bytes of one of the records, if there are any.
+    std::optional<MutableByteSpan> some_record() {
         RawTable records;
         if (entry_ != nullptr) mad_.scan(entry_->attribute, record_size(), records);
-        if (records.empty()) return random_.one_in(2) ? another_attribute() : length();
+        if (records.empty()) return std::nullopt;
         const ByteSpan record = records[random_.below(records.size())];
         const auto start = static_cast<std::size_t>(record.data() - input_.data());
-        mutate_field(*entry_->record, std::span{input_}.subspan(start, record.size()), random_);
+        return std::span{input_}.subspan(start, record.size());
+    }
+
+    void record_field() {
+        if (const auto record = some_record()) mutate_field(*entry_->record, *record, random_);
+        else random_.one_in(2) ? another_attribute() : length();
+    }
+
+    void framing() {
+        if (mad_.is_table()) return stride();
+        if (random_.one_in(2) && count()) return;
+        mad_.sa() ? component_mask() : record_field();
+    }
+
+    /// Of the hops of a route, or of the entries of a record's array.
+    bool count() {
+        const RecordInfo* header = class_header(mad_);
+        if (header != nullptr && mutate_count(*header, input_, random_)) return true;
+        const auto record = some_record();
+        return record && mutate_count(*entry_->record, *record, random_);
     }
 
     /// To a boundary between headers or records, or a byte to either side of it.
@@ -121,8 +141,8 @@ inline std::vector<Input> fresh_datagrams(Random& random, const Registry& known)
 
 }  // namespace detail
 
-/// Changes one thing in a MAD or a reassembled table: a field, the length, AttributeOffset, the
-/// component mask or the attribute. What is no MAD becomes one.
+/// Changes one thing in a MAD or a reassembled table: a field, a count, the length,
+/// AttributeOffset, the component mask or the attribute. What is no MAD becomes one.
 inline void mutate(Input& message, Random& random, const Registry& known = registry) {
     if (Mad::over(message)) detail::MessageMutation{message, random, known}.apply();
     else message = generate_any(random(), known);

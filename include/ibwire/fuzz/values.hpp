@@ -6,6 +6,7 @@
 #include <ibwire/fuzz/random.hpp>
 
 #include <algorithm>
+#include <vector>
 
 namespace ibwire::fuzz {
 
@@ -108,6 +109,26 @@ inline void fill(const RecordInfo& record, MutableByteSpan bytes, Random& random
         std::ranges::fill(field.slice(bytes), std::byte{});
         fill(*overlay, field.slice(bytes), random);
     }
+}
+
+/// Gives a borderline value to a field that counts the entries of an array. Returns false if the
+/// record has none.
+inline bool mutate_count(const RecordInfo& record, MutableByteSpan bytes, Random& random) {
+    if (record.entries_in_use == nullptr) return false;
+    const std::size_t used = record.entries_in_use(bytes.data());
+    std::vector<FieldInfo> counts;
+    for (const FieldInfo& field : record.fields) {
+        if (!field.is_number() || field.is_array() || field.is_derived()) continue;
+        // A layout does not name its counts, but changing one shows.
+        const u64 number = field.read(bytes);
+        detail::write_number(field, bytes, number ^ 1);
+        if (record.entries_in_use(bytes.data()) != used) counts.push_back(field);
+        detail::write_number(field, bytes, number);
+    }
+    if (counts.empty()) return false;
+    const FieldInfo count = random.pick(counts);
+    detail::write_number(count, bytes, borderline_number(count, count.read(bytes), random));
+    return true;
 }
 
 /// Changes one field, however deeply it is nested, to a valid or a borderline value.
