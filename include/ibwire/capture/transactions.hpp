@@ -95,7 +95,7 @@ public:
 private:
     using Role = Pairing::Role;
 
-    struct Key {
+    struct alignas(64) Key {  // One cache line.
         Ends ends;
         u64 id = 0;
         u64 topic = 0;

@@ -24,7 +24,7 @@ class AgingMap {
     static constexpr u32 ring = 0;  // Entry 0 joins the newest to the oldest, and ends each chain.
 
 public:
-    class alignas(64) Entry {  // So that it lies in as few cache lines as it can.
+    class Entry {
     public:
         Key key{};
         Mapped value{};

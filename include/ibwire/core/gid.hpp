@@ -60,8 +60,9 @@ namespace detail {
 template <class T>
 std::optional<T> take_group(std::string_view& text, int base) {
     T number = 0;
-    const char* const limit = text.data() + (text.size() < 4 ? text.size() : 4);
-    const auto [end, error] = std::from_chars(text.data(), limit, number, base);
+    const std::string_view group = text.substr(0, 4);
+    const auto [end, error] =
+        std::from_chars(group.data(), group.data() + group.size(), number, base);
     text.remove_prefix(static_cast<std::size_t>(end - text.data()));
     return error == std::errc{} ? std::optional{number} : std::nullopt;
 }
