@@ -128,10 +128,7 @@ void Results::listing(Output& out, const Row& row) const {
 void Results::json(Output& out, const Row& row) const {
     out << '{' << std::string_view{row.json_members};
     bool first = row.json_members.empty();
-    if (chosen_.empty()) {
-        detail::RecordPrinter<Style::json>{out, options_->show_keys}.fields(*layout_, row.record,
-                                                                            std::nullopt, 0, first);
-    }
+    if (chosen_.empty()) print_json_members(out, *layout_, row.record, first, options_->show_keys);
     for (const NamedField& column : chosen_) {
         if (!std::exchange(first, false)) out << ',';
         value(out.json_key(heading(column, chosen_)), column, row.record, Style::json);

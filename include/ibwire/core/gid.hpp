@@ -56,33 +56,6 @@ struct Gid {
 
 namespace detail {
 
-/// Removes a number of up to four digits from the start of `text`.
-template <class T>
-std::optional<T> take_group(std::string_view& text, int base) {
-    T number = 0;
-    const std::string_view group = text.substr(0, 4);
-    const auto [end, error] =
-        std::from_chars(group.data(), group.data() + group.size(), number, base);
-    text.remove_prefix(static_cast<std::size_t>(end - text.data()));
-    return error == std::errc{} ? std::optional{number} : std::nullopt;
-}
-
-constexpr bool take_prefix(std::string_view& text, std::string_view prefix) {
-    const bool found = text.starts_with(prefix);
-    if (found) text.remove_prefix(prefix.size());
-    return found;
-}
-
-/// Whether all of `text` is decimal bytes between separators. Calls `take(u8)` for each.
-bool parse_byte_list(std::string_view text, std::string_view separator, auto take) {
-    do {
-        const auto number = take_group<u8>(text, 10);
-        if (!number) return false;
-        take(*number);
-    } while (take_prefix(text, separator));
-    return text.empty();
-}
-
 inline std::optional<u32> parse_dotted_quad(std::string_view text) {
     u32 address = 0;
     std::size_t parts = 0;

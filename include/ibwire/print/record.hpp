@@ -40,11 +40,6 @@ public:
             one_field(pen, record, field, bytes, mask, indent, first);
     }
 
-    void fields(const RecordInfo& record, ByteSpan bytes, std::nullopt_t /*mask*/, unsigned indent,
-                bool first) {
-        fields(record, bytes, nullptr, indent, first);
-    }
-
     /// The same, unrolled for a record that is known at compile time, so that its table folds away.
     template <Record R>
     [[gnu::flatten]] void fields(ByteSpan bytes) {
