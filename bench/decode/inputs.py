@@ -15,6 +15,15 @@ MILLION = 1_000_000
 Message = tuple[bytes, int, int]
 
 
+def read_from_disk(path: Path) -> None:
+    """Caches the file anew: the pages that its writer left take up to 2.5 times as long to copy."""
+    with path.open("rb") as file:
+        os.fsync(file)
+        os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+        while file.read(1 << 20):
+            pass
+
+
 def made(name: str, make: Callable[[Path], object]) -> Path:
     path = FOLDER / name
     if not path.exists():
@@ -23,6 +32,7 @@ def made(name: str, make: Callable[[Path], object]) -> Path:
         partial.unlink(missing_ok=True)
         make(partial)
         partial.rename(path)
+    read_from_disk(path)
     return path
 
 
