@@ -73,6 +73,9 @@ class Commands(WithFolder):
         self.assertEqual(self.records("mcast join ff12::5017 q_key=77 -f port_gid", replay=stored),
                          [{"port_gid": "fe80::10:3"}])
 
+    def test_an_empty_node_name_is_the_home_port(self):
+        self.assertEqual(self.records("sa node", "--node", ""), self.records("sa node"))
+
     def test_omni_path_records(self):
         nodes = self.records("sa node --opa", "--record", self.trace)
         self.assertEqual({node["node_info"]["base_version"] for node in nodes}, {0x80})

@@ -13,7 +13,7 @@ struct LinkOptions {
     std::string device;
     std::optional<unsigned> port;
     std::optional<std::string> fake;
-    std::optional<std::string> node;
+    std::string node;  ///< Empty for the fabric's home.
     std::optional<std::string> replay;
     std::optional<std::string> record;
     bool force = false;
