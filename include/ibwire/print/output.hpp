@@ -127,11 +127,9 @@ public:
             return spaces(width - std::min<std::size_t>(width, std::to_string(number).size()))
                    << number;
         }
-        const u64 digits = eight_digits(static_cast<u32>(number));
-        const unsigned size = count_digits(static_cast<u32>(number));
-        char* const at = blank(width) + (width - std::min(width, size));
-        put_eight(at, digits << (64 - 8 * size));
-        return advance_to(at + size);
+        const auto narrow = static_cast<u32>(number);
+        char* const at = blank(width) + (width - std::min(width, count_digits(narrow)));
+        return advance_to(put_short_decimal(at, narrow));
     }
 
 private:

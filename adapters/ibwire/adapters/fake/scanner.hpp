@@ -49,9 +49,8 @@ public:
     }
 
     bool take(std::string_view word) {
-        const bool found = rest().starts_with(word);
-        if (found) rest_.remove_prefix(word.size());
-        return found;
+        rest();
+        return ibwire::detail::take_prefix(rest_, word);
     }
 
     /// Hexadecimal may start with `0x`. A number too large for 64 bits is none.
