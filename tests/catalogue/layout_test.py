@@ -60,6 +60,9 @@ class Command(unittest.TestCase):
         done = ibwire("layout", "PortImfo\x1b")
         self.assertEqual((done.returncode, done.stdout), (2, ""))
         self.assertIn(r'unknown record "PortImfo\x1b": did you mean PortInfo?', done.stderr)
+        done = ibwire("layout", "PortInf\x1b")
+        self.assertEqual((done.returncode, done.stdout), (2, ""))
+        self.assertIn(r'"PortInf\x1b" could be PortInfo, PortInfoExtended', done.stderr)
 
 
 class Docs(unittest.TestCase):
