@@ -22,6 +22,8 @@ if libibumad.found()
 endif
 threads = dependency('threads')
 
+subdir('src')
+
 if not meson.is_subproject()
   subdir('packaging')
 endif

@@ -2,8 +2,8 @@
 #include "checks.hpp"
 
 #include <ibwire/adapters/fake_sa.hpp>
+#include <ibwire/client/calls/sa.hpp>
 #include <ibwire/client/client.hpp>
-#include <ibwire/client/sa.hpp>
 
 using namespace ibwire;
 using namespace ibwire::fuzz;

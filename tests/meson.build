@@ -12,7 +12,7 @@ test_dep = declare_dependency(
   include_directories: test_includes,
   link_with: test_main,
   compile_args: '-DDOCTEST_CONFIG_SUPER_FAST_ASSERTS',
-  dependencies: [ibwire_dep, threads])
+  dependencies: compiled_dep)
 
 # Suites that need third-party samples are defined only when this names their folder.
 samples = get_option('samples')

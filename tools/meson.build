@@ -1,4 +1,4 @@
-tool_deps = [ibwire_dep, fmt, zlib, threads, libibumad]
+tool_deps = [compiled_dep, fmt, zlib]
 tool_args = libibumad.found() ? ['-DIBWIRE_HAS_UMAD'] : []
 tool_includes = include_directories('.')
 tool_sources = files('main.cpp', 'common/input.cpp', 'common/names.cpp')

@@ -1,7 +1,7 @@
 // What records mean, and the faults that other MAD code has had, each with the right value.
 #include "catalogue/fields.hpp"
 
-#include <ibwire/client/query.hpp>
+#include <ibwire/client/calls/query.hpp>
 #include <ibwire/print/record.hpp>
 
 #include <doctest/doctest.h>

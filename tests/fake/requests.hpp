@@ -2,8 +2,8 @@
 #pragma once
 
 #include <ibwire/adapters/fake_sa.hpp>
+#include <ibwire/client/calls/notices.hpp>
 #include <ibwire/client/client.hpp>
-#include <ibwire/client/notices.hpp>
 
 #include <ibwire/core/record_list.hpp>
 

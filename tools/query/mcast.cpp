@@ -2,7 +2,7 @@
 #include "query/link.hpp"
 #include "query/results.hpp"
 
-#include <ibwire/client/multicast.hpp>
+#include <ibwire/client/calls/multicast.hpp>
 #include <ibwire/client/untyped.hpp>
 
 namespace ibwire::tool {

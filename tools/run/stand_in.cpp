@@ -4,8 +4,8 @@
 #include "common/input.hpp"
 
 #include <ibwire/adapters/trace/replay.hpp>
+#include <ibwire/client/calls/smp.hpp>
 #include <ibwire/client/client.hpp>
-#include <ibwire/client/smp.hpp>
 
 namespace ibwire::tool {
 namespace {

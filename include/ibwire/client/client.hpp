@@ -1,9 +1,9 @@
 // One client over any transport: blocking, pipelined, or driven from the caller's poll loop.
 #pragma once
 
-#include <ibwire/client/call.hpp>
+#include <ibwire/client/calls/call.hpp>
+#include <ibwire/client/detail/engine.hpp>
 #include <ibwire/client/reports.hpp>
-#include <ibwire/client/transactions.hpp>
 
 namespace ibwire {
 
@@ -21,10 +21,10 @@ public:
 
     /// Borrows a transport that is an lvalue, and owns one that is an rvalue.
     explicit Client(AnyTransport transport, const ClientOptions& options = {})
-        : transactions_{std::move(transport), options} {}
+        : engine_{std::move(transport), options} {}
 
-    const ClientOptions& options() const { return transactions_.options(); }
-    Result<Port> port() { return transactions_.transport().port(); }
+    const ClientOptions& options() const { return engine_.options(); }
+    Result<Port> port() { return engine_.transport().port(); }
 
     /// Waits for the result. Requests that were submitted earlier go on meanwhile.
     template <class R, class T>
@@ -67,11 +67,11 @@ public:
     }
 
     void submit(const Request& request, Completion done) {
-        transactions_.submit(request, std::move(done));
+        engine_.submit(request, std::move(done));
     }
 
     /// Requests that have not completed. Those left when the client is destroyed never do.
-    std::size_t pending() const { return transactions_.pending(); }
+    std::size_t pending() const { return engine_.pending(); }
 
     /// Drives the client until at most `count` requests are pending.
     void wait_until_pending(std::size_t count) {
@@ -92,15 +92,15 @@ public:
     }
 
     /// For a poll loop: call `process` when this is readable, or when `time_left` has passed.
-    int descriptor() { return transactions_.transport().descriptor(); }
+    int descriptor() { return engine_.transport().descriptor(); }
 
     /// Until `process` has work even if nothing arrives. Nothing while no request is pending.
-    std::optional<Duration> time_left() { return transactions_.time_left(); }
+    std::optional<Duration> time_left() { return engine_.time_left(); }
 
     /// From now on answers every Report of the SA, and gives each to `handler` once.
     Result<> on_report(ReportHandler handler) {
         if (!listening_) {
-            Result<> asked = transactions_.transport().listen(MgmtClass::subn_adm, Method::report);
+            Result<> asked = engine_.transport().listen(MgmtClass::subn_adm, Method::report);
             if (!asked) return asked;
             listening_ = true;
         }
@@ -128,12 +128,12 @@ private:
     void advance() { static_cast<void>(step(Duration::max())); }
 
     Result<bool> step(Duration wait) {
-        return transactions_.step(wait, [this](const Received& request) {
-            reports_.receive(transactions_.transport(), request);
+        return engine_.step(wait, [this](const Received& request) {
+            reports_.receive(engine_.transport(), request);
         });
     }
 
-    detail::Transactions transactions_;
+    detail::Engine engine_;
     detail::Reports reports_;
     bool listening_ = false;
 };

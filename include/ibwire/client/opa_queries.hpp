@@ -1,8 +1,8 @@
 // The queries of an Omni-Path SA. Each sends what its counterpart in libopamgt does.
 #pragma once
 
-#include <ibwire/client/opa_selectors.hpp>
-#include <ibwire/client/sa.hpp>
+#include <ibwire/client/calls/opa_selectors.hpp>
+#include <ibwire/client/calls/sa.hpp>
 
 namespace ibwire::opa {
 

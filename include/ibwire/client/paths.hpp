@@ -1,7 +1,7 @@
 // Paths between two ports, named by LID or by GID.
 #pragma once
 
-#include <ibwire/client/sa.hpp>
+#include <ibwire/client/calls/sa.hpp>
 #include <ibwire/ib/path.hpp>
 
 namespace ibwire::sa {

@@ -1,7 +1,7 @@
 // Requests for a record that is known only at run time, as on a command line.
 #pragma once
 
-#include <ibwire/client/smp.hpp>
+#include <ibwire/client/calls/smp.hpp>
 #include <ibwire/print/parse.hpp>
 #include <ibwire/registry.hpp>
 

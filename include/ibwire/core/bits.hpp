@@ -5,6 +5,8 @@
 #error "ibwire needs C++20: compile with -std=c++20"
 #endif
 
+#include <ibwire/core/detail/config.hpp>
+
 #include <boost/endian/conversion.hpp>
 
 #include <concepts>

@@ -3,17 +3,17 @@
 
 #include <ibwire/client/addressing.hpp>
 #include <ibwire/client/any_transport.hpp>
-#include <ibwire/client/schedule.hpp>
+#include <ibwire/client/detail/schedule.hpp>
 
 #include <algorithm>
 
 namespace ibwire::detail {
 
-class Transactions {
+class Engine {
     using Handle = Schedule::Handle;
 
 public:
-    Transactions(AnyTransport transport, const ClientOptions& options)
+    Engine(AnyTransport transport, const ClientOptions& options)
         : transport_{std::move(transport)}, options_{options},
           schedule_{options.window, options.node_window},
           // From the clock, so that a late reply to an earlier client matches nothing.

@@ -1,8 +1,8 @@
 // Calls to the subnet administrator, for any record of either dialect.
 #pragma once
 
-#include <ibwire/client/call.hpp>
-#include <ibwire/client/query.hpp>
+#include <ibwire/client/calls/call.hpp>
+#include <ibwire/client/calls/query.hpp>
 
 namespace ibwire::sa {
 

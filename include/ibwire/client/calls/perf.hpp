@@ -1,7 +1,7 @@
 // Calls to the performance agent of a node.
 #pragma once
 
-#include <ibwire/client/call.hpp>
+#include <ibwire/client/calls/call.hpp>
 
 namespace ibwire::perf {
 

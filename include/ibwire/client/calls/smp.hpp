@@ -1,7 +1,7 @@
 // Calls to the subnet management agent of a node, by LID or by directed route.
 #pragma once
 
-#include <ibwire/client/call.hpp>
+#include <ibwire/client/calls/call.hpp>
 
 namespace ibwire {
 

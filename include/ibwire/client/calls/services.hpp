@@ -1,7 +1,7 @@
 // Registering a service with the SA, and deleting it.
 #pragma once
 
-#include <ibwire/client/sa.hpp>
+#include <ibwire/client/calls/sa.hpp>
 #include <ibwire/ib/service.hpp>
 
 namespace ibwire::sa {

@@ -1,8 +1,8 @@
 // Multicast groups: joining, creating, leaving and listing them.
 #pragma once
 
+#include <ibwire/client/calls/sa.hpp>
 #include <ibwire/client/client.hpp>
-#include <ibwire/client/sa.hpp>
 #include <ibwire/ib/multicast.hpp>
 
 #include <map>

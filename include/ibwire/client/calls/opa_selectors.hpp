@@ -1,7 +1,7 @@
 // What an Omni-Path query can select by, and which records take which selector.
 #pragma once
 
-#include <ibwire/client/query.hpp>
+#include <ibwire/client/calls/query.hpp>
 #include <ibwire/ibwire.hpp>
 
 namespace ibwire::opa {

@@ -1,7 +1,7 @@
 // Subscribing to the SA's notices. They arrive at the handler of `Client::on_report`.
 #pragma once
 
-#include <ibwire/client/sa.hpp>
+#include <ibwire/client/calls/sa.hpp>
 #include <ibwire/ib/notice.hpp>
 
 namespace ibwire::sa {

@@ -1,0 +1,16 @@
+compiled_sources = files('calls.cpp', 'capture.cpp', 'client.cpp', 'fake.cpp', 'fields.cpp',
+  'print.cpp', 'trace.cpp')
+if libibumad.found()
+  compiled_sources += files('umad.cpp')
+endif
+
+compiled_needs = [ibwire_dep, threads, libibumad]
+compiled_library = static_library('ibwire-compiled', compiled_sources,
+  cpp_args: '-DIBWIRE_COMPILED',
+  dependencies: compiled_needs,
+  build_by_default: not meson.is_subproject())
+compiled_dep = declare_dependency(
+  compile_args: '-DIBWIRE_COMPILED',
+  link_with: compiled_library,
+  dependencies: compiled_needs)
+meson.override_dependency('ibwire-compiled', compiled_dep)
