@@ -43,7 +43,7 @@ Result<Child> Child::start(const std::string& path, std::vector<std::string> arg
     Descriptor signals{signalfd(-1, &passed, SFD_CLOEXEC | SFD_NONBLOCK)};
     const pid_t parent = getpid();
     const pid_t id = signals ? fork() : -1;
-    if (id < 0) return detail::os_error("cannot start " + printable(path), errno);
+    if (id < 0) return os_error("cannot start " + printable(path), errno);
     if (id > 0) return Child{id, std::move(signals)};
 
     prctl(PR_SET_PDEATHSIG, SIGKILL);  // The one signal that cannot be passed on.
@@ -51,7 +51,7 @@ Result<Child> Child::start(const std::string& path, std::vector<std::string> arg
     std::signal(SIGCHLD, inherited_action);
     sigprocmask(SIG_SETMASK, &inherited_mask, nullptr);
     execvp(path.c_str(), pointers.data());
-    _exit(fail(exit_usage, detail::os_error("cannot run " + printable(path), errno).message));
+    _exit(fail(exit_usage, os_error("cannot run " + printable(path), errno).message));
 }
 
 std::optional<int> Child::pass_signals() const {

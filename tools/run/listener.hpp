@@ -16,7 +16,7 @@ public:
         Descriptor socket = named_socket(name, bind);
         if (!socket || listen(*socket, SOMAXCONN) != 0 ||
             fcntl(*socket, F_SETFL, O_NONBLOCK) != 0) {
-            return detail::os_error("cannot make a socket", errno);
+            return os_error("cannot make a socket", errno);
         }
         setenv(variable, name.c_str(), 1);
         return Listener{std::move(socket)};

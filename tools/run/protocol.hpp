@@ -47,8 +47,6 @@ inline void append_frame(std::vector<std::byte>& out, const ib_user_mad_t& heade
         out.insert(out.end(), part.begin(), part.end());
 }
 
-using Descriptor = detail::Handle<close>;
-
 /// A new socket, on which `action` (`bind` or `connect`) was done for `name`.
 inline Descriptor named_socket(std::string_view name, decltype(connect) action) {
     sockaddr_un address{AF_UNIX, {}};

@@ -24,7 +24,7 @@ struct Recording {
     }
 
     static void check(bool written) {
-        if (!written) warn(detail::os_error("not all is recorded", errno).message);
+        if (!written) warn(os_error("not all is recorded", errno).message);
     }
 
     void tend() const {

@@ -35,8 +35,7 @@ public:
         const Result<Mad> mad = Mad::parse(bytes);
         if (!mad) return mad.error();
         if (bytes.size() > (mad->rmpp() ? max_message_size : mad_size(mad->dialect()))) {
-            return detail::os_error("cannot send " + std::to_string(bytes.size()) + " bytes",
-                                    EMSGSIZE);
+            return os_error("cannot send " + std::to_string(bytes.size()) + " bytes", EMSGSIZE);
         }
         detail::UmadChannel& channel = channel_for(mad->mgmt_class());
         const Result<int> agent = channel.agent_for(*mad);
@@ -61,7 +60,7 @@ public:
             global.gid = Gid{local_.prefix, well_known_sa_guid};
             if (send_to(global)) return success();
         }
-        return detail::os_error("cannot send on " + local_.name(), cause);
+        return os_error("cannot send on " + local_.name(), cause);
     }
 
     Result<std::optional<Received>> receive(Duration timeout) {
@@ -70,7 +69,7 @@ public:
             const int cause = read(milliseconds_in(left));
             if (cause == 0) return std::optional{received()};
             if (cause != ETIMEDOUT && cause != EAGAIN && cause != EINTR) {
-                return detail::os_error("cannot receive on " + local_.name(), cause);
+                return os_error("cannot receive on " + local_.name(), cause);
             }
             const Duration spent = now() - start;
             if (spent >= timeout) return std::optional<Received>{};
@@ -125,12 +124,12 @@ private:
 
     /// A split port has two files, and a caller's poll loop wants one.
     Result<> watch_channels() {
-        watcher_ = detail::Handle<close>{epoll_create1(EPOLL_CLOEXEC)};
+        watcher_ = Descriptor{epoll_create1(EPOLL_CLOEXEC)};
         for (const detail::UmadChannel& channel : channels_) {
             epoll_event event{.events = EPOLLIN, .data = {.fd = channel.id()}};
             if (!watcher_ ||
                 epoll_ctl(*watcher_, EPOLL_CTL_ADD, umad_get_fd(channel.id()), &event) != 0) {
-                return detail::os_error("cannot watch " + local_.name(), errno);
+                return os_error("cannot watch " + local_.name(), errno);
             }
         }
         return success();
@@ -176,7 +175,7 @@ private:
 
     LocalPort local_;
     std::vector<detail::UmadChannel> channels_;  ///< The last is for SMPs, the first for the rest.
-    detail::Handle<close> watcher_;
+    Descriptor watcher_;
     std::vector<std::byte> outgoing_;
     std::vector<std::byte> incoming_;
     int length_ = 0;

@@ -111,7 +111,7 @@ using Recorded = Ports<RecordedPort>;
 Result<LocalPort> resolve(const char* device, int number) {
     umad_port_t raw{};
     if (const int failed = umad_get_port(device, number, &raw); failed < 0) {
-        return detail::os_error("cannot read its port", -failed);
+        return os_error("cannot read its port", -failed);
     }
     LocalPort port =
         detail::to_local_port(raw.ca_name, detail::read_device(raw.ca_name).node_guid, raw);

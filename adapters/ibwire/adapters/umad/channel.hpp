@@ -8,25 +8,6 @@
 
 namespace ibwire::detail {
 
-/// Owns a descriptor, which `Close` gives back.
-template <int (*Close)(int)>
-class Handle {
-public:
-    explicit Handle(int number = -1) : number_{number} {}
-    Handle(Handle&& other) noexcept : number_{std::exchange(other.number_, -1)} {}
-    Handle& operator=(Handle&& other) noexcept { return std::swap(number_, other.number_), *this; }
-    ~Handle() {
-        if (*this) Close(number_);
-    }
-
-    explicit operator bool() const { return number_ >= 0; }
-    int operator*() const { return number_; }
-    int release() { return std::exchange(number_, -1); }
-
-private:
-    int number_;
-};
-
 class UmadChannel {
 public:
     static Result<UmadChannel> open(const LocalPort& port) {

@@ -1,6 +1,7 @@
 // The machine's own RDMA devices. Listing them needs no permission and sends nothing.
 #pragma once
 
+#include <ibwire/adapters/descriptor.hpp>
 #include <ibwire/client/transport.hpp>
 #include <ibwire/ib/capabilities.hpp>
 #include <ibwire/ib/link.hpp>
@@ -38,11 +39,6 @@ struct Device {
 };
 
 namespace detail {
-
-inline Error os_error(const std::string& what, int number) {
-    return Error::transport(what + ": " + std::generic_category().message(number),
-                            std::errc{number});
-}
 
 /// Omni-Path ports give their link layer as InfiniBand, and udev may rename their device.
 inline bool is_omni_path(const std::string& device) {
@@ -112,7 +108,7 @@ inline Result<std::vector<Device>> list_devices() {
     const std::unique_ptr<umad_device_node, void (*)(umad_device_node*)> names{
         umad_get_ca_device_list(), umad_free_ca_device_list};
     if (!names && errno != 0 && errno != ENOENT) {
-        return detail::os_error("cannot list " SYS_INFINIBAND, errno);
+        return os_error("cannot list " SYS_INFINIBAND, errno);
     }
     std::vector<Device> devices;
     for (const umad_device_node* node = names.get(); node != nullptr; node = node->next) {

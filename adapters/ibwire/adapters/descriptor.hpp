@@ -1,0 +1,40 @@
+// Owning a file descriptor, and wording what the system refuses.
+#pragma once
+
+#include <ibwire/core/error.hpp>
+
+#include <unistd.h>
+
+namespace ibwire {
+
+/// A transport error that reads "`what`: No such file or directory", for the errno `number`.
+inline Error os_error(const std::string& what, int number) {
+    return Error::transport(what + ": " + std::generic_category().message(number),
+                            std::errc{number});
+}
+
+/// Owns a number that `Close` gives back. A negative one is none.
+template <int (*Close)(int)>
+class Handle {
+public:
+    explicit Handle(int number = -1) : number_{number} {}
+    Handle(Handle&& other) noexcept : number_{std::exchange(other.number_, -1)} {}
+    Handle& operator=(Handle&& other) noexcept { return std::swap(number_, other.number_), *this; }
+    ~Handle() {
+        if (*this) Close(number_);
+    }
+
+    explicit operator bool() const { return number_ >= 0; }
+    int operator*() const { return number_; }
+
+    /// Hands the number to the caller, who closes it.
+    int release() { return std::exchange(number_, -1); }
+
+private:
+    int number_;
+};
+
+/// Owns a file descriptor.
+using Descriptor = Handle<::close>;
+
+}  // namespace ibwire
