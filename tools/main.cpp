@@ -5,8 +5,12 @@
 #include "query/arguments.hpp"
 #include "run/arguments.hpp"
 
+#include <ibwire/adapters/descriptor.hpp>
+
 int main(int argc, char** argv) {
     using namespace ibwire::tool;
+
+    ibwire::reserve_standard_streams();
 
     CLI::App app{"Decodes and sends InfiniBand and Omni-Path management datagrams.", "ibwire"};
     app.set_version_flag("--version", "ibwire " IBWIRE_VERSION);

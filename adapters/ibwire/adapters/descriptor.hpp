@@ -3,6 +3,7 @@
 
 #include <ibwire/core/error.hpp>
 
+#include <fcntl.h>
 #include <unistd.h>
 
 namespace ibwire {
@@ -36,5 +37,23 @@ private:
 
 /// Owns a file descriptor.
 using Descriptor = Handle<::close>;
+
+/// Call this before making a descriptor. If standard input, output or error is closed, the new one
+/// would get its number, and with it all that the program prints. This gives each such number to a
+/// placeholder, which refuses reads and writes as a closed stream does, and is closed by `exec`.
+inline void reserve_standard_streams() {
+    while (true) {
+        Descriptor lowest{::open("/", O_PATH | O_CLOEXEC)};
+        if (!lowest || *lowest > STDERR_FILENO) return;
+        lowest.release();
+    }
+}
+
+/// As POSIX's `open`, but the descriptor is never a standard stream's, and `exec` closes it. After
+/// a failure it is none, and `errno` has the cause.
+inline Descriptor open_descriptor(const std::string& path, int flags, mode_t mode = 0) {
+    reserve_standard_streams();
+    return Descriptor{::open(path.c_str(), flags | O_CLOEXEC, mode)};
+}
 
 }  // namespace ibwire
