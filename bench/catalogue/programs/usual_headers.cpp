@@ -1,0 +1,4 @@
+#include <boost/endian.hpp>
+
+#include <iostream>
+#include <vector>
