@@ -14,7 +14,8 @@ PARSERS = [
     *(f"include/ibwire/{part}" for part in (
         "mad", "capture", "paste", "dissection.hpp", "registry.hpp", "print/parse.hpp")),
     *(f"adapters/ibwire/adapters/{name}.hpp" for name in (
-        "fake/topology", "fake/scanner", "fake/survey", "trace/port_text", "trace/recording")),
+        "fake/topology", "fake/scanner", "fake/survey", "trace/detail/port_text",
+        "trace/detail/recording", "trace/detail/transcriber")),
 ]
 
 Lines = dict[tuple[str, int], bool]

@@ -2,6 +2,7 @@
 #include "checks.hpp"
 
 #include <ibwire/adapters/trace/replay.hpp>
+#include <ibwire/capture/reader.hpp>
 #include <ibwire/capture/writer.hpp>
 
 using namespace ibwire;

@@ -1,7 +1,7 @@
 // One line of text, as `field=value`, as a GID, and as the port that a trace describes.
 #include "checks.hpp"
 
-#include <ibwire/adapters/trace/port_text.hpp>
+#include <ibwire/adapters/trace/detail/port_text.hpp>
 #include <ibwire/registry.hpp>
 
 #include <arpa/inet.h>

@@ -2,6 +2,8 @@
 #include "report.hpp"
 
 #include <ibwire/adapters/trace.hpp>
+#include <ibwire/capture/reader.hpp>
+#include <ibwire/capture/writer.hpp>
 #include <ibwire/client.hpp>
 
 using namespace ibwire;

@@ -1,3 +1,4 @@
+#include <ibwire/adapters/capture_file.hpp>
 #include <ibwire/adapters/fake_sa.hpp>
 #include <ibwire/adapters/trace.hpp>
 #include <ibwire/client.hpp>

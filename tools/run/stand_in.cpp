@@ -75,17 +75,15 @@ Result<StandIn> fake_stand_in(const RunOptions& options) {
 }
 
 Result<StandIn> replay_stand_in(const std::string& path) {
-    bool is_ours = false;
     Result<Replay> replay = Replay::load([&](CaptureReader& reader, auto&& deliver) {
-        Result<> read = read_messages(path, reader, deliver);
-        is_ours = detail::parse_port_text(reader.interface_description()).has_value();
-        return read;
+        return read_messages(path, reader, deliver);
     });
     if (!replay) return replay.error();
     if (replay->damage()) warn("the trace is damaged: " + replay->damage()->message);
     const Result<Greeting> greeting = describe(*replay->port(), "ibwire replay");
     if (!greeting) return greeting.error();
-    return StandIn{*std::move(replay), *greeting, !is_ours};
+    const bool resends = !replay->is_own_trace();
+    return StandIn{*std::move(replay), *greeting, resends};
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 // Preloaded by `ibwire run --record`: passes libibumad's calls on, and writes down every MAD.
 #include "common/command.hpp"
+#include "run/preload/agents.hpp"
 #include "run/preload/next.hpp"
 #include "run/preload/ports.hpp"
 #include "run/spool.hpp"
@@ -71,7 +72,30 @@ public:
         check(trace_.describe(port_));
     }
 
-    void record(void* umad, int length, bool sent) {
+    void sent(int agent, void* umad, int length, bool awaits_reply) {
+        record(umad, length, [&](const Address& to, ByteSpan mad, u64 now) {
+            return trace_.sent(to, mad, now, agents_.of_sent(agent, mad, awaits_reply));
+        });
+    }
+
+    void received(int agent, void* umad, int length) {
+        const bool timed_out = umad_status(umad) != 0;
+        record(umad, length, [&](const Address& from, ByteSpan mad, u64 now) {
+            return trace_.received({from, mad, timed_out}, now,
+                                   agents_.of_received(agent, mad, timed_out));
+        });
+    }
+
+    void unregistered(int agent) {
+        const std::scoped_lock lock{mutex_};
+        agents_.unregister(agent);
+    }
+
+private:
+    /// A subnet manager may give the port another LID or other P_Keys at any time.
+    static constexpr u64 refresh_ns = 1'000'000'000;
+
+    void record(void* umad, int length, auto write) {
         const Unnoticed unnoticed{writes_may_signal_};
         const std::scoped_lock lock{mutex_};
         const u64 now = TraceWriter::wall_clock();
@@ -79,13 +103,8 @@ public:
         const Address remote = detail::from_umad_address(*umad_get_mad_addr(umad), port_.p_keys);
         const ByteSpan mad{static_cast<std::byte*>(umad_get_mad(umad)),
                            static_cast<std::size_t>(length)};
-        check(sent ? trace_.sent(remote, mad, now)
-                   : trace_.received({remote, mad, umad_status(umad) != 0}, now));
+        check(write(remote, mad, now));
     }
-
-private:
-    /// A subnet manager may give the port another LID or other P_Keys at any time.
-    static constexpr u64 refresh_ns = 1'000'000'000;
 
     void refresh(u64 now) {
         described_at_ = now;
@@ -99,6 +118,7 @@ private:
 
     std::mutex mutex_;
     TraceWriter trace_;
+    AgentNumbers agents_;
     LocalPort port_;
     bool writes_may_signal_;
     u64 described_at_ = TraceWriter::wall_clock();
@@ -168,11 +188,18 @@ int umad_close_port(int id) {
     return real(id);
 }
 
+int umad_unregister(int id, int agent) {
+    static auto* const real = next<decltype(umad_unregister)>("umad_unregister");
+    // Beforehand, or another thread could register under this id first.
+    if (const auto port = Recorded::find(id)) port->unregistered(agent);
+    return real(id, agent);
+}
+
 int umad_send(int id, int agent, void* umad, int length, int timeout_ms, int retries) {
     static auto* const real = next<decltype(umad_send)>("umad_send");
     // Beforehand, or another thread could record the reply first.
     if (const auto port = length > 0 ? Recorded::find(id) : nullptr)
-        port->record(umad, length, true);
+        port->sent(agent, umad, length, timeout_ms != 0);
     return real(id, agent, umad, length, timeout_ms, retries);
 }
 
@@ -180,7 +207,7 @@ int umad_recv(int id, void* umad, int* length, int timeout_ms) {
     static auto* const real = next<decltype(umad_recv)>("umad_recv");
     const int agent = real(id, umad, length, timeout_ms);
     if (const auto port = agent >= 0 ? Recorded::find(id) : nullptr) {
-        port->record(umad, *length, false);
+        port->received(agent, umad, *length);
     }
     return agent;
 }

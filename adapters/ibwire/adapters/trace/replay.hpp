@@ -1,119 +1,79 @@
 // A transport that answers from a capture.
 #pragma once
 
-#include <ibwire/adapters/capture_file.hpp>
-#include <ibwire/adapters/trace/port_text.hpp>
-#include <ibwire/adapters/trace/recording.hpp>
+#include <ibwire/client/transport.hpp>
+#include <ibwire/core/detail/config.hpp>
 
-#include <set>
+#include <functional>
+#include <memory>
 
 namespace ibwire {
 
-/// Requests are matched by their meaning, whatever their TID or order. Time is virtual, and what
-/// went unanswered times out at once.
+class CaptureReader;
+class Registry;
+
+/// How a capture is loaded for replay.
+struct ReplayOptions {
+    /// The layouts that say what a request means, and which of its fields are keys. Null means
+    /// ibwire's own. Give the one that the trace was recorded with. It must outlive the replay.
+    const Registry* registry = nullptr;
+    /// A capture whose requests and replies need more bytes than this is refused.
+    u64 memory = u64{4} << 30;
+};
+
+/// A transport that answers from a capture. Requests are matched by their meaning, whatever their
+/// TID or order. Time is virtual, and what went unanswered times out at once.
 class Replay {
 public:
-    /// Reads an uncompressed pcap or pcapng file.
-    static Result<Replay> open(const std::string& path) {
-        return load([&](CaptureReader& reader, auto&& deliver) {
-            return read_capture(path, deliver, reader);
-        });
-    }
+    /// Takes each message of a capture.
+    using Deliver = std::function<void(const Message&)>;
+    /// Feeds a whole capture to the reader, along with `deliver`.
+    using Read = std::function<Result<>(CaptureReader& reader, const Deliver& deliver)>;
 
-    /// From any source: `read(CaptureReader&, deliver)` feeds the reader and gives a `Result<>`.
-    /// A capture that breaks off, as after a `kill -9`, answers from what it has: see `damage`.
-    static Result<Replay> load(auto&& read) {
-        Replay replay;
-        CaptureReader reader;
-        std::optional<Port> described;
-        u64 messages = 0;
-        const Result<> whole = read(reader, [&](const Message& message) {
-            if (messages++ == 0)
-                described = detail::parse_port_text(reader.interface_description());
-            replay.recording_.add(message);
-        });
-        if (!whole && messages == 0) return whole.error();
-        if (!whole) replay.damage_ = whole.error();
-        replay.port_ = described ? *described : replay.recording_.likely_port();
-        replay.queue(replay.recording_.first_events());
-        return replay;
-    }
+    /// Reads a pcap or pcapng file. One that breaks off, as after a `kill -9`, answers from what
+    /// it has: see `damage`.
+    static Result<Replay> open(const std::string& path, const ReplayOptions& options = {});
+
+    /// As `open`, from any source of bytes.
+    static Result<Replay> load(const Read& read, const ReplayOptions& options = {});
+
+    Replay(Replay&& other) noexcept;
+    Replay& operator=(Replay&& other) noexcept;
+    ~Replay();
 
     /// Why the capture could not be read to its end.
-    const std::optional<Error>& damage() const { return damage_; }
+    const std::optional<Error>& damage() const;
 
-    /// A request that the capture lacks is an error, which shows the nearest one that it has.
-    Result<> send(const Address& to, ByteSpan bytes, Duration timeout) {
-        const Result<Mad> request = Mad::parse(bytes);
-        if (!request) return request.error();
-        if (request->is_response()) return success();
-        const Result<Recording::Taken> taken = recording_.take(to, *request);
-        if (!taken) return taken.error();
-        const Recording::Turn& turn = *taken->turn;
-        if (!turn.damage.empty()) {
-            return Error::malformed("the reply to frame " + std::to_string(turn.frame) +
-                                    " of the trace is damaged: " + turn.damage);
-        }
-        if (timeout != Duration::zero()) {
-            const bool silent = turn.reply.empty();
-            const ByteSpan answer =
-                silent ? bytes.first(MadHeader::wire_size) : ByteSpan{turn.reply};
-            inbox_.push_back({to, {answer.begin(), answer.end()}, silent});
-            view<MadHeader>(inbox_.back().bytes)->set(&MadHeader::tid, request->tid());
-        }
-        if (taken->fresh) queue(turn.events);
-        return success();
-    }
+    /// Whether ibwire recorded the capture. It then lacks the retries that a kernel made.
+    bool is_own_trace() const;
 
-    Result<std::optional<Received>> receive(Duration timeout) {
-        if (inbox_.empty()) {
-            clock_ += std::min(timeout, longest_wait);
-            return std::nullopt;
-        }
-        current_ = std::move(inbox_.front());
-        inbox_.pop_front();
-        return Received{current_.from, current_.bytes, current_.timed_out};
-    }
+    /// Queues the recorded answer. A request that the capture lacks is an error, which shows the
+    /// nearest one that it has.
+    Result<> send(const Address& to, ByteSpan bytes, Duration timeout);
 
-    /// The Reports or Traps that came to the port follow the request after which they came.
-    Result<> listen(MgmtClass mgmt_class, Method method) {
-        heard_.emplace(mgmt_class, method);
-        queue(std::exchange(unheard_, {}));
-        return success();
-    }
+    /// The next queued message. If there is none, the clock moves on by `timeout` at once.
+    Result<std::optional<Received>> receive(Duration timeout);
 
-    Result<Port> port() const { return port_; }
-    Duration now() const { return clock_; }
+    /// Asks for the Reports or Traps that came to the port. Each follows the request after which
+    /// it came.
+    Result<> listen(MgmtClass mgmt_class, Method method);
+
+    /// The port that the trace describes, or that another program's capture seems to be from.
+    Result<Port> port() const;
+
+    /// The virtual clock, which starts at zero.
+    Duration now() const;
 
 private:
-    static constexpr Duration longest_wait = std::chrono::hours{48};
+    struct State;
 
-    struct Queued {
-        Address from;
-        std::vector<std::byte> bytes;
-        bool timed_out = false;
-    };
+    explicit Replay(std::unique_ptr<State> state);
 
-    Replay() = default;
-
-    void queue(const std::vector<Recording::Event>& events) {
-        for (const Recording::Event& event : events) {
-            const Mad mad = *Mad::over(event.bytes);
-            if (event.to.base(port_.lmc) != port_.lid) continue;
-            if (heard_.contains({mad.mgmt_class(), mad.method()}))
-                inbox_.push_back({event.from, event.bytes});
-            else unheard_.push_back(event);
-        }
-    }
-
-    Recording recording_;
-    Port port_;
-    std::optional<Error> damage_;
-    std::set<std::pair<MgmtClass, Method>> heard_;
-    std::vector<Recording::Event> unheard_;
-    std::deque<Queued> inbox_;
-    Queued current_;
-    Duration clock_{};
+    std::unique_ptr<State> state_;
 };
 
 }  // namespace ibwire
+
+#ifndef IBWIRE_COMPILED
+#include <ibwire/adapters/trace/detail/replay.ipp>
+#endif

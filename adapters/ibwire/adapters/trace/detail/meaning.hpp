@@ -1,6 +1,7 @@
 // What a request asks, without what makes no difference to the answer.
 #pragma once
 
+#include <ibwire/adapters/trace/detail/packed.hpp>
 #include <ibwire/adapters/trace/keys.hpp>
 #include <ibwire/client/request.hpp>
 #include <ibwire/print/diff.hpp>
@@ -10,7 +11,8 @@ namespace ibwire::detail {
 /// The request with its TID, its keys and every meaningless byte set to zero, and its destination.
 class Meaning {
 public:
-    Meaning(const Address& to, Mad request) : lid_{to.lid} {
+    Meaning(const Address& to, Mad request, const Registry& records)
+        : records_{&records}, lid_{to.lid} {
         bytes_.resize(std::max(request.bytes().size(), mad_size(request.dialect())));
         keep(request, 0, 4);
         keep(request, field_info(&MadHeader::attribute_id));
@@ -25,17 +27,21 @@ public:
         hide_keys(bytes_);
     }
 
-    friend bool operator==(const Meaning&, const Meaning&) = default;
+    /// The reverse of `write_key`.
+    Meaning(std::string_view key, const Registry& records)
+        : records_{&records}, lid_{static_cast<u16>(load_big<2>(&bytes_of(key)[lid_at]))} {
+        unpack(&bytes_of(key)[packed_at], bytes_);
+    }
 
-    struct Hash {
-        std::size_t operator()(const Meaning& meaning) const {
-            return std::hash<std::string_view>{}(meaning.text()) +
-                   meaning.lid_.value() * 0x9E37'79B9U;
-        }
-    };
-
-    /// An order in which like requests lie together.
-    bool precedes(const Meaning& other) const { return sort_key() < other.sort_key(); }
+    /// A short form that is equal for equal meanings, and sorts like requests together.
+    void write_key(std::string& key) const {
+        key.resize(packed_at + packed_size(bytes_));
+        auto* const out = reinterpret_cast<std::byte*>(key.data());
+        store_big<2>(out, mad().attribute_id());
+        store_big<1>(out + 2, static_cast<u8>(mad().mgmt_class()));
+        store_big<2>(out + lid_at, lid_.value());
+        pack(bytes_, out + packed_at);
+    }
 
     /// Roughly, how many things differ.
     std::size_t distance(const Meaning& other) const {
@@ -52,13 +58,14 @@ public:
     /// "SubnAdm Get PathRecord dlid=5 slid=1", "Subn Get PortInfo modifier=3 to LID 5"
     friend std::string to_string(const Meaning& meaning) {
         const Mad mad = meaning.mad();
-        const Registry::Entry* const named = registry.find(mad);
+        const Registry::Entry* const named = meaning.records_->find(mad);
         Output out;
         out << to_string(mad.mgmt_class()) << ' ' << to_string(mad.method()) << ' '
             << (named != nullptr ? std::string{named->record->name}
                                  : to_hex(mad.attribute_id(), 4));
         if (mad.modifier() != 0) out << " modifier=" << mad.modifier();
-        if (const RecordInfo* const layout = layout_of(mad); layout != nullptr && mad.sa()) {
+        if (const RecordInfo* const layout = meaning.layout_of(mad);
+            layout != nullptr && mad.sa()) {
             print(out, *layout, mad.payload(), Style::summary,
                   {.mask = mad.sa()->get(&SaHeader::component_mask)});
         }
@@ -86,19 +93,17 @@ public:
     }
 
 private:
+    static constexpr std::size_t lid_at = 3;
+    static constexpr std::size_t packed_at = 5;
+
+    static ByteSpan bytes_of(std::string_view key) { return std::as_bytes(std::span{key}); }
+
     Mad mad() const { return *Mad::over(bytes_); }
-    std::string_view text() const {
-        return {reinterpret_cast<const char*>(bytes_.data()), bytes_.size()};
-    }
     std::string destination() const { return destination_text({lid_}, mad()); }
 
-    std::tuple<u16, MgmtClass, Lid, std::string_view> sort_key() const {
-        return {mad().attribute_id(), mad().mgmt_class(), lid_, text()};
-    }
-
     /// Null if it is unknown, or is not simply at the start of the payload.
-    static const RecordInfo* layout_of(Mad mad) {
-        const Registry::Entry* const entry = registry.payload_of(mad, registry.find(mad));
+    const RecordInfo* layout_of(Mad mad) const {
+        const Registry::Entry* const entry = records_->payload_of(mad, records_->find(mad));
         const bool plain = entry != nullptr && entry->attribute.starts_at == 0 &&
                            entry->record->size <= mad.payload().size();
         return plain ? entry->record : nullptr;
@@ -179,6 +184,7 @@ private:
                std::none_of(layout.fields.begin(), layout.fields.end(), selects);
     }
 
+    const Registry* records_;
     Lid lid_;
     std::vector<std::byte> bytes_;
 };

@@ -1,67 +1,19 @@
 // Recording and replaying, and the field-table tools that replay's errors are made of.
-#include "scripted.hpp"
+#include "fixture.hpp"
 
-#include <ibwire/adapters/trace.hpp>
+#include <ibwire/adapters/trace/detail/recording.hpp>
 #include <ibwire/fuzz/generate.hpp>
-
-#include <doctest/doctest.h>
 
 #include <sys/resource.h>
 #include <sys/wait.h>
 
 #include <csignal>
-#include <filesystem>
-#include <fstream>
 #include <thread>
 
 using namespace ibwire;
 using namespace ibwire::test;
-namespace fs = std::filesystem;
 
 namespace {
-
-struct Fixture {
-    std::string folder = fs::temp_directory_path() / "ibwire-trace-XXXXXX";
-    std::string path = std::string{::mkdtemp(folder.data())} + "/trace.pcapng";
-    Scripted wire;
-
-    ~Fixture() { fs::remove_all(folder); }
-
-    Client recording(const TraceOptions& options = {}, const ClientOptions& patience = {}) {
-        return Client{*Recorder::open(wire, path, options), patience};
-    }
-    Client replaying() const { return Client{*Replay::open(path)}; }
-
-    std::vector<Buffer> messages() const {
-        std::vector<Buffer> all;
-        CHECK(read_capture(path, [&](const Message& each) {
-            CHECK(each.error.empty());
-            all.emplace_back(each.bytes.begin(), each.bytes.end());
-        }));
-        return all;
-    }
-
-    std::string contents() const {
-        std::ifstream file{path, std::ios::binary};
-        return {std::istreambuf_iterator<char>{file}, {}};
-    }
-
-    /// Every reply is a table of `count` copies of `record`.
-    template <class R>
-    void serve_table(const Value<R>& record, std::size_t count) {
-        wire.peer = [this, record, count](const Sent& request) {
-            constexpr std::size_t stride = table_stride(R::wire_size);
-            Buffer reply = request.echo();
-            reply.resize(56 + count * stride);
-            view<RmppHeader>(reply)->set(&RmppHeader::active, true);
-            view<SaHeader>(reply)->set(&SaHeader::attribute_offset, static_cast<u16>(stride / 8));
-            for (std::size_t i = 0; i < count; ++i) {
-                std::copy_n(record.bytes().begin(), R::wire_size, &reply[56 + i * stride]);
-            }
-            wire.deliver(request.to, reply);
-        };
-    }
-};
 
 /// Runs `work` in a child process, and gives its wait status.
 int in_child(auto work) {
@@ -71,8 +23,6 @@ int in_child(auto work) {
     ::waitpid(child, &status, 0);
     return status;
 }
-
-auto a_path(u16 to = 3) { return sa::path(Lid{2}, Lid{to}); }
 
 template <class Call>
 Call soiled(Call call, std::size_t from) {
@@ -300,11 +250,11 @@ TEST_CASE("a Set of any record is found again, even of one that has no fields") 
         CAPTURE(entry.record->name);
         Buffer request = fuzz::generate(entry, 1);
         view<MadHeader>(request)->set(&MadHeader::method, Method::set);
-        Recording recording;
-        recording.add({7, 0, {Lid{2}}, to, request, {}});
-        const auto taken = recording.take(to, *Mad::over(request));
+        detail::Recording recording{registry};
+        const auto turn = recording.add_request(7, to, *Mad::over(request), false);
+        const auto taken = recording.take(to, *Mad::over(request), false);
         REQUIRE(taken);
-        CHECK(taken->turn->frame == 7);
+        CHECK(taken->turn == turn);
     }
 }
 
