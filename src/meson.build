@@ -1,4 +1,4 @@
-compiled_sources = files('calls.cpp', 'capture.cpp', 'client.cpp', 'fake.cpp', 'fields.cpp',
+compiled_sources = files('calls.cpp', 'capture.cpp', 'client.cpp', 'fabric.cpp', 'fake.cpp', 'fields.cpp',
   'print.cpp', 'trace.cpp')
 if libibumad.found()
   compiled_sources += files('umad.cpp')

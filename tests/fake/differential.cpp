@@ -64,8 +64,8 @@ bool differs_on_purpose(const fake::Fabric& fabric, Mad request) {
         return port != nullptr && port->lid.base(fabric.home().lmc) != port->lid;
     };
     u8 ports = 0xFF;
-    for (const fake::Index index : fabric.switches()) {
-        ports = std::min(ports, fabric.nodes()[index].port_count);
+    for (const Node& node : fabric.nodes()) {
+        if (node.is_switch()) ports = std::min(ports, node.port_count);
     }
     return is_unaligned_switch(wanted(&LinkRecord::from_lid)) ||
            is_unaligned_switch(wanted(&LinkRecord::to_lid)) ||
@@ -89,8 +89,8 @@ bool leaves_a_full_sender(const FakeSa& sa, Guid requester, Mad request) {
                             .set(&R::port_gid, leaving.get(&R::port_gid));
     const auto held = Client{*sa.connect(requester), {.sm_key = 1}}.call(sa::get(member));
     const Flags<JoinState> given_up = leaving.get(&R::join_state);
-    return held && held->get(&R::join_state).has(fake::full_states) &&
-           given_up.has(JoinState::full_member) && !given_up.has(fake::full_states);
+    return held && held->get(&R::join_state).has(fake::detail::full_states) &&
+           given_up.has(JoinState::full_member) && !given_up.has(fake::detail::full_states);
 }
 
 struct Requester {
@@ -112,7 +112,7 @@ public:
     /// Prints the counts, and returns whether all replies were equal.
     bool run(std::vector<Requester>& requesters, u64 seed, u64 count) {
         std::vector<Gid> ports;
-        for (const fake::Index index : sa_.fabric().listed_end_ports()) {
+        for (const Index index : sa_.fabric().listed_end_ports()) {
             ports.push_back({sa_.connect().port()->prefix, sa_.fabric().ports()[index].guid});
         }
         RequestMaker maker{seed, subjects_, ports};

@@ -80,7 +80,7 @@ TEST_CASE_FIXTURE(Tree, "a record type of the user's is matched by its layout") 
 
 TEST_CASE_FIXTURE(Tree, "the replies in a capture fill an SA that has no fabric") {
     REQUIRE(client.call(multicast::create(multicast::membership(group, gid("node1")))));
-    fake::Buffer file;
+    test::Buffer file;
     append_capture_header(file);
     const auto keep = [&](const auto& call) {
         Message message;
@@ -167,8 +167,8 @@ TEST_CASE_FIXTURE(Tree, "a Report is sent four times unless it is answered") {
 
     REQUIRE(sa.take_down("node1"));
     const Received report = **port.receive(0s);
-    fake::Buffer answer;
-    fake::echo(answer, *Mad::over(report.mad), Status::success, ib_mad_size);
+    test::Buffer answer;
+    fake::detail::echo(answer, *Mad::over(report.mad), Status::success, ib_mad_size);
     REQUIRE(port.send(report.from, answer, {}));
     CHECK_FALSE(*port.receive(10s));
 }
@@ -378,9 +378,9 @@ TEST_CASE("mangled requests get a well-formed reply or none, and runs repeat exa
         const FakeSa sa{*fake::fat_tree({})};
         FakePort port = sa.connect();
         test::RequestMaker maker{1, test::subjects_of(sa), {port.port()->gid()}};
-        std::vector<fake::Buffer> replies;
+        std::vector<test::Buffer> replies;
         for (int i = 0; i < 4000; ++i) {
-            fake::Buffer request = maker.next(port.port()->gid());
+            test::Buffer request = maker.next(port.port()->gid());
             const MgmtClass other = std::array{MgmtClass::subn, MgmtClass::subn_directed,
                                                MgmtClass::perf}[maker.below(3)];
             if (maker.below(4) == 0) {

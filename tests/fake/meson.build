@@ -1,5 +1,5 @@
 test('fake', executable('fake_test', 'fake_sa_test.cpp', 'topology_test.cpp',
-  dependencies: test_dep, override_options: test_options), suite: 'unit', timeout: 120)
+  dependencies: test_dep, override_options: test_options), suite: ['unit', 'threads'], timeout: 120)
 
 if get_option('examples').allowed()
   test('fake-example', fake_example, suite: 'unit')

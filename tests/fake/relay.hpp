@@ -2,14 +2,14 @@
 // process that relays between a pair of pipes and libibumad.
 #pragma once
 
-#include <ibwire/adapters/fake/reply.hpp>
+#include <ibwire/adapters/fake/detail/node/reply.hpp>
 #include <ibwire/adapters/umad.hpp>
 
 #include <cstdio>
 
 namespace ibwire::test {
 
-using fake::Buffer;
+using fake::detail::Buffer;
 
 /// Each message is its length, then its bytes.
 class Pipes {

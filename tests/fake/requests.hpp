@@ -1,17 +1,20 @@
 // Seeded SA requests of every kind, most of them about things that exist.
 #pragma once
 
+#include <ibwire/adapters/fake/detail/node/reply.hpp>
+#include <ibwire/adapters/fake/detail/sm/subnet.hpp>
 #include <ibwire/adapters/fake_sa.hpp>
 #include <ibwire/client/calls/notices.hpp>
 #include <ibwire/client/client.hpp>
 
 #include <ibwire/core/record_list.hpp>
+#include <ibwire/ib/records.hpp>
 
 #include <random>
 
 namespace ibwire::test {
 
-using fake::Buffer;
+using fake::detail::Buffer;
 
 /// An SA attribute, with records for requests to start from.
 struct Subject {
@@ -242,8 +245,9 @@ private:
         }
         if (kind < 65 || chance(15)) {
             record.set(&R::port_gid, chance(70) ? own : port());
-            fake::set_checked(record, &R::join_state,
-                              Flags<JoinState>{chance(55) ? u8{1} : static_cast<u8>(below(16))});
+            fake::detail::set_checked(
+                record, &R::join_state,
+                Flags<JoinState>{chance(55) ? u8{1} : static_cast<u8>(below(16))});
         }
         selected |= bound(record, 12);
         return mad(R::attribute, kind < 65 ? Method::set : Method::delete_, record.bytes(),
@@ -260,8 +264,8 @@ private:
                 .set(&R::service_p_key, p_key());
             // Long enough that no lease ends during the test.
             record.set(&R::service_lease, static_cast<u32>(10'000 + below(9)));
-            fake::set_checked(record, &R::service_name,
-                              one_of<std::string_view>({"", "nfs", "nfs4"}));
+            fake::detail::set_checked(record, &R::service_name,
+                                      one_of<std::string_view>({"", "nfs", "nfs4"}));
             for (const std::size_t place :
                  {32U, 112 + 16U * static_cast<unsigned>(below(4)), 175U}) {
                 record.bytes()[place] = static_cast<std::byte>(below(3));

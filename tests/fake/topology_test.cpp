@@ -1,5 +1,4 @@
-#include <ibwire/adapters/fake/fat_tree.hpp>
-#include <ibwire/adapters/fake/topology_file.hpp>
+#include <ibwire/adapters/fake/fabric.hpp>
 
 #include <doctest/doctest.h>
 

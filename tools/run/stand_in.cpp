@@ -6,6 +6,7 @@
 #include <ibwire/adapters/trace/replay.hpp>
 #include <ibwire/client/calls/smp.hpp>
 #include <ibwire/client/client.hpp>
+#include <ibwire/ib/port.hpp>
 
 namespace ibwire::tool {
 namespace {

@@ -1,7 +1,8 @@
-// Trouble that a test scripts, and the log of requests that it reads back.
+// Trouble that a test scripts, and the requests that it reads back.
 #pragma once
 
-#include <ibwire/adapters/fake/reply.hpp>
+#include <ibwire/client/transport.hpp>
+#include <ibwire/mad/owned_message.hpp>
 
 #include <functional>
 
@@ -15,91 +16,29 @@ struct Fault {
     Status status = {};
     Duration delay = {};
 
+    /// The agent says that it is busy.
     static constexpr Fault busy() { return reply_with(Status::busy); }
-    /// The request has no other effect.
+    /// The request is refused, and has no other effect.
     static constexpr Fault reply_with(Status status) { return {Kind::refuse, status}; }
     /// The request never arrives at its agent.
     static constexpr Fault silence() { return {Kind::ignore}; }
     /// The request is carried out, but its reply never arrives.
     static constexpr Fault lost_reply() { return {Kind::lose_reply}; }
+    /// The reply arrives late, or never if that is past the request's timeout.
     static constexpr Fault late_by(Duration delay) { return {Kind::none, {}, delay}; }
 };
 
 /// As a number of times.
 inline constexpr std::size_t always = ~std::size_t{0};
 
+/// Says whether a fault applies to a request.
 using RequestFilter = std::function<bool(Mad)>;
 
-class Script {
-public:
-    void add(Fault fault, std::size_t times, RequestFilter when) {
-        if (times != 0) lines_.push_back({fault, times, std::move(when)});
-    }
-
-    void clear() { lines_.clear(); }
-
-    /// Uses up the earliest fault that applies.
-    Fault next(Mad request) {
-        for (auto line = lines_.begin(); line != lines_.end(); ++line) {
-            if (line->when ? !line->when(request) : !request.sa()) continue;
-            const Fault fault = line->fault;
-            if (--line->times == 0) lines_.erase(line);
-            return fault;
-        }
-        return {};
-    }
-
-private:
-    struct Line {
-        Fault fault;
-        std::size_t times;
-        RequestFilter when;
-    };
-
-    std::vector<Line> lines_;
-};
-
-struct LoggedRequest {
-    Duration time{};
+/// A MAD that a client has sent.
+struct LoggedRequest : OwnedMessage {
+    Duration time{};  ///< On the SA's clock.
     Lid from;
-    Address to;
-    Buffer bytes;
-
-    Mad mad() const { return *Mad::over(bytes); }
-};
-
-/// The latest requests, in a ring.
-class RequestLog {
-public:
-    explicit RequestLog(std::size_t capacity) : capacity_{capacity} {}
-
-    void add(Duration time, Lid from, const Address& to, ByteSpan bytes) {
-        ++count_;
-        if (capacity_ == 0) return;
-        if (ring_.size() < capacity_) ring_.emplace_back();
-        LoggedRequest& entry = ring_[next_];
-        entry.time = time;
-        entry.from = from;
-        entry.to = to;
-        entry.bytes.assign(bytes.begin(), bytes.end());
-        if (++next_ == capacity_) next_ = 0;
-    }
-
-    /// Of all that were ever added.
-    std::size_t count() const { return count_; }
-
-    /// Oldest first.
-    std::vector<LoggedRequest> latest() const {
-        std::vector<LoggedRequest> all = ring_;
-        std::rotate(all.begin(), all.begin() + static_cast<std::ptrdiff_t>(next_), all.end());
-        return all;
-    }
-
-private:
-    std::vector<LoggedRequest> ring_;
-    std::size_t capacity_;
-    std::size_t next_ = 0;
-    std::size_t count_ = 0;
+    Address to;  ///< The message's `peer`.
 };
 
 }  // namespace ibwire::fake

@@ -1,47 +1,50 @@
-// One request to the SA, and its reply as it grows.
+// One request to the SA, as a source of records sees it.
 #pragma once
 
-#include <ibwire/adapters/fake/matcher.hpp>
-#include <ibwire/adapters/fake/reply.hpp>
+#include <ibwire/adapters/fake/fabric.hpp>
 #include <ibwire/core/value.hpp>
+#include <ibwire/mad/mad.hpp>
+#include <ibwire/mad/message.hpp>
 
 #include <functional>
 
 namespace ibwire::fake {
+namespace detail {
+struct Search;
+}
 
 /// What a source of records is given. It `offer`s candidates, and the matcher does the rest.
+/// A source that uses a record of another size than it serves gets its request refused as invalid.
 class Inquiry {
 public:
-    /// The request is long enough for a record of `layout`. Records are appended to `reply`.
-    Inquiry(Subnet& on, const Delivery& delivery, const RecordInfo& layout, Matcher& matcher,
-            Buffer& reply)
-        : subnet{on}, fabric{on.fabric()}, mad{delivery.mad}, requester{delivery.sender},
-          from{delivery.from}, layout_{layout}, matcher_{matcher}, reply_{reply},
-          mask_{mad.sa()->get(&SaHeader::component_mask)} {
-        match_only(~u64{0});
-    }
+    /// Only the SA makes one.
+    explicit Inquiry(detail::Search& state);
 
-    Subnet& subnet;
     const Fabric& fabric;
     const Mad mad;
     const NodePort& requester;
     const Address from;
 
+    /// Whether the request has the SA's key.
     bool is_trusted() const { return mad.sa()->get(&SaHeader::sm_key) != 0; }
-    bool may_see(const NodePort& port) const { return subnet.sees(requester, port); }
 
-    /// The record in the request.
+    /// Whether the requester shares a partition with `port`.
+    bool may_see(const NodePort& port) const;
+
+    /// The record in the request, as far as the request holds it.
     template <Record R>
     View<R> wanted() const {
-        const auto record = view<R>(mad.payload());
-        if (!record) std::abort();  // The source asked for a record that is not its own.
-        return *record;
+        static constexpr std::array<std::byte, R::wire_size> zeros{};
+        return *view<R>(payload_.size() >= R::wire_size ? payload_ : ByteSpan{zeros});
     }
 
+    /// The request's.
     u64 component_mask() const { return mask_; }
+
+    /// Whether the request's component mask has all of `bits`.
     bool selects_all(u64 bits) const { return (mask_ & bits) == bits; }
 
-    /// Takes a path to a field, as `mask` does.
+    /// Whether the request selects a field. Takes a path to it, as `mask` does.
     bool selects(auto... field) const { return (mask_ & mask(field...)) != 0; }
 
     /// The value of a field, if the request selects it.
@@ -51,21 +54,13 @@ public:
     }
 
     /// Keeps from the matcher the components that the source judges itself, or that SAs ignore.
-    void ignore(u64 bits) {
-        matched_ &= ~bits;
-        aimed_ = false;
-    }
+    void ignore(u64 bits);
 
-    void match_only(u64 bits) {
-        // A trace request holds a path, so its mask says nothing about the records of the reply.
-        matched_ = mad.method() == Method::get_trace_table ? 0 : mask_ & bits;
-        aimed_ = false;
-    }
+    /// Has the matcher compare only these of the selected components.
+    void match_only(u64 bits);
 
-    bool matches(ByteSpan record) {
-        if (!std::exchange(aimed_, true)) matcher_.aim(layout_, mad.payload(), matched_);
-        return matcher_(record);
-    }
+    /// Whether a record meets the request.
+    bool matches(ByteSpan record);
 
     /// Adds the record to the reply if it matches.
     template <Record R>
@@ -74,27 +69,20 @@ public:
     }
 
     /// Adds the record to the reply.
-    void put(ByteSpan record) {
-        if (is_settled()) return;
-        if (count_ == 1 && mad.method() == Method::get) return refuse(sa_status::too_many_records);
-        if (!has_room_for(count_ + 1)) return refuse(sa_status::no_resources);
-        ++count_;
-        reply_.insert(reply_.end(), record.begin(), record.end());
-        reply_.resize(reply_.size() + stride() - record.size());
-    }
+    void put(ByteSpan record);
 
+    /// The records in the reply so far.
     std::size_t count() const { return count_; }
-    std::size_t stride() const { return table_stride(layout_.size); }
 
-    bool has_room_for(u64 records) const {
-        return records * stride() <= subnet.settings().max_table_bytes;
-    }
+    /// Whether a reply may hold this many records.
+    bool has_room_for(u64 records) const;
 
-    /// The first refusal stands. Success is none.
+    /// Makes the reply an error. The first refusal stands, and success is none.
     void refuse(Status status) {
         if (!is_settled()) status_ = status;
     }
 
+    /// The reply's, so far.
     Status status() const { return status_; }
 
     /// Whether the reply is an error already, so that a long search may stop.
@@ -104,51 +92,48 @@ public:
     /// them to one. It is a port GUID, an optional LID, or the record's LID field, which is then
     /// taken from the matcher. Any of a port's LIDs finds it.
     void for_each_end_port(auto key, auto&& visit) {
-        for_each_candidate(key, [&](const NodePort& port) {
-            if (may_see(port)) visit(port);
-        });
+        for (Cursor at{key_of(key)}; advance(at, false);) visit(*at.port);
     }
 
     /// The same for `visit(end_port, port)`, where `port` is also each of a switch's other ports.
     void for_each_port(auto key, auto&& visit) {
-        for_each_candidate(key, [&](const NodePort& end_port) {
-            for (const NodePort& port : end_port.number == 0
-                                            ? fabric.ports_of(fabric.node_of(end_port))
-                                            : std::span{&end_port, 1}) {
-                if (may_see(port)) visit(end_port, port);
-            }
-        });
+        for (Cursor at{key_of(key)}; advance(at, true);) visit(*at.end_port, *at.port);
     }
+
+    /// The SA's own sources reach the subnet through this.
+    friend detail::Search& search_of(const Inquiry& inquiry) { return inquiry.search_; }
 
 private:
-    void for_each_candidate(std::optional<Lid> lid, auto&& visit) {
-        const auto consider = [&](const NodePort* port) {
-            if (port != nullptr && port->is_end_port() && port->in_service) visit(*port);
-        };
-        if (lid) return consider(fabric.port(*lid));
-        for (const Index index : fabric.listed_nodes()) {
-            for (const NodePort& port : fabric.ports_of(fabric.nodes()[index])) consider(&port);
-            if (is_settled()) return;
-        }
-    }
+    /// The one end port that is meant, which is null if there is none; or nothing for all.
+    using Key = std::optional<const NodePort*>;
 
-    void for_each_candidate(Guid guid, auto&& visit) {
-        if (const NodePort* port = subnet.port(guid)) visit(*port);
-    }
+    struct Cursor {
+        Key key;
+        std::size_t nodes_done = 0;
+        std::span<const NodePort> left = {};  ///< Of the present node.
+        const NodePort* end_port = nullptr;
+        const NodePort* port = nullptr;
+    };
+
+    Key key_of(Guid guid) const { return fabric.port(guid); }
+    Key key_of(std::optional<Lid> lid) const { return lid ? Key{fabric.port(*lid)} : std::nullopt; }
 
     /// An Omni-Path LID may be wider than any in the fabric.
     template <class R, class F>
-    void for_each_candidate(F R::* lid_field, auto&& visit) {
+    Key key_of(F R::* lid_field) {
         ignore(mask(lid_field));
         const auto lid = selected(lid_field);
-        if (lid && lid->value() > Lid::last_unicast.value()) return;
-        for_each_candidate(lid ? std::optional{Lid{static_cast<u16>(lid->value())}} : std::nullopt,
-                           visit);
+        if (!lid) return std::nullopt;
+        const bool fits = lid->value() <= Lid::last_unicast.value();
+        return fits ? fabric.port(Lid{static_cast<u16>(lid->value())}) : nullptr;
     }
 
-    const RecordInfo& layout_;
-    Matcher& matcher_;
-    Buffer& reply_;
+    bool advance(Cursor& cursor, bool with_switch_ports) const;
+    bool take_node(Cursor& cursor) const;
+    bool fits(ByteSpan record);
+
+    detail::Search& search_;
+    ByteSpan payload_;
     u64 mask_;
     u64 matched_ = 0;
     bool aimed_ = false;
@@ -163,3 +148,7 @@ using Source = std::function<void(Inquiry&)>;
 constexpr u64 masks(auto... fields) { return (mask(fields) | ...); }
 
 }  // namespace ibwire::fake
+
+#ifndef IBWIRE_COMPILED
+#include <ibwire/adapters/fake/detail/inquiry.ipp>
+#endif

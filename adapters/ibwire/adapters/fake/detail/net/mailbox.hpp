@@ -1,0 +1,62 @@
+// The messages that are on their way to one client.
+#pragma once
+
+#include <ibwire/client/transport.hpp>
+#include <ibwire/fabric/node.hpp>
+#include <ibwire/mad/owned_message.hpp>
+
+#include <algorithm>
+#include <deque>
+
+namespace ibwire::fake::detail {
+
+/// What has been sent to one client, by the time at which it arrives on that client's own clock.
+class Mailbox {
+public:
+    explicit Mailbox(const NodePort& at) : port{at} {}
+
+    const NodePort& port;
+    Duration now{};
+    bool wants_reports = false;
+
+    /// A message to fill and post. It may have been used before, which spares an allocation.
+    OwnedMessage blank() { return std::move(spare_); }
+
+    void post(OwnedMessage message, Duration delay) {
+        const Duration due = now + std::clamp(delay, Duration{}, Duration::max() / 2 - now);
+        letters_.push_back({due, std::move(message)});
+        for (auto at = letters_.end() - 1; at != letters_.begin() && at[-1].due > due; --at) {
+            std::swap(at[-1], *at);
+        }
+    }
+
+    void post_copy(const Address& from, ByteSpan mad, Duration delay = {}, bool timed_out = false) {
+        OwnedMessage message = blank();
+        message.assign(from, mad, timed_out);
+        post(std::move(message), delay);
+    }
+
+    /// Until the next letter arrives. The longest of durations if there is none.
+    Duration time_left() const {
+        return letters_.empty() ? Duration::max() : letters_.front().due - now;
+    }
+
+    /// The next letter, whose bytes last until the next call.
+    Received take() {
+        spare_ = std::exchange(opened_, std::move(letters_.front().message));
+        letters_.pop_front();
+        return {opened_.peer, opened_.bytes, opened_.timed_out};
+    }
+
+private:
+    struct Letter {
+        Duration due;
+        OwnedMessage message;
+    };
+
+    std::deque<Letter> letters_;
+    OwnedMessage opened_;
+    OwnedMessage spare_;
+};
+
+}  // namespace ibwire::fake::detail

@@ -1,0 +1,200 @@
+// The multicast groups that exist, their MLIDs and their members.
+#pragma once
+
+#include <ibwire/adapters/fake/detail/sa/bounds.hpp>
+#include <ibwire/ib/multicast.hpp>
+
+#include <map>
+
+namespace ibwire::fake::detail {
+
+/// The states that keep a group alive.
+inline constexpr auto full_states =
+    Flags{JoinState::full_member} | JoinState::send_only_full_member;
+
+constexpr MulticastScope scope_of(Gid mgid) {
+    return static_cast<MulticastScope>(mgid.prefix >> 48 & 0xF);
+}
+
+/// The first half of a transient MGID.
+constexpr u64 mgid_prefix(MulticastScope scope, u64 signature, u64 rest) {
+    return u64{0xFF1} << 52 | u64{static_cast<u8>(scope)} << 48 | signature << 32 | rest;
+}
+
+inline constexpr u16 ipv4_signature = 0x401B;
+inline constexpr u16 ipv6_signature = 0x601B;
+inline constexpr u16 sa_signature = 0xA01B;
+
+constexpr Gid broadcast_mgid(MulticastScope scope, u16 p_key) {
+    return {mgid_prefix(scope, ipv4_signature, u64{p_key} << 16), Guid{0xFFFF'FFFF}};
+}
+
+struct Member {
+    Gid port_gid;
+    MulticastScope scope{};
+    Flags<JoinState> state;
+    bool by_proxy = false;
+
+    static Member in(View<MCMemberRecord> record) {
+        using R = MCMemberRecord;
+        return {record.get(&R::port_gid), record.get(&R::scope), record.get(&R::join_state),
+                record.get(&R::proxy_join)};
+    }
+
+    /// `record`, with this member in it.
+    Value<MCMemberRecord> row(Value<MCMemberRecord> record) const {
+        using R = MCMemberRecord;
+        set_checked(record, &R::scope, scope);
+        set_checked(record, &R::join_state, state);
+        mark_exact(record);
+        return record.set(&R::port_gid, port_gid).set(&R::proxy_join, by_proxy);
+    }
+};
+
+struct Group {
+    Value<MCMemberRecord> record;  ///< As its creator sent it, with the SA's choices filled in.
+    std::map<Guid, Member> members = {};
+    std::size_t full_members = 0;
+    bool is_permanent = false;
+
+    Gid mgid() const { return record.get(&MCMemberRecord::mgid); }
+    PKey p_key() const { return record.get(&MCMemberRecord::p_key); }
+
+    const Member* member(Guid port) const {
+        const auto found = members.find(port);
+        return found != members.end() ? &found->second : nullptr;
+    }
+};
+
+class Groups {
+    using R = MCMemberRecord;
+
+public:
+    /// Starts with the IPoIB broadcast group of the default partition.
+    explicit Groups(Subnet& subnet) : subnet_{subnet}, mlid_taken_(mlid_count(subnet)) {
+        Value<R> broadcast;
+        broadcast
+            .set(&R::mgid, broadcast_mgid(MulticastScope::link_local, PKey::default_full.value()))
+            .set(&R::q_key, 0x0B1B)
+            .set(&R::p_key, PKey::default_full)
+            .set(&R::packet_life_time, subnet_timeout)
+            .set(&R::scope, MulticastScope::link_local)
+            .set(&R::join_state, JoinState::full_member);
+        set_capacity(broadcast, {rank_of(Mtu::bytes_2048), rank_of(Rate::gbps_10)});
+        adopt(broadcast);
+    }
+
+    const std::map<Gid, Group>& all() const { return groups_; }
+
+    Group* find(Gid mgid) {
+        const auto found = groups_.find(mgid);
+        return found != groups_.end() ? &found->second : nullptr;
+    }
+
+    /// Makes a group that outlives its members, and joins the port that `record` names, if any.
+    /// Fails only when no MLID is free.
+    bool adopt(View<R> record) {
+        const Group* old = find(record.get(&R::mgid));
+        Group group = old != nullptr ? erase(*old) : Group{};
+        group.record = Value<R>{record};
+        group.is_permanent = true;
+        Group* placed = insert(std::move(group));
+        if (placed != nullptr && !record.get(&R::port_gid).is_zero()) {
+            enrol(*placed, Member::in(record));
+        }
+        return placed != nullptr;
+    }
+
+    /// With the MLID in its record if that is free, or else the lowest that is. Null if none is.
+    Group* insert(Group group) {
+        std::size_t slot = slot_of(group);
+        if (slot >= mlid_taken_.size() || mlid_taken_[slot] != 0) {
+            slot = static_cast<std::size_t>(std::find(mlid_taken_.begin(), mlid_taken_.end(), 0) -
+                                            mlid_taken_.begin());
+        }
+        if (slot == mlid_taken_.size()) return nullptr;
+        mlid_taken_[slot] = 1;
+        group.record.set(&R::mlid, Lid{static_cast<u16>(Lid::first_multicast.value() + slot)});
+        const Gid mgid = group.mgid();
+        return &(groups_[mgid] = std::move(group));
+    }
+
+    /// After the scope and the SA's signature: 48 bits of the prefix, and a little-endian count.
+    Gid unused_mgid(MulticastScope scope) {
+        const u64 prefix = subnet_.settings().prefix;
+        Gid mgid{mgid_prefix(scope, sa_signature, prefix >> 32), {}};
+        do {
+            mgid.guid = Guid{prefix >> 16 << 48 | swap_bytes(assigned_++, 4) << 16};
+        } while (groups_.contains(mgid));
+        return mgid;
+    }
+
+    /// Joins are not counted: a second one only adds its bits to the first.
+    const Member& enrol(Group& group, const Member& joiner) {
+        const auto [place, is_new] = group.members.try_emplace(joiner.port_gid.guid, joiner);
+        Member& member = place->second;
+        const bool was_full = !is_new && (member.state & full_states).any();
+        member.state = member.state | joiner.state;
+        if (!was_full && (member.state & full_states).any() && ++group.full_members == 1) {
+            subnet_.announce({trap::multicast_group_created, group.mgid(), nullptr, group.p_key()});
+        }
+        return member;
+    }
+
+    /// Returns the state that the member is left with. `group` may be gone afterwards.
+    Flags<JoinState> withdraw(Group& group, Guid port, Flags<JoinState> leaving) {
+        const Flags<JoinState> held = group.members[port].state;
+        Flags<JoinState> left = held.without(leaving);
+        const bool ceases = (held & full_states).any() && !(left & full_states).any();
+        // As on OpenSM, what is left goes too if no other port is a FullMember.
+        const std::size_t own = held.has(JoinState::full_member) ? 1 : 0;
+        if (!(left & full_states).any() && group.full_members <= own) left = {};
+        if (left.any()) group.members[port].state = left;
+        else group.members.erase(port);
+        if (ceases && --group.full_members == 0) {
+            subnet_.announce({trap::multicast_group_deleted, group.mgid(), nullptr, group.p_key()});
+            dissolve(group);
+        }
+        return left;
+    }
+
+    /// The members go, and the group too unless it is permanent.
+    void dissolve(Group& group) {
+        group.members.clear();
+        group.full_members = 0;
+        if (!group.is_permanent) erase(group);
+    }
+
+    void dissolve_all() {
+        for (auto next = groups_.begin(); next != groups_.end();) dissolve((next++)->second);
+    }
+
+    void evict(Guid port) {
+        for (auto next = groups_.begin(); next != groups_.end();) {
+            Group& group = (next++)->second;
+            if (const Member* member = group.member(port)) withdraw(group, port, member->state);
+        }
+    }
+
+private:
+    static std::size_t mlid_count(const Subnet& subnet) {
+        constexpr unsigned most = Lid::permissive.value() - Lid::first_multicast.value();
+        return std::min<unsigned>(subnet.settings().multicast_lids, most);
+    }
+
+    static std::size_t slot_of(const Group& group) {
+        return std::size_t{group.record.get(&R::mlid).value()} - Lid::first_multicast.value();
+    }
+
+    Group erase(const Group& group) {
+        mlid_taken_[slot_of(group)] = 0;
+        return std::move(groups_.extract(group.mgid()).mapped());
+    }
+
+    Subnet& subnet_;
+    std::map<Gid, Group> groups_;
+    std::vector<u8> mlid_taken_;
+    u32 assigned_ = 0;
+};
+
+}  // namespace ibwire::fake::detail

@@ -1,0 +1,82 @@
+// What the SA of an Omni-Path fabric serves beside InfiniBand's records.
+#pragma once
+
+#include <ibwire/adapters/fake/detail/sa/opa_routes.hpp>
+
+namespace ibwire::fake::detail::omni_path {
+
+inline void class_port_info(Inquiry& inquiry) {
+    using R = opa::ClassPortInfo;
+    constexpr auto can = static_cast<u16>(static_cast<u16>(ClassCapability::capability_mask2) |
+                                          static_cast<u16>(SaCapability::ud_multicast));
+    inquiry.put(Value<R>{}
+                    .set(&R::base_version, version)
+                    .set(&R::class_version, version)
+                    .set(&R::capability_mask, can)
+                    .set(&R::resp_time_value, 16)
+                    .set(&R::redirect_qp, 1)
+                    .bytes());
+}
+
+inline void sm_info_records(Inquiry& inquiry) {
+    using R = opa::SMInfoRecord;
+    using S = opa::SMInfo;
+    const Value<SMInfo> same = sm_info(subnet_of(inquiry));
+    const auto info = Value<S>{}
+                          .copy(&S::port_guid, same, &SMInfo::guid)
+                          .copy(&S::act_count, same, &SMInfo::act_count)
+                          .copy(&S::sm_state, same, &SMInfo::sm_state);
+    inquiry.offer(
+        Value<R>{}.set(&R::lid, opa::Lid{subnet_of(inquiry).sm().lid}).set(&R::sm_info, info));
+}
+
+/// A link is internal if both of its ends have one system image GUID.
+inline void fabric_info(Inquiry& inquiry) {
+    using R = opa::FabricInfoRecord;
+    if (inquiry.mad.method() != Method::get) return inquiry.refuse(Status::unsupported_attribute);
+    const Fabric& fabric = inquiry.fabric;
+    Value<R> record;
+    const auto count = [&record](auto field) { record.set(field, record.get(field) + 1); };
+    for (const NodePort& port : fabric.ports()) {
+        if (!subnet_of(inquiry).in_service(fabric.end_port_of(port))) continue;
+        const Node& node = fabric.node_of(port);
+        if (port.number == 0) count(&R::num_switches);
+        else if (port.is_end_port()) count(&R::num_hfis);
+
+        const NodePort* peer = subnet_of(inquiry).cabling().across(port);
+        if (peer == nullptr || peer < &port) continue;
+        const Node& neighbor = fabric.node_of(*peer);
+        const bool internal = node.system_image_guid == neighbor.system_image_guid;
+        if (node.is_switch() && neighbor.is_switch()) {
+            internal ? count(&R::num_internal_isls) : count(&R::num_external_isls);
+        } else {
+            internal ? count(&R::num_internal_hfi_links) : count(&R::num_external_hfi_links);
+        }
+    }
+    inquiry.put(record.bytes());
+}
+
+/// Calls `serve(attribute, layout, source)` for every Omni-Path record. Those that do not follow
+/// from a topology have no source, and so only the records that are added.
+inline void for_each_source(bool describes_fabric, auto&& serve) {
+    const auto add = [&]<class R>(std::type_identity<R> /*tag*/, const Source& source = {}) {
+        serve(R::attribute, info<R>, source);
+    };
+    using std::type_identity;
+    opa::AllRecords::for_each(add);
+    add(type_identity<opa::ClassPortInfo>{}, class_port_info);
+    if (!describes_fabric) return;
+    add(type_identity<opa::NodeRecord>{}, node_records);
+    add(type_identity<opa::PortInfoRecord>{}, port_info_records);
+    add(type_identity<opa::LinkRecord>{}, link_records);
+    add(type_identity<opa::PKeyTableRecord>{}, p_key_records);
+    add(type_identity<opa::DeviceTreeMemberRecord>{}, device_tree_records);
+    add(type_identity<opa::SwitchInfoRecord>{}, switch_info_records);
+    add(type_identity<opa::LinearForwardingTableRecord>{}, forwarding_records);
+    add(type_identity<opa::TraceRecord>{}, trace_records);
+    add(type_identity<opa::SwitchCostRecord>{}, switch_cost_records);
+    add(type_identity<opa::SMInfoRecord>{}, sm_info_records);
+    add(type_identity<opa::FabricInfoRecord>{}, fabric_info);
+}
+
+}  // namespace ibwire::fake::detail::omni_path

@@ -1,0 +1,197 @@
+// Subscriptions to events, and the Reports that they bring, by the rules of OpenSM.
+#pragma once
+
+#include <ibwire/adapters/fake/detail/sa/source.hpp>
+#include <ibwire/ib/notice.hpp>
+#include <ibwire/mad/buffer.hpp>
+
+#include <deque>
+
+namespace ibwire::fake::detail {
+
+/// A Report that has not been answered yet.
+struct Report {
+    const NodePort* to;
+    Address address;
+    MadBuffer<SaNotice> mad;
+    Duration due;
+    unsigned sendings_left = 4;
+};
+
+class Subscriptions {
+    using I = InformInfo;
+
+public:
+    static constexpr Duration report_timeout = std::chrono::milliseconds{200};
+
+    explicit Subscriptions(const Subnet& subnet) : subnet_{subnet} {}
+
+    void clear() {
+        subscriptions_.clear();
+        reports_.clear();
+    }
+
+    /// Answers InformInfo, which subscribes and unsubscribes.
+    void set(Inquiry& inquiry) {
+        if (inquiry.mad.method() != Method::set) {
+            return inquiry.refuse(Status::unsupported_attribute);
+        }
+        const View<I> wanted = inquiry.wanted<I>();
+        const u8 subscribes = wanted.get(&I::subscribe);
+        const u16 number = wanted.get(&I::trap_number);
+        const bool is_security = wanted.get(&I::is_generic) != 0 && number >= trap::bad_m_key &&
+                                 number <= trap::bad_switch_p_key;
+        if (subscribes > 1 || (is_security && !inquiry.is_trusted())) {
+            return inquiry.refuse(sa_status::invalid_request);
+        }
+        Subscription asked{&inquiry.requester, inquiry.from, Value<I>{wanted}};
+        if (subscribes != 0) set_checked(asked.info, &I::qpn, inquiry.from.qp & all_ones(24));
+        const auto held =
+            std::find_if(subscriptions_.begin(), subscriptions_.end(),
+                         [&](const Subscription& each) { return asked.repeats(each); });
+        if (subscribes != 0 ? !may_watch(inquiry) : held == subscriptions_.end()) {
+            return inquiry.refuse(sa_status::invalid_request);
+        }
+        if (subscribes == 0) subscriptions_.erase(held);
+        else if (held != subscriptions_.end()) *held = asked;
+        else subscriptions_.push_front(asked);
+        inquiry.put(wanted.bytes());
+    }
+
+    /// Answers InformInfoRecord.
+    void list(Inquiry& inquiry) const {
+        using R = InformInfoRecord;
+        inquiry.match_only(masks(&R::subscriber_gid, &R::enumeration));
+        for (const Subscription& each : subscriptions_) {
+            if (!subnet_.in_service(*each.port) || !inquiry.may_see(*each.port)) continue;
+            Value<R> record;
+            record.set(&R::subscriber_gid, subnet_.gid_of(*each.port))
+                .set(&R::inform_info, each.info);
+            if (!inquiry.is_trusted()) record.get(&R::inform_info).set(&I::qpn, 0);
+            inquiry.offer(record);
+        }
+    }
+
+    /// Queues a Report for each subscription that the event meets.
+    void report(const Event& event) {
+        const Value<SaNotice> notice = notice_of(event);
+        for (const Subscription& each : subscriptions_) {
+            const bool may_know = event.port != nullptr ? subnet_.sees(*each.port, *event.port)
+                                                        : subnet_.is_in(*each.port, event.p_key);
+            if (!may_know || !each.wants(notice)) continue;
+            Report queued{each.port, each.address, {Method::report, ++last_tid_}, subnet_.now()};
+            std::copy(notice.bytes().begin(), notice.bytes().end(), queued.mad.payload().begin());
+            fresh_.push_back(queued);
+        }
+    }
+
+    void acknowledge(const NodePort& from, u64 tid) {
+        const auto report = std::find_if(reports_.begin(), reports_.end(), [&](Report& each) {
+            return each.to == &from && each.mad.header().get(&MadHeader::tid) == tid;
+        });
+        if (report != reports_.end()) reports_.erase(report);
+    }
+
+    /// When a Report is next to be sent again.
+    Duration next_due() const { return reports_.empty() ? Duration::max() : reports_.front().due; }
+
+    /// Calls `send(const Report&)` for each Report that is new, or has gone unanswered too long.
+    void send_due(auto&& send) {
+        for (std::deque<Report>* queue : {&reports_, &fresh_}) {
+            while (!queue->empty() && queue->front().due <= subnet_.now()) {
+                Report report = queue->front();
+                queue->pop_front();
+                send(report);
+                report.due += report_timeout;
+                if (--report.sendings_left != 0) reports_.push_back(report);
+            }
+        }
+    }
+
+private:
+    struct Subscription {
+        const NodePort* port;
+        Address address;
+        Value<I> info;
+
+        bool repeats(const Subscription& other) const {
+            const auto same = [&](auto... fields) {
+                return ((info.get(fields) == other.info.get(fields)) && ...);
+            };
+            const bool by_gid = !info.get(&I::gid).is_zero();
+            return address == other.address &&
+                   (by_gid ? same(&I::gid) : same(&I::lid_range_begin, &I::lid_range_end)) &&
+                   same(&I::type, &I::is_generic, &I::trap_number, &I::qpn, &I::resp_time_value,
+                        &I::producer_type);
+        }
+
+        /// The GID and the LIDs filter by issuer. A field of all ones means any value.
+        bool wants(View<SaNotice> whole) const {
+            const auto notice = whole.get(&SaNotice::notice);
+            const auto allows = [&](auto field, auto in_notice, auto any) {
+                return info.get(field) == any || info.get(field) == notice.get(in_notice);
+            };
+            const Lid first = info.get(&I::lid_range_begin);
+            const Lid issuer = notice.get(&Notice::issuer_lid);
+            const bool from_there =
+                !info.get(&I::gid).is_zero()
+                    ? info.get(&I::gid) == whole.get(&SaNotice::issuer_gid)
+                    : first.is_permissive() ||
+                          (first <= issuer && issuer <= info.get(&I::lid_range_end));
+            return from_there && info.get(&I::is_generic) != 0 &&
+                   allows(&I::type, &Notice::type, NoticeType::any) &&
+                   allows(&I::trap_number, &Notice::trap_number, trap::any) &&
+                   allows(&I::producer_type, &Notice::producer_type, all_ones(24));
+        }
+    };
+
+    /// A subscriber must be able to see every port that it names.
+    bool may_watch(const Inquiry& inquiry) const {
+        const View<I> wanted = inquiry.wanted<I>();
+        if (!wanted.get(&I::gid).is_zero()) {
+            const NodePort* port = subnet_.port(wanted.get(&I::gid).guid);
+            return port != nullptr && inquiry.may_see(*port);
+        }
+        const Lid first = wanted.get(&I::lid_range_begin);
+        const Lid highest = subnet_.fabric().highest_lid();
+        if (first > highest) return first.is_permissive();
+        const Lid end = wanted.get(&I::lid_range_end);
+        const Lid last = end == Lid{} ? first : std::min(end, highest);
+        for (u16 lid = first.value(); lid <= last.value(); ++lid) {
+            const NodePort* port = subnet_.port(Lid{lid});
+            if (port != nullptr && !inquiry.may_see(*port)) return false;
+        }
+        return true;
+    }
+
+    Value<SaNotice> notice_of(const Event& event) const {
+        constexpr u8 by_switch = 2;
+        constexpr u8 by_class_manager = 4;
+        const bool of_link = event.trap == trap::link_state_changed;
+        const NodePort& issuer = of_link ? *event.port : subnet_.sm();
+        Value<Notice> notice;
+        notice.set(&Notice::is_generic, 1)
+            .set(&Notice::producer_type, of_link ? by_switch : by_class_manager)
+            .set(&Notice::trap_number, event.trap)
+            .set(&Notice::issuer_lid, issuer.lid);
+        const auto details = notice.get(&Notice::data_details);
+        if (of_link) {
+            notice.set(&Notice::type, NoticeType::urgent);
+            MutableView<LinkStateTrap>{details}.set(&LinkStateTrap::lid_addr, issuer.lid);
+        } else {
+            notice.set(&Notice::type, NoticeType::subnet_management);
+            MutableView<GidTrap>{details}.set(&GidTrap::gid_addr, event.gid);
+        }
+        return Value<SaNotice>{}
+            .set(&SaNotice::notice, notice)
+            .set(&SaNotice::issuer_gid, subnet_.gid_of(issuer));
+    }
+
+    const Subnet& subnet_;
+    std::deque<Subscription> subscriptions_;
+    std::deque<Report> fresh_;
+    std::deque<Report> reports_;
+    u64 last_tid_ = 0;
+};
+
+}  // namespace ibwire::fake::detail

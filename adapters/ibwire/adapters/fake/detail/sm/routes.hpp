@@ -1,0 +1,185 @@
+// Routes of fewest hops, worked out for one switch at a time.
+#pragma once
+
+#include <ibwire/adapters/fake/detail/net/cabling.hpp>
+#include <ibwire/adapters/fake/detail/sm/capacity.hpp>
+
+namespace ibwire::fake::detail {
+
+/// Routes are forgotten, and worked out again as needed, once they take this much memory.
+inline constexpr std::size_t max_route_cache_bytes = std::size_t{96} << 20;
+
+/// A node on a route. The first has no `entry` and the last no `exit`.
+struct Hop {
+    const NodePort* entry = nullptr;
+    const NodePort* exit = nullptr;
+};
+
+/// Over the links that were up when it was made. All ends are end ports.
+///
+/// Among routes of equal hops the lightest wins, by weights that look random. That makes the way
+/// back the same as the way there, so one search from a switch gives all routes to and from it.
+class Routes {
+public:
+    explicit Routes(const Cabling& cabling) : topology_{&cabling.topology()} {
+        attach_ports(cabling);
+        for (const NodePort& port : topology_->ports()) {
+            if (port.number == 0) first_trunk_.push_back(static_cast<Index>(trunks_.size()));
+            const NodePort* peer = cabling.across(port);
+            if (peer == nullptr || port.is_end_port() || peer->is_end_port()) continue;
+            trunks_.push_back({weight_of(std::min(port.peer, peer->peer)),
+                               at(*peer).hub,
+                               {peer->number, port.number, at(port).capacity}});
+        }
+        trees_.resize(first_trunk_.size());
+        first_trunk_.push_back(static_cast<Index>(trunks_.size()));
+    }
+
+    /// The least that any port on the way can carry, or nothing if there is no way.
+    std::optional<Capacity> capacity(const NodePort& from, const NodePort& to) {
+        const Attachment near = at(from);
+        const Attachment far = at(to);
+        const Capacity ends = near.capacity & far.capacity;
+        if (&from == &to) return ends;
+        if (near.hub == nowhere || far.hub == nowhere) {
+            return near.is_up && topology_->peer_of(from) == &to ? std::optional{ends}
+                                                                 : std::nullopt;
+        }
+        const Way way = between(near.hub, far.hub);
+        return way.exit != no_exit ? std::optional{ends & way.capacity} : std::nullopt;
+    }
+
+    /// The port by which the switch of `port` forwards to `to`.
+    std::optional<u8> exit(const NodePort& port, const NodePort& to) {
+        const Index near = at(port).hub;
+        const Index far = at(to).hub;
+        if (near == nowhere || far == nowhere) return std::nullopt;
+        if (near == far) return to.number == 0 ? u8{0} : topology_->peer_of(to)->number;
+        const u8 number = between(near, far).exit;
+        return number != no_exit ? std::optional{number} : std::nullopt;
+    }
+
+    /// The port by which a MAD enters the node of `to`. There must be a way.
+    const NodePort& entry(const NodePort& from, const NodePort& to) {
+        if (to.number != 0 || &from == &to) return to;
+        return *topology_->port(topology_->node_of(to), *exit(to, from));
+    }
+
+    /// Every node on the way, both ends included. Empty if there is no way.
+    std::vector<Hop> hops(const NodePort& from, const NodePort& to) {
+        if (!capacity(from, to)) return {};
+        if (at(to).hub == nowhere || !trees_[at(to).hub].empty()) return walk(from, to);
+        std::vector<Hop> back = walk(to, from);
+        std::reverse(back.begin(), back.end());
+        for (Hop& hop : back) std::swap(hop.entry, hop.exit);
+        return back;
+    }
+
+private:
+    static constexpr u8 no_exit = 0xFF;
+
+    struct Attachment {
+        Index hub = nowhere;  ///< Its own switch, or else the one that it has a link to.
+        Capacity capacity;
+        bool is_up = false;
+    };
+
+    /// From one switch to another.
+    struct Way {
+        u8 exit = no_exit;
+        u8 entry = no_exit;
+        Capacity capacity;
+    };
+
+    struct Trunk {
+        u64 weight;
+        Index far_hub;
+        Way back;
+    };
+
+    /// A hop outweighs the tie-breaking parts of any route, and no route overflows.
+    static constexpr u64 hop_weight = u64{1} << 47;
+
+    static u64 weight_of(Index cable) {
+        u64 mixed = (cable + u64{1}) * 0x9E37'79B9'7F4A'7C15;
+        mixed = (mixed ^ mixed >> 32) * 0xD6E8'FEB8'6659'FD93;
+        return hop_weight + (mixed >> 33);
+    }
+
+    const Attachment& at(const NodePort& port) const { return ports_[topology_->index_of(port)]; }
+
+    void attach_ports(const Cabling& cabling) {
+        ports_.resize(topology_->ports().size());
+        Index hubs = 0;
+        Link previous;
+        Capacity capacity = capacity_of(previous);  // Slow to work out, and mostly the same.
+        for (const NodePort& port : topology_->ports()) {
+            if (port.link != previous) capacity = capacity_of(previous = port.link);
+            Attachment& own = ports_[topology_->index_of(port)];
+            own.capacity = capacity;
+            own.is_up = !cabling.is_down(port);
+            hubs += port.number == 0 ? 1 : 0;
+            if (!own.is_up || !topology_->node_of(port).is_switch()) continue;
+            own.hub = hubs - 1;
+            const NodePort* peer = topology_->peer_of(port);
+            if (peer != nullptr && peer->is_end_port()) ports_[port.peer].hub = own.hub;
+        }
+    }
+
+    std::vector<Hop> walk(const NodePort& from, const NodePort& to) {
+        std::vector<Hop> all{{}};
+        for (const NodePort* port = &from; &topology_->end_port_of(*port) != &to;) {
+            const Node& node = topology_->node_of(*port);
+            all.back().exit = node.is_switch() ? topology_->port(node, *exit(*port, to)) : port;
+            port = topology_->peer_of(*all.back().exit);
+            all.push_back({port, nullptr});
+        }
+        return all;
+    }
+
+    Way between(Index near, Index far) {
+        if (!trees_[far].empty()) return trees_[far][near];
+        if (trees_[near].empty()) grow_both(near, far);
+        const Way back = trees_[near][far];
+        return {back.entry, back.exit, back.capacity};
+    }
+
+    /// The next question will mostly share an end with this one, and either may be that end.
+    void grow_both(Index near, Index far) {
+        if ((grown_ += 2) * trees_.size() * sizeof(Way) > max_route_cache_bytes) {
+            for (std::vector<Way>& tree : trees_) tree = std::vector<Way>{};
+            grown_ = 2;
+        }
+        for (const Index root : {near, far}) trees_[root] = ways_to(root);
+    }
+
+    /// Breadth first, so that a switch's way is final before the search goes on from it.
+    std::vector<Way> ways_to(Index root) const {
+        std::vector<Way> ways(trees_.size());
+        std::vector<u64> weights(trees_.size(), ~u64{0});
+        ways[root] = {0, 0, {}};
+        weights[root] = 0;
+        std::vector<Index> reached{root};
+        for (std::size_t next = 0; next < reached.size(); ++next) {
+            const Index hub = reached[next];
+            for (Index i = first_trunk_[hub]; i < first_trunk_[hub + 1]; ++i) {
+                const auto& [weight, far, back] = trunks_[i];
+                if (weights[hub] + weight >= weights[far]) continue;
+                if (ways[far].exit == no_exit) reached.push_back(far);
+                weights[far] = weights[hub] + weight;
+                ways[far] = {back.exit, hub == root ? back.entry : ways[hub].entry,
+                             back.capacity & ways[hub].capacity};
+            }
+        }
+        return ways;
+    }
+
+    const Topology* topology_;
+    std::vector<Attachment> ports_;
+    std::vector<Trunk> trunks_;
+    std::vector<Index> first_trunk_;
+    std::vector<std::vector<Way>> trees_;  ///< The ways from all switches to one, or none yet.
+    std::size_t grown_ = 0;
+};
+
+}  // namespace ibwire::fake::detail

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <ibwire/core/escape.hpp>
+#include <ibwire/fabric/topology.hpp>
+
+#include <algorithm>
+
+namespace ibwire {
+
+IBWIRE_INLINE std::vector<const NodePort*> Topology::cables() const {
+    std::vector<const NodePort*> ends;
+    for (const NodePort& each : ports_) {
+        if (each.peer != nowhere && each.peer > index_of(each)) ends.push_back(&each);
+    }
+    return ends;
+}
+
+IBWIRE_INLINE Result<const NodePort*> Topology::find(const Where& where) const {
+    Result<const NodePort*> found = find_end_port(where);
+    if (!found || !where.number) return found;
+    const Node& owner = node_of(**found);
+    if (const NodePort* numbered = port(owner, *where.number)) return numbered;
+    return Error::malformed(in_quotes(owner.name) + " has no port " +
+                            std::to_string(*where.number));
+}
+
+IBWIRE_INLINE std::string Topology::label(const NodePort& port) const {
+    return "port " + std::to_string(port.number) + " of " + in_quotes(node_of(port).name);
+}
+
+IBWIRE_INLINE void Topology::warn(std::string message) {
+    if (warnings_.size() > max_warnings) return;
+    if (warnings_.size() == max_warnings) message = "more warnings follow";
+    warnings_.push_back(std::move(message));
+}
+
+IBWIRE_INLINE void Topology::index_lids() {
+    by_lid_.assign(1, nowhere);
+    for (const NodePort& each : ports_) {
+        const unsigned end = each.lid.value() + each.lid_count();
+        if (each.lid == Lid{} || end > Lid::first_multicast.value()) continue;
+        while (by_lid_.size() < end) by_lid_.push_back(nowhere);
+        for (unsigned lid = each.lid.value(); lid < end; ++lid) {
+            if (by_lid_[lid] == nowhere) by_lid_[lid] = index_of(each);
+        }
+    }
+}
+
+IBWIRE_INLINE const NodePort* Topology::first_end_port(const Node& node) const {
+    const NodePort* first = &ports_[node.first_port];
+    while (!first->is_end_port()) ++first;
+    return first;
+}
+
+IBWIRE_INLINE Result<const NodePort*> Topology::find_end_port(const Where& where) const {
+    if (where.lid != Lid{}) {
+        if (const NodePort* found = port(where.lid)) return found;
+        return Error::malformed("no port has LID " + to_string(where.lid));
+    }
+    if (where.guid != Guid{}) {
+        if (const NodePort* found = port(where.guid)) return found;
+        if (const Node* found = node(where.guid)) return first_end_port(*found);
+        return Error::malformed("no port or node has GUID " + to_string(where.guid));
+    }
+    return find_named(where.name);
+}
+
+IBWIRE_INLINE Result<const NodePort*> Topology::find_named(const std::string& name) const {
+    std::vector<const Node*> whole;
+    std::vector<const Node*> by_first_word;
+    for (const Node& each : nodes_) {
+        if (!each.name.starts_with(name)) continue;
+        const std::size_t next = each.name.find_first_not_of(' ', name.size());
+        if (next == std::string::npos) whole.push_back(&each);
+        else if (next > name.size()) by_first_word.push_back(&each);
+    }
+    const auto& named = whole.empty() ? by_first_word : whole;
+    if (named.size() == 1) return first_end_port(*named[0]);
+    if (named.size() > 1) {
+        return Error::malformed(std::to_string(named.size()) + " nodes are called " +
+                                in_quotes(name) + "; one is " + in_quotes(named[0]->name) +
+                                ", GUID " + to_string(named[0]->guid));
+    }
+    const Guid guid = Guid::parse(name).value_or(Guid{});
+    if (guid != Guid{}) return find_end_port(guid);
+    return Error::malformed("no node is called " + in_quotes(name));
+}
+
+}  // namespace ibwire
