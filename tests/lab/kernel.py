@@ -53,7 +53,7 @@ def copy(source, target):
     shutil.copy(source, target)
 
 
-def fill_root(root, kernel, programs):
+def fill_root(root, kernel, programs, extras):
     for folder in ("proc", "sys", "dev", "tmp", "etc"):
         (root / folder).mkdir(parents=True)
     copy(find("busybox"), root / "bin/busybox")
@@ -67,6 +67,8 @@ def fill_root(root, kernel, programs):
         files.update(re.findall(r"/\S+", output_of("ldd", program)))
     for file in files:
         copy(file, root / file.lstrip("/"))
+    for place, file in extras.items():
+        copy(file, root / place.lstrip("/"))
 
     version = next((kernel / "lib/modules").iterdir()).name
     plan = output_of(find("modprobe"), "--dirname", kernel, "--set-version", version,
@@ -75,16 +77,17 @@ def fill_root(root, kernel, programs):
         copy(module, root / f"modules/{order:03}.ko")
 
 
-def run_in_kernel(commands, programs):
+def run_in_kernel(commands, programs, extras=None):
     """Boots once and runs each command in turn, as root, with `programs` copied in.
 
+    `extras` maps a path inside to the file that is copied there.
     Returns a `CompletedProcess` for each command; its `stdout` includes standard error.
     """
     kernel = unpacked("kernel", "kernel")
     with tempfile.TemporaryDirectory(prefix="ibwire-kernel-") as name:
         folder = Path(name)
         root = folder / "root"
-        fill_root(root, kernel, programs)
+        fill_root(root, kernel, programs, extras or {})
         (root / "commands").write_text("".join(
             f"sh -c {shlex.quote(command)}; echo \"@exit $?\"\n" for command in commands))
         output_of(find("cpio"), "--create", "--quiet", "--format=newc", "--owner=0:0",

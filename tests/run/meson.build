@@ -3,5 +3,12 @@ probe = executable('probe', 'probe.cpp', dependencies: [test_dep, libibumad],
 
 foreach topic : ['fake', 'process', 'trace']
   test('run_' + topic, python, args: files(topic + '_test.py'), env: test_env,
-    depends: [ibwire_exe, preloads, probe, whole_tables], suite: 'peers', timeout: 180)
+    depends: [ibwire_exe, preloads, probe, whole_tables], suite: ['peers', 'run'], timeout: 180)
 endforeach
+
+test('run_threads', ibwire_exe, depends: preloads, suite: ['run', 'threads'], args: [
+  'run', '--fake', files('../../examples/cluster.topo'), '--force', '--record', 'threads.pcapng',
+  '--', probe, '--test-case=threads*'])
+
+test('run_kernel', python, args: files('kernel_test.py'), env: test_env,
+  depends: [ibwire_exe, preloads, executable('opens', 'opens.cpp')], suite: 'kernel', timeout: 300)

@@ -8,6 +8,8 @@
 #include <poll.h>
 
 #include <csignal>
+#include <set>
+#include <thread>
 
 using namespace ibwire;
 
@@ -122,7 +124,45 @@ TEST_CASE_FIXTURE(Program, "a Report goes to the agent that claimed it") {
     CHECK(Mad::parse(received())->method() == Method::report);
 }
 
+TEST_CASE_FIXTURE(Program, "a Report does not go to an agent of another class version") {
+    std::array<long, 16 / sizeof(long)> methods{1L << static_cast<int>(Method::report)};
+    Program right;
+    const int listener = umad_register(right.port, 3, 2, 1, methods.data());
+    REQUIRE(umad_register(port, 3, 0x80, 1, methods.data()) >= 0);
+    REQUIRE(send(sa::subscribe(sa::notices(66)).mad.bytes(), patience_ms) == 0);
+    REQUIRE(receive(256) == agent);
+
+    REQUIRE(std::system("\"$IBWIRE\" mcast join ff12:1234::78 >/dev/null") == 0);
+    REQUIRE(right.receive(256) == listener);
+    CHECK(receive(256, 50) == -ETIMEDOUT);
+}
+
+TEST_CASE("threads share one port while they open and close their own") {
+    constexpr u32 threads = 4, rounds = 25;
+    Program shared;
+    std::vector<std::jthread> senders;
+    for (u32 thread = 0; thread < threads; ++thread) {
+        senders.emplace_back([&shared, thread] {
+            for (u32 round = 0; round < rounds; ++round) {
+                const MadBuffer<NodeRecord> request{Method::get_table, thread * rounds + round};
+                Program own;
+                CHECK(own.send(request.bytes(), patience_ms) == 0);
+                CHECK(umad_send(shared.port, shared.agent, own.umad.data(), 256, patience_ms, 0) ==
+                      0);
+                CHECK(own.receive(4096) == own.agent);
+            }
+        });
+    }
+    std::set<u32> answered;
+    while (answered.size() < threads * rounds) {
+        REQUIRE(shared.receive(4096) == shared.agent);
+        REQUIRE(answered.insert(static_cast<u32>(shared.tid())).second);
+    }
+}
+
 TEST_CASE_FIXTURE(Program, "what the kernel refuses is refused") {
+    CHECK(umad_register(port, 3, 0x83, 1, nullptr) == -EPERM);
+    CHECK(umad_register_oui(port, 0x30, 0, std::array<u8, 3>{}.data(), nullptr) == -EPERM);
     CHECK(umad_open_port(device, 2) == -EINVAL);
     CHECK(send(all_nodes.bytes().first(24), 0) == -EIO);
     for (int more = 1; more < UMAD_CA_MAX_AGENTS; ++more) {

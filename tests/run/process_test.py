@@ -75,6 +75,7 @@ class ProcessTest(RunCase):
     def test_wrong_usage_starts_nothing(self):
         for arguments, cause in ((["--", "echo"], "give --fake"),
                                  (["--fake", "tree"], "PROGRAM"),
+                                 (["--record", "t", "--preload-only", "--", "echo"], "needs"),
                                  (["--record", "t", "--fkae=tree", "--", "echo"], "--fkae"),
                                  (["--fake", "absent", "--", "echo"], "absent"),
                                  (["--fake", "tree", "--node", "node99", "--", "echo"], "node99"),

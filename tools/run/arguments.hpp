@@ -28,6 +28,8 @@ inline void add_run_command(CLI::App& app, Command& chosen) {
     command->add_option("--replay", options->replay, "Answer from a capture")
         ->type_name("TRACE")
         ->excludes(fake);
+    command->add_flag("--preload-only", options->preload_only,
+                      "Leave /dev/infiniband within reach of programs that escape the preload");
     CLI::Option* record =
         command->add_option("--record", options->record, "Write the traffic as pcapng")
             ->type_name("TRACE");

@@ -3,6 +3,10 @@
 
 #include "run/protocol.hpp"
 
+#include <ibwire/core/digits.hpp>
+
+#include <fcntl.h>
+
 #include <random>
 
 namespace ibwire::tool {

@@ -8,11 +8,13 @@ configure_file(input: 'folders.hpp.in', output: 'folders.hpp', configuration: {
   'preload_folder': preload_folder,
 })
 
-tool_sources += files('child.cpp', 'devices.cpp', 'loader.cpp', 'run.cpp', 'server.cpp',
-  'stand_in.cpp')
+tool_sources += files('child.cpp', 'devices.cpp', 'isolation.cpp', 'loader.cpp', 'run.cpp',
+  'server.cpp', 'stand_in.cpp')
 tool_deps += dependency('dl')
 
-# They are loaded into others' programs: so they have no sanitizer, and export only what they replace.
+# They are loaded into others' programs, so they export only what they replace, and have no
+# sanitizer. The exception is a TSan build, whose tests load them only into our own programs.
+preload_options = get_option('b_sanitize') == 'thread' ? [] : ['b_sanitize=none']
 preloads = []
 foreach name, sources : {
   'recorder': ['preload/recorder.cpp'],
@@ -23,6 +25,6 @@ foreach name, sources : {
     dependencies: [ibwire_dep, libibumad, threads, dependency('dl')],
     link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'preload/exports.map',
     link_depends: 'preload/exports.map',
-    override_options: ['b_sanitize=none'],
+    override_options: preload_options,
     install: true, install_dir: get_option('libdir') / 'ibwire')
 endforeach

@@ -2,11 +2,19 @@
 // Linux's abstract namespace, which leave no file behind.
 #pragma once
 
-#include <ibwire/adapters/umad/channel.hpp>
+#include <ibwire/adapters/descriptor.hpp>
+#include <ibwire/core/bits.hpp>
 
+#include <infiniband/umad.h>
 #include <sys/socket.h>
 #include <sys/un.h>
 #include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <optional>
+#include <vector>
 
 namespace ibwire::tool {
 
@@ -31,7 +39,7 @@ struct Greeting {
 /// frame, and a MAD. Towards the fabric the header's `status` is one of these.
 enum class Verb : u32 {
     send,
-    claim,    ///< The agent takes others' requests of the MAD's class and method.
+    claim,    ///< The agent takes others' requests of the MAD's class, version, OUI and method.
     release,  ///< The agent is gone.
 };
 
@@ -52,6 +60,7 @@ inline Descriptor named_socket(std::string_view name, decltype(connect) action) 
     sockaddr_un address{AF_UNIX, {}};
     const std::size_t size = name.copy(address.sun_path + 1, sizeof address.sun_path - 1);
     const auto length = static_cast<socklen_t>(offsetof(sockaddr_un, sun_path) + 1 + size);
+    reserve_standard_streams();
     Descriptor made{socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0)};
     if (made && action(*made, reinterpret_cast<sockaddr*>(&address), length) == 0) return made;
     return Descriptor{};

@@ -2,6 +2,7 @@
 
 #include "common/adapters.hpp"
 #include "run/child.hpp"
+#include "run/isolation.hpp"
 #include "run/loader.hpp"
 #include "run/server.hpp"
 #include "run/spool.hpp"
@@ -41,6 +42,8 @@ Result<Server> start_server(const RunOptions& options) {
     if (const Result<> loaded = preload("fabric.so"); !loaded) return loaded.error();
     Result<StandIn> stand_in = open_stand_in(options);
     if (!stand_in) return stand_in.error();
+    if (const Result<> hidden = options.preload_only ? success() : hide_real_devices(); !hidden)
+        return hidden.error();
     Result<Listener> listener = Listener::open(fabric_variable);
     if (!listener) return listener.error();
     return Server{*std::move(listener), *std::move(stand_in)};
@@ -87,11 +90,14 @@ int supervise(const Child& child, Server* server, Recording* recording) {
 int run_program(const RunOptions& options) {
     const bool stands_in = options.fake || options.replay;
     if (!stands_in && !options.record) return fail(exit_usage, "give --fake, --replay or --record");
+    if (!stands_in && options.preload_only)
+        return fail(exit_usage, "--preload-only needs --fake or --replay");
     const Result<std::string> program = find_program(options.command.front());
     if (!program) return fail(exit_usage, program.error().message);
     if (const Result<> takes = check_takes_preloads(*program); !takes) {
         const std::string& fault = takes.error().message;
-        if (stands_in) return fail(exit_usage, fault + ", so it would reach the real fabric");
+        if (stands_in)
+            return fail(exit_usage, fault + ", so it would reach the real fabric or none");
         warn(fault + ", so its own traffic is not recorded");
     }
 

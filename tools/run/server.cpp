@@ -14,6 +14,15 @@ Duration real_time() { return std::chrono::steady_clock::now().time_since_epoch(
 
 }  // namespace
 
+Server::Topic Server::Topic::of(ByteSpan mad) {
+    const auto common = *view<MadHeader>(mad);
+    const MgmtClass mgmt_class = common.get(&MadHeader::mgmt_class);
+    const auto vendor = view<VendorHeader>(mad);
+    return {mgmt_class, common.get(&MadHeader::class_version),
+            vendor && is_oui_vendor(mgmt_class) ? vendor->get(&VendorHeader::oui) : 0,
+            common.get(&MadHeader::method)};
+}
+
 Server::Server(Listener listener, StandIn stand_in)
     : listener_{std::move(listener)}, stand_in_{std::move(stand_in)},
       p_keys_(stand_in_.greeting.p_keys.begin(), stand_in_.greeting.p_keys.end()),
@@ -78,8 +87,7 @@ void Server::obey(Agent agent, const ib_user_mad_t& header, ByteSpan mad) {
     const MgmtClass mgmt_class = common->get(&MadHeader::mgmt_class);
     const Method method = common->get(&MadHeader::method);
     if (verb == Verb::claim) {
-        if (stand_in_.transport.listen(mgmt_class, method))
-            claims_.insert({{mgmt_class, method}, agent});
+        if (stand_in_.transport.listen(mgmt_class, method)) claims_.emplace(Topic::of(mad), agent);
         return;
     }
 
@@ -87,11 +95,11 @@ void Server::obey(Agent agent, const ib_user_mad_t& header, ByteSpan mad) {
                     header.addr,
                     std::chrono::milliseconds{header.timeout_ms},
                     stand_in_.resends ? header.retries : 0,
-                    {mad.begin(), mad.end()}};
+                    {detail::from_umad_address(header.addr, p_keys_), {mad.begin(), mad.end()}}};
     if (!is_response(method)) {
         const u32 agent_number = agent.connection * UMAD_CA_MAX_AGENTS + agent.id;
         const u32 own = static_cast<u32>(common->get(&MadHeader::tid));
-        view<MadHeader>(request.mad)->set(&MadHeader::tid, u64{agent_number} << 32 | own);
+        view<MadHeader>(request.message.bytes)->set(&MadHeader::tid, u64{agent_number} << 32 | own);
     }
     send(std::move(request));
 }
@@ -102,13 +110,13 @@ void Server::forget(auto&& is_gone) {
 }
 
 void Server::send(Request request) {
-    const Address to = detail::from_umad_address(request.to, p_keys_);
-    const Result<> sent = stand_in_.transport.send(to, request.mad, request.timeout);
+    const OwnedMessage& message = request.message;
+    const Result<> sent = stand_in_.transport.send(message.peer, message.bytes, request.timeout);
     // Programs retry, and once is enough to hear why.
     if (!sent && std::exchange(last_warning_, sent.error().message) != sent.error().message) {
         warn(last_warning_);
     }
-    const auto header = *view<MadHeader>(request.mad);
+    const auto header = *view<MadHeader>(message.bytes);
     if (request.timeout == Duration::zero() || is_response(header.get(&MadHeader::method))) return;
     if (!sent) return time_out(request);
     const RequestKey key{header.get(&MadHeader::mgmt_class), header.get(&MadHeader::tid)};
@@ -116,8 +124,8 @@ void Server::send(Request request) {
 }
 
 void Server::time_out(const Request& request) {
-    deliver(request.agent, request.to, ByteSpan{request.mad}.first(MadHeader::wire_size),
-            ETIMEDOUT);
+    deliver(request.agent, request.raw_peer,
+            ByteSpan{request.message.bytes}.first(MadHeader::wire_size), ETIMEDOUT);
 }
 
 /// Moves the adapter's clock on to the real time, which is what the programs live by.
@@ -140,7 +148,7 @@ void Server::route(const Received& message) {
         message.from, detail::p_key_index(message.from.p_key, p_keys_).value_or(0));
 
     if (!message.timed_out && !is_response(method)) {
-        const auto [first, end] = claims_.equal_range({mgmt_class, method});
+        const auto [first, end] = claims_.equal_range(Topic::of(message.mad));
         for (auto claim = first; claim != end; ++claim) deliver(claim->second, from, message.mad);
         return;
     }

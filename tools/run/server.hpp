@@ -4,6 +4,8 @@
 #include "run/listener.hpp"
 #include "run/stand_in.hpp"
 
+#include <ibwire/mad/owned_message.hpp>
+
 #include <poll.h>
 
 #include <map>
@@ -37,10 +39,21 @@ private:
 
     struct Request {
         Agent agent;
-        ib_mad_addr_t to;
+        ib_mad_addr_t raw_peer;  ///< As the program wrote it, which a timeout echoes.
         Duration timeout;
         u32 retries;
-        std::vector<std::byte> mad;
+        OwnedMessage message;
+    };
+
+    /// What Linux goes by, to find the agent for a MAD that is no reply.
+    struct Topic {
+        MgmtClass mgmt_class;
+        u8 class_version;
+        u32 oui;
+        Method method;
+
+        static Topic of(ByteSpan mad);
+        auto operator<=>(const Topic&) const = default;
     };
 
     using RequestKey = std::pair<MgmtClass, u64>;
@@ -62,7 +75,7 @@ private:
     u32 last_connection_ = 0;
     std::map<u32, Connection> connections_;
     std::multimap<RequestKey, Request> awaited_;
-    std::multimap<std::pair<MgmtClass, Method>, Agent> claims_;
+    std::multimap<Topic, Agent> claims_;
     std::string last_warning_;
 };
 

@@ -3,12 +3,15 @@
 
 #include "run/protocol.hpp"
 
+#include <ibwire/core/digits.hpp>
+
 #include <pthread.h>
 #include <sys/shm.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <atomic>
+#include <chrono>
 #include <mutex>
 
 namespace ibwire::tool {

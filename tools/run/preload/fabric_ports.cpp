@@ -3,7 +3,9 @@
 #include "run/preload/connection.hpp"
 #include "run/preload/ports.hpp"
 
-#include <ibwire/core/value.hpp>
+#include <ibwire/mad/mad.hpp>
+
+#include <boost/endian/conversion.hpp>
 
 #include <bitset>
 
@@ -34,11 +36,38 @@ bool tell(int id, Verb verb, int agent, ib_user_mad_t& header, ByteSpan mad) {
     return transfer(send, id, std::as_const(frame).data(), frame.size());
 }
 
+/// Whose requests an agent registers for.
+struct Service {
+    MgmtClass mgmt_class;
+    u8 version;
+    u32 oui;
+
+    bool kernel_would_take() const {
+        constexpr u8 highest_version = 0x82;
+        constexpr u32 highest_oui = 0xFF'FFFF;
+        if (oui > highest_oui) return false;
+        if (mgmt_class == MgmtClass{0}) return true;  // It only sends.
+        return version <= highest_version && (oui != 0 || !is_oui_vendor(mgmt_class));
+    }
+};
+
+bool claim(int id, int agent, const Service& service, Method method) {
+    std::array<std::byte, VendorHeader::wire_size> sample{};
+    const auto common = *view<MadHeader>(sample);
+    common.set(&MadHeader::mgmt_class, service.mgmt_class);
+    common.set(&MadHeader::class_version, service.version);
+    common.set(&MadHeader::method, method);
+    const bool fits = view<VendorHeader>(sample)->try_set(&VendorHeader::oui, service.oui);
+    ib_user_mad_t header{};
+    return fits && tell(id, Verb::claim, agent, header, sample);
+}
+
 /// Returns the agent, or minus the cause.
 template <class Word>
-int add_agent(int id, int mgmt_class, const Word* method_mask) {
+int add_agent(int id, const Service& service, const Word* method_mask) {
     const auto port = OpenPorts::find(id);
     if (!port) return failure(EBADF);
+    if (!service.kernel_would_take()) return failure(EINVAL);
     const std::scoped_lock lock{port->sending};
     if (port->agents.all()) return failure(ENOMEM);
     int agent = 0;
@@ -48,11 +77,7 @@ int add_agent(int id, int mgmt_class, const Word* method_mask) {
     constexpr unsigned width = 8 * sizeof(Word);
     for (u8 method = 0; method_mask != nullptr && method < response_bit; ++method) {
         if ((method_mask[method / width] >> method % width & 1) == 0) continue;
-        Value<MadHeader> claim;
-        claim.set(&MadHeader::mgmt_class, static_cast<MgmtClass>(mgmt_class))
-            .set(&MadHeader::method, Method{method});
-        ib_user_mad_t header{};
-        if (!tell(id, Verb::claim, agent, header, claim.bytes())) return failure(EIO);
+        if (!claim(id, agent, service, Method{method})) return failure(EIO);
     }
     return agent;
 }
@@ -106,22 +131,27 @@ int umad_close_port(int id) {
 
 int umad_get_fd(int id) { return id; }
 
-int umad_register(int id, int mgmt_class, int /*version*/, u8 /*rmpp*/,
+int umad_register(int id, int mgmt_class, int version, u8 /*rmpp*/,
                   long method_mask[16 / sizeof(long)]) {
-    const int agent = add_agent(id, mgmt_class, method_mask);
+    constexpr u32 openib_oui = 0x001405;
+    const Service service{static_cast<MgmtClass>(mgmt_class), static_cast<u8>(version), openib_oui};
+    const int agent = add_agent(id, service, method_mask);
     return agent < 0 ? -EPERM : agent;
 }
 
-int umad_register_oui(int id, int mgmt_class, u8 rmpp, u8 /*oui*/[3],
+int umad_register_oui(int id, int mgmt_class, u8 /*rmpp*/, u8 oui[3],
                       long method_mask[16 / sizeof(long)]) {
-    if (!is_oui_vendor(static_cast<MgmtClass>(mgmt_class))) return -EINVAL;
-    return umad_register(id, mgmt_class, 1, rmpp, method_mask);
+    const Service service{static_cast<MgmtClass>(mgmt_class), 1, boost::endian::load_big_u24(oui)};
+    if (!is_oui_vendor(service.mgmt_class)) return -EINVAL;
+    const int agent = add_agent(id, service, method_mask);
+    return agent < 0 ? -EPERM : agent;
 }
 
 int umad_register2(int id, umad_reg_attr* wanted, u32* agent) {
     if (wanted == nullptr || agent == nullptr) return EINVAL;
     if (std::exchange(wanted->flags, 0) != 0) return EINVAL;  // As a kernel without user RMPP.
-    const int added = add_agent(id, wanted->mgmt_class, wanted->method_mask);
+    const Service service{MgmtClass{wanted->mgmt_class}, wanted->mgmt_class_version, wanted->oui};
+    const int added = add_agent(id, service, wanted->method_mask);
     if (added < 0) return -added;
     *agent = static_cast<u32>(added);
     return 0;

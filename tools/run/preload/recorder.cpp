@@ -7,11 +7,13 @@
 
 #include <ibwire/adapters/trace/writer.hpp>
 #include <ibwire/adapters/umad/address.hpp>
+#include <ibwire/adapters/umad/devices.hpp>
 
 #include <pthread.h>
 #include <sys/resource.h>
 
 #include <csignal>
+#include <filesystem>
 
 namespace ibwire::tool {
 namespace {
