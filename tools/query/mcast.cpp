@@ -5,6 +5,8 @@
 #include <ibwire/client/calls/multicast.hpp>
 #include <ibwire/client/untyped.hpp>
 
+#include <deque>
+
 namespace ibwire::tool {
 namespace {
 
@@ -29,7 +31,6 @@ int run(const McastOptions& options, const std::optional<std::string>& mgid, con
     Link link{options, Dialect::infiniband, true};
     Membership query{*view<R>(parsed->record), parsed->component_mask};
     if (mgid && !query.selects(&R::port_gid)) query.set(&R::port_gid, link.port().gid());
-    if (mgid && !query.selects(&R::join_state)) query.set(&R::join_state, JoinState::full_member);
     return link.run([&](Client& client) { return work(client, query, *results); });
 }
 
@@ -80,26 +81,28 @@ int run_mcast_list(const McastOptions& options) {
 
 int run_mcast_join(const McastOptions& options) {
     const std::string mgid = options.mgid == "new" ? "::" : options.mgid;
-    return run(
-        options, mgid, [&](Client& client, const Membership& member, const Results& results) {
-            const Result<Value<R>> joined = options.no_create
-                                                ? client.call(multicast::join(member))
-                                                : multicast::create_or_join(client, member);
-            if (joined) return results.print(std::array{Results::Row{joined->bytes()}}, exit_done);
-            const std::string why =
-                options.no_create && joined.error().status == sa_status::insufficient_components
-                    ? "there is no such group"
-                    : explained(joined.error(), sa_status::invalid_request,
-                                "the fields must suit the group and the port, and only a full "
-                                "member can create a group");
-            return fail(exit_failed, "cannot join " + options.mgid + ": " + why);
-        });
+    return run(options, mgid, [&](Client& client, Membership member, const Results& results) {
+        if (!member.selects(&R::join_state)) member.set(&R::join_state, JoinState::full_member);
+        const Result<Value<R>> joined = options.no_create
+                                            ? client.call(multicast::join(member))
+                                            : multicast::create_or_join(client, member);
+        if (joined) return results.print(std::array{Results::Row{joined->bytes()}}, exit_done);
+        const std::string why =
+            options.no_create && joined.error().status == sa_status::insufficient_components
+                ? "there is no such group"
+                : explained(joined.error(), sa_status::invalid_request,
+                            "the fields must suit the group and the port, and only a full "
+                            "member can create a group");
+        return fail(exit_failed, "cannot join " + options.mgid + ": " + why);
+    });
 }
 
 int run_mcast_leave(const McastOptions& options) {
     return run(options, options.mgid,
                [&](Client& client, const Membership& member, const Results& /*results*/) -> int {
-                   const Result<> left = client.call(multicast::leave(member));
+                   const Result<> left = member.selects(&R::join_state)
+                                             ? client.call(multicast::leave(member))
+                                             : multicast::leave_wholly(client, member);
                    if (left) return exit_done;
                    return fail(
                        exit_failed,

@@ -5,6 +5,8 @@
 #include <ibwire/print/parse.hpp>
 #include <ibwire/registry.hpp>
 
+#include <algorithm>
+
 namespace ibwire {
 
 /// A `Query` for any layout.
@@ -56,8 +58,8 @@ public:
     }
 
     static UntypedCall smp(const Registry::Entry& entry, const smp::Target& node, u32 modifier) {
-        UntypedCall call{entry, node.mgmt_class(), Method::get, {}, node.address(), modifier};
-        if (const auto route = view<DirectedRouteHeader>(call.bytes_)) node.write_route(*route);
+        UntypedCall call{entry, node.mgmt_class, Method::get, {}, node.address, modifier};
+        if (node.route) node.route->write_to(*view<DirectedRouteHeader>(call.bytes_));
         return call;
     }
 

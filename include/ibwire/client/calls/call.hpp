@@ -1,35 +1,11 @@
 // A typed request: what to send, and how to read the reply. `sa::`, `smp::` and `perf::` make them.
 #pragma once
 
+#include <ibwire/client/calls/question.hpp>
+#include <ibwire/client/calls/records.hpp>
 #include <ibwire/client/request.hpp>
-#include <ibwire/core/value.hpp>
-#include <ibwire/mad/buffer.hpp>
-
-#include <algorithm>
 
 namespace ibwire {
-
-/// The records of a reply. It owns their bytes, and is a range of `View<R>`.
-template <Record R>
-class Records {
-public:
-    Records() = default;
-
-    Records(ByteSpan bytes, std::size_t stride)
-        : bytes_{bytes.begin(), bytes.end()}, stride_{stride} {}
-
-    Table<R> table() const { return Table<R>{bytes_, stride_}; }
-
-    std::size_t size() const { return table().size(); }
-    bool empty() const { return table().empty(); }
-    View<R> operator[](std::size_t index) const { return table()[index]; }
-    auto begin() const { return table().begin(); }
-    auto end() const { return table().end(); }
-
-private:
-    std::vector<std::byte> bytes_;
-    std::size_t stride_ = 0;
-};
 
 /// Sends an `R` and yields a `T`. It is plain data: nothing happens until a `Client` is given it.
 template <AttributeRecord R, class T>
@@ -44,10 +20,7 @@ struct Call {
 
     Request request() const { return {mad.bytes(), to, repeatable, has_key}; }
 
-    void carry(View<R> record) {
-        std::copy_n(record.bytes().begin(), R::wire_size, mad.payload().begin());
-    }
-
+    /// With another attribute modifier.
     Call with_modifier(u32 modifier) const {
         Call copy = *this;
         copy.mad.header().set(&MadHeader::attribute_modifier, modifier);
@@ -69,6 +42,18 @@ struct Call {
     }
 };
 
+/// Any question about an `R`, with any reading of its reply. `attribute` differs from that of `R`
+/// only where one record asks for another.
+template <AttributeRecord R, class T>
+Call<R, T> make_call(const Recipient& to, const Question& question, Result<T> (*read)(const Reply&),
+                     const Attribute& attribute = R::attribute) {
+    Call<R, T> call{{to.mgmt_class, question.method, 0}, read, to.address};
+    const MutableByteSpan mad{call.mad.header().bytes().data(), call.mad.bytes().size()};
+    detail::write_request(mad, attribute, to, question);
+    return call;
+}
+
+/// Reads the one record of a reply.
 template <AttributeRecord R>
 Result<Value<R>> read_record(const Reply& reply) {
     const Result<View<R>> record = reply.mad.record<R>();
@@ -76,13 +61,15 @@ Result<Value<R>> read_record(const Reply& reply) {
     return Value<R>{*record};
 }
 
+/// Reads the records of a reply, as they are on the wire.
 template <AttributeRecord R>
 Result<Records<R>> read_table(const Reply& reply) {
     const Result<Table<R>> table = reply.mad.table<R>();
     if (!table) return table.error();
     if (table->empty()) return Records<R>{};
     const ByteSpan last = table->raw()[table->size() - 1];
-    return Records<R>{{table->raw().data(), last.data() + last.size()}, table->raw().stride()};
+    return Records<R>{ByteSpan{table->raw().data(), last.data() + last.size()},
+                      table->raw().stride()};
 }
 
 /// For a request that removes something. If its first reply is lost, the second attempt finds

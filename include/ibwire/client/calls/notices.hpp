@@ -2,6 +2,7 @@
 #pragma once
 
 #include <ibwire/client/calls/sa.hpp>
+#include <ibwire/core/detail/config.hpp>
 #include <ibwire/ib/notice.hpp>
 
 namespace ibwire::sa {
@@ -20,14 +21,14 @@ constexpr Value<InformInfo> notices(u16 trap_number = any_trap) {
         .set(&InformInfo::producer_type, 0xFF'FFFF);
 }
 
-inline Call<InformInfo, Value<InformInfo>> subscribe(Value<InformInfo> which) {
-    return set(Query<InformInfo>{which.set(&InformInfo::subscribe, 1), 0});
-}
+/// Asks for the notices that `which` describes. They come as an `SaNotice`, on Omni-Path too.
+IBWIRE_INLINE Call<InformInfo, Value<InformInfo>> subscribe(Value<InformInfo> which);
 
 /// `which` is what `subscribe` was given.
-inline Call<InformInfo, void> unsubscribe(Value<InformInfo> which) {
-    const Query<InformInfo> query{which.set(&InformInfo::subscribe, 0), 0};
-    return request(Method::set, query, read_removal<sa_status::invalid_request>);
-}
+IBWIRE_INLINE Call<InformInfo, void> unsubscribe(Value<InformInfo> which);
 
 }  // namespace ibwire::sa
+
+#ifndef IBWIRE_COMPILED
+#include <ibwire/client/calls/detail/notices.ipp>
+#endif

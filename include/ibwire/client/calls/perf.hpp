@@ -1,7 +1,7 @@
 // Calls to the performance agent of a node.
 #pragma once
 
-#include <ibwire/client/calls/call.hpp>
+#include <ibwire/client/calls/gsi.hpp>
 
 namespace ibwire::perf {
 
@@ -12,9 +12,7 @@ concept Served = AttributeRecord<R> && (R::attribute.mgmt_class == MgmtClass::pe
 
 template <Served R>
 Call<R, Value<R>> request(Method method, Lid node, const Value<R>& record) {
-    Call<R, Value<R>> call{{MgmtClass::perf, method, 0}, read_record<R>, Address{node}};
-    call.carry(record);
-    return call;
+    return gsi::request(MgmtClass::perf, method, node, record);
 }
 
 /// The counters of one port of a node.

@@ -14,10 +14,7 @@ concept Served = AttributeRecord<R> && (R::attribute.mgmt_class == MgmtClass::su
 /// Any method, with any reading of its reply.
 template <Served R, class T>
 Call<R, T> request(Method method, const Query<R>& query, Result<T> (*read)(const Reply&)) {
-    Call<R, T> call{{MgmtClass::subn_adm, method, 0}, read};
-    call.mad.template header<SaHeader>().set(&SaHeader::component_mask, query.component_mask());
-    call.carry(query.record());
-    return call;
+    return make_call<R>({}, {method, query.record().bytes(), 0, query.component_mask()}, read);
 }
 
 /// The one record that matches. None is `sa_status::no_records`, several `too_many_records`.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <ibwire/client/calls/sa.hpp>
+#include <ibwire/core/detail/config.hpp>
 #include <ibwire/ib/service.hpp>
 
 namespace ibwire::sa {
@@ -16,15 +17,14 @@ constexpr Query<ServiceRecord> service(u64 id, Gid gid, PKey p_key = PKey::defau
 }
 
 /// Replaces any record of the same service. Without a lease it lasts until it is deleted.
-inline Call<ServiceRecord, Value<ServiceRecord>> register_service(Query<ServiceRecord> record) {
-    if (!record.selects(&ServiceRecord::service_lease)) {
-        record.set(&ServiceRecord::service_lease, ServiceRecord::indefinite_lease);
-    }
-    return set(record);
-}
+IBWIRE_INLINE Call<ServiceRecord, Value<ServiceRecord>>
+register_service(Query<ServiceRecord> record);
 
-inline Call<ServiceRecord, void> delete_service(const Query<ServiceRecord>& record) {
-    return request(Method::delete_, record, read_removal<sa_status::no_records>);
-}
+/// `record` is what `service` gave.
+IBWIRE_INLINE Call<ServiceRecord, void> delete_service(const Query<ServiceRecord>& record);
 
 }  // namespace ibwire::sa
+
+#ifndef IBWIRE_COMPILED
+#include <ibwire/client/calls/detail/services.ipp>
+#endif

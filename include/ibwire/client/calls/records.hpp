@@ -1,0 +1,43 @@
+// The records of a reply, which outlive it.
+#pragma once
+
+#include <ibwire/core/value.hpp>
+#include <ibwire/mad/table.hpp>
+
+#include <vector>
+
+namespace ibwire {
+
+/// The records of a reply. It owns their bytes, and is a range of `View<R>`. Of a temporary, `[]`
+/// gives a copy, and what would only point into it does not compile.
+template <Record R>
+class Records {
+public:
+    Records() = default;
+
+    Records(ByteSpan bytes, std::size_t stride)
+        : bytes_{bytes.begin(), bytes.end()}, stride_{stride} {}
+
+    Records(std::vector<std::byte>&& bytes, std::size_t stride)
+        : bytes_{std::move(bytes)}, stride_{stride} {}
+
+    Table<R> table() const& { return Table<R>{bytes_, stride_}; }
+    void table() const&& = delete;
+
+    std::size_t size() const { return table().size(); }
+    bool empty() const { return table().empty(); }
+
+    View<R> operator[](std::size_t index) const& { return table()[index]; }
+    Value<R> operator[](std::size_t index) const&& { return Value<R>{table()[index]}; }
+
+    auto begin() const& { return table().begin(); }
+    auto end() const& { return table().end(); }
+    void begin() const&& = delete;
+    void end() const&& = delete;
+
+private:
+    std::vector<std::byte> bytes_;
+    std::size_t stride_ = 0;
+};
+
+}  // namespace ibwire
