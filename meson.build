@@ -22,18 +22,21 @@ if libibumad.found()
 endif
 threads = dependency('threads')
 
+needs_tools = get_option('tests').enabled() or get_option('bench').enabled()
+tools = get_option('tools').disable_auto_if(meson.is_subproject())
+libarchive = dependency('libarchive', required: needs_tools or tools.enabled())
+zlib = dependency('zlib', required: needs_tools or tools.enabled())
+decompresses = libarchive.found() and zlib.found()
+
 subdir('src')
 
 if not meson.is_subproject()
   subdir('packaging')
 endif
 
-needs_tools = get_option('tests').enabled() or get_option('bench').enabled()
-tools = get_option('tools').disable_auto_if(meson.is_subproject())
 cli11 = dependency('CLI11', required: needs_tools ? true : tools)
 fmt = dependency('fmt', required: needs_tools ? true : tools)
-zlib = dependency('zlib', required: needs_tools ? true : tools)
-if cli11.found() and fmt.found() and zlib.found()
+if cli11.found() and fmt.found() and decompresses
   subdir('tools')
 endif
 if get_option('examples').allowed()

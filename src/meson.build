@@ -5,8 +5,13 @@ if libibumad.found()
 endif
 
 compiled_needs = [ibwire_dep, threads, libibumad]
+compiled_args = ['-DIBWIRE_COMPILED']
+if decompresses
+  compiled_needs += [libarchive, zlib]
+  compiled_args += '-DIBWIRE_DECOMPRESS'
+endif
 compiled_library = static_library('ibwire-compiled', compiled_sources,
-  cpp_args: '-DIBWIRE_COMPILED',
+  cpp_args: compiled_args,
   dependencies: compiled_needs,
   build_by_default: not meson.is_subproject())
 compiled_dep = declare_dependency(

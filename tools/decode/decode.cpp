@@ -22,12 +22,14 @@ int decode(const DecodeOptions& options) {
 
     // Lines that go to the screen, or perhaps to a pager, would tear a progress bar.
     const bool to_file = ::lseek(STDOUT_FILENO, 0, SEEK_CUR) >= 0 && !on_screen;
-    const int status = Source{options.file, out, to_file}.read([&](const Message& message) {
-        const Dissection seen{message};
-        const Pairing pairing = seen.mad() ? transactions.observe(message, *seen.mad()) : Pairing{};
-        if (!seen.error().empty()) ++damaged;
-        if (filter.passes(seen)) printer.print(seen, pairing);
-    });
+    const int status = Source{options.file, out, to_file}.read(
+        [&](const Message& message) __attribute__((flatten)) {
+            const Dissection seen{message};
+            const Pairing pairing =
+                seen.mad() ? transactions.observe(message, *seen.mad()) : Pairing{};
+            if (!seen.error().empty()) ++damaged;
+            if (filter.passes(seen)) printer.print(seen, pairing);
+        });
     out.flush();
     return out.close(std::max(status, report_damaged(damaged)));
 }

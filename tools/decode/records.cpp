@@ -43,13 +43,11 @@ int decode_records(const DecodeOptions& options) {
 
     BlockReader reader{
         [&](ByteSpan so_far, ByteSpan) { return fits_as_records(so_far.size(), as); }};
-    const Result<> read = read_chunks(options.file, [&](const Chunk& chunk) {
-        const bool more = bool{reader.feed(chunk.bytes, take)};
+    const Result<> read = read_capture(options.file, take, reader, [&](const ChunkedFile&) {
         out.flush();
-        return more && out.is_open();
+        return out.is_open();
     });
     if (!read) report(read.error());
-    else if (const Result<> whole = reader.finish(take); !whole) report(whole.error());
     return out.close(status);
 }
 

@@ -1,10 +1,10 @@
 // The messages of whatever `decode` and `stats` are given, and what to say about it afterwards.
 #pragma once
 
-#include "common/input.hpp"
 #include "decode/progress.hpp"
 
-#include <ibwire/paste/reader.hpp>
+#include <ibwire/adapters/capture_file.hpp>
+#include <ibwire/paste/input_reader.hpp>
 #include <ibwire/print/text.hpp>
 
 #include <malloc.h>
@@ -38,49 +38,26 @@ class Source {
 public:
     Source(std::string path, StandardOutput& out, bool show_progress)
         : path_{std::move(path)}, out_{out}, progress_{show_progress},
-          paste_{[this](const Error& error) { report(error); }} {}
+          reader_{[this](const Error& error) { report(error); }} {}
 
     /// Calls `deliver(const Message&)` for each message, and returns the exit status.
-    int read(auto&& deliver) {
+    int read(MessageSink deliver) {
         keep_freed_memory();
-        const Result<> read = read_chunks(path_, [&](const Chunk& chunk) {
-            const bool more = feed(chunk.bytes, deliver);
-            if (chunk.progress) progress_.show(*chunk.progress);
+        const Result<> whole = read_capture(path_, deliver, reader_, [&](const ChunkedFile& file) {
+            if (const auto progress = file.progress()) progress_.show(*progress);
             else out_.flush();
-            return more && out_.is_open();
+            return out_.is_open();
         });
         progress_.clear();
         if (!out_.is_open()) return status_;
-
-        if (form_ == Form::unknown && !start_.empty()) decide(deliver);
-        const Result<> whole =
-            form_ == Form::paste ? paste_.finish(deliver) : capture_.finish(deliver);
-        if (!read) report(read.error());
-        else if (!whole) report(whole.error());
-        if (form_ == Form::capture) explain_passed_over();
+        if (!whole) report(whole.error());
+        if (reader_.has_capture()) explain_passed_over();
         return status_;
     }
 
+    InputReader& reader() { return reader_; }
+
 private:
-    enum class Form : u8 { unknown, capture, paste };
-
-    bool feed(ByteSpan chunk, auto& deliver) {
-        if (form_ == Form::capture) return feed_capture(chunk, deliver);
-        if (form_ == Form::paste) return bool{paste_.feed(chunk, deliver)};
-        start_.insert(start_.end(), chunk.begin(), chunk.end());
-        return start_.size() < capture_magic_size || decide(deliver);
-    }
-
-    // As one function, the path from a frame to `deliver` keeps the message in registers.
-    [[gnu::flatten, gnu::noinline]] bool feed_capture(ByteSpan chunk, auto& deliver) {
-        return bool{capture_.feed(chunk, deliver)};
-    }
-
-    bool decide(auto& deliver) {
-        form_ = is_capture(start_) ? Form::capture : Form::paste;
-        return feed(std::exchange(start_, {}), deliver);
-    }
-
     void report(const Error& error) {
         out_.flush();
         progress_.clear();
@@ -88,22 +65,19 @@ private:
     }
 
     void explain_passed_over() {
-        const TrafficCounts& counts = capture_.counts();
-        const bool lost = counts[Traffic::snapped] != 0;
-        if (counts[Traffic::mad] != 0 && counts[Traffic::opa_16b] == 0 && !lost) return;
+        const TrafficCounts& counts = reader_.counts();
+        const u64 notable = counts.lost() + counts[Traffic::opa_16b] + counts[Traffic::copy];
+        if (counts[Traffic::mad] != 0 && notable == 0) return;
         out_.flush();
         warn((counts[Traffic::mad] == 0 ? "no MADs in " : "some were passed over among ") +
              to_string(counts));
-        if (lost) status_ = std::max<int>(status_, exit_failed);
+        if (counts.lost() != 0) status_ = std::max<int>(status_, exit_failed);
     }
 
     std::string path_;
     StandardOutput& out_;
     ProgressBar progress_;
-    Form form_ = Form::unknown;
-    std::vector<std::byte> start_;
-    CaptureReader capture_;
-    PasteReader paste_;
+    InputReader reader_;
     int status_ = exit_done;
 };
 

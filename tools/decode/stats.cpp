@@ -11,8 +11,10 @@ int stats(const DecodeOptions& options) {
 
     StandardOutput out;
     Statistics statistics{*std::move(filter)};
-    const int status = Source{options.file, out, true}.read(
-        [&](const Message& message) { statistics.add(Dissection{message}); });
+    const int status =
+        Source{options.file, out, true}.read([&](const Message& message) __attribute__((flatten)) {
+            statistics.add(Dissection{message});
+        });
     if (status == exit_usage) return status;
 
     statistics.finish();

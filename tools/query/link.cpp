@@ -1,7 +1,6 @@
 #include "query/link.hpp"
 
 #include "common/adapters.hpp"
-#include "common/input.hpp"
 
 #include <ibwire/adapters/trace.hpp>
 #ifdef IBWIRE_HAS_UMAD
@@ -63,9 +62,7 @@ Result<AnyTransport> Link::open(Dialect dialect, bool needs_sm) {
     const auto node = link.node.empty() ? std::nullopt : std::optional{link.node};
     if (link.fake) return erased(open_fake(*link.fake, node, dialect));
     if (!link.replay) return open_port(link, needs_sm);
-    Result<Replay> replay = Replay::load([&](CaptureReader& reader, auto&& deliver) {
-        return read_messages(*link.replay, reader, deliver);
-    });
+    Result<Replay> replay = Replay::open(*link.replay);
     if (replay) damage_ = replay->damage();
     return erased(std::move(replay));
 }

@@ -1,7 +1,6 @@
 #include "run/stand_in.hpp"
 
 #include "common/adapters.hpp"
-#include "common/input.hpp"
 
 #include <ibwire/adapters/trace/replay.hpp>
 #include <ibwire/client/calls/smp.hpp>
@@ -76,9 +75,7 @@ Result<StandIn> fake_stand_in(const RunOptions& options) {
 }
 
 Result<StandIn> replay_stand_in(const std::string& path) {
-    Result<Replay> replay = Replay::load([&](CaptureReader& reader, auto&& deliver) {
-        return read_messages(path, reader, deliver);
-    });
+    Result<Replay> replay = Replay::open(path);
     if (!replay) return replay.error();
     if (replay->damage()) warn("the trace is damaged: " + replay->damage()->message);
     const Result<Greeting> greeting = describe(*replay->port(), "ibwire replay");

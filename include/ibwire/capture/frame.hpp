@@ -1,4 +1,4 @@
-// What the pcap and pcapng formats have in common.
+// What the formats of capture files have in common.
 #pragma once
 
 #include <ibwire/core/error.hpp>
@@ -18,6 +18,7 @@ enum class LinkType : u16 {
     none = 0xFFFF,  ///< A pcapng block that Wireshark numbers, although it is no packet.
 };
 
+/// One record of a capture file.
 struct Frame {
     u64 number = 0;  ///< From 1, as in Wireshark.
     u64 time_ns = 0;
@@ -28,6 +29,9 @@ struct Frame {
 
 /// The most that a pcap record or a pcapng block may claim.
 inline constexpr std::size_t max_block_size = std::size_t{16} << 20;
+
+inline constexpr std::size_t max_interfaces = 4096;        ///< In one section of a pcapng file.
+inline constexpr std::size_t max_description_size = 4096;  ///< Of an interface; the rest is unread.
 
 inline constexpr u64 ns_per_second = 1'000'000'000;
 

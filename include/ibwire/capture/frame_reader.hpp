@@ -1,21 +1,37 @@
-// Chunks of a pcap or pcapng file in, frames out.
+// Chunks of a pcap, pcapng or ERF file in, frames out.
 #pragma once
 
-#include <ibwire/capture/pcap.hpp>
-#include <ibwire/capture/pcapng.hpp>
+#include <ibwire/capture/detail/erf.hpp>
+#include <ibwire/capture/detail/pcap.hpp>
+#include <ibwire/capture/detail/pcapng.hpp>
 
 namespace ibwire {
 
-inline constexpr std::size_t capture_magic_size = 4;
+/// How many bytes `is_capture` needs to know every format.
+inline constexpr std::size_t capture_magic_size = detail::ErfFormat::header_size;
 
-/// Whether `start`, the first bytes of a file, are those of a pcap or pcapng file.
-inline bool is_capture(ByteSpan start) {
-    if (start.size() < capture_magic_size) return false;
+namespace detail {
+
+enum class FileFormat : u8 { unknown, pcap, pcapng, erf };
+
+inline FileFormat format_of(ByteSpan start) {
+    if (start.size() < 4) return FileFormat::unknown;
     const u32 magic = load_big<4>(start.data());
-    return detail::PcapFormat::recognises(magic) || detail::pcapng::Format::recognises(magic);
+    return PcapFormat::recognises(magic)       ? FileFormat::pcap
+           : pcapng::Format::recognises(magic) ? FileFormat::pcapng
+           : ErfFormat::recognises(start)      ? FileFormat::erf
+                                               : FileFormat::unknown;
 }
 
-/// Chunks may be cut anywhere. Only a frame that straddles two of them is copied.
+}  // namespace detail
+
+/// Whether `start`, the first bytes of a file, are those of a pcap, pcapng or ERF file.
+inline bool is_capture(ByteSpan start) {
+    return detail::format_of(start) != detail::FileFormat::unknown;
+}
+
+/// Cuts a capture file into its frames. Chunks may be cut anywhere. Only a frame that
+/// straddles two of them is copied.
 class FrameReader {
 public:
     /// Calls `deliver(const Frame&)` for each frame that `chunk` completes. After an error, which
@@ -37,6 +53,9 @@ public:
 
     /// An error if the file is damaged, empty, or ends inside a frame.
     Result<> finish() {
+        if (damage_.empty() && offset_ == 0 && held_.size() >= 4 && !is_capture(held_)) {
+            damage_ = not_a_capture;
+        }
         if (damage_.empty() && !held_.empty()) {
             damage_ = "the file is cut off: " + std::to_string(held_.size()) + " of the next " +
                       std::to_string(needed_) + " bytes are there";
@@ -45,13 +64,19 @@ public:
         return state();
     }
 
+    /// How many frames have been read.
     u64 frames() const { return frames_; }
 
     /// What a pcapng file says of the interface of the latest frame.
     std::string_view interface_description() const { return pcapng_.description(); }
 
+    /// The first comment that a pcapng file has on the frame that is being delivered.
+    std::string_view comment() const { return pcapng_.comment(); }
+
 private:
-    enum class Format : u8 { unknown, pcap, pcapng };
+    using Format = detail::FileFormat;
+
+    static constexpr std::string_view not_a_capture = "this is not a pcap or pcapng file";
 
     /// Reads the whole records in `bytes`, and returns what is left.
     ByteSpan read_all(ByteSpan bytes, auto& deliver) {
@@ -60,7 +85,9 @@ private:
             prefetch(bytes);
             Frame frame;
             const detail::Step step = format_ == Format::pcap ? pcap_.read(bytes, frame, damage_)
-                                                              : pcapng_.read(bytes, frame, damage_);
+                                      : format_ == Format::pcapng
+                                          ? pcapng_.read(bytes, frame, damage_)
+                                          : detail::ErfFormat::read(bytes, frame, damage_);
             needed_ = step.size;
             if (step.size == 0 || step.size > bytes.size()) break;
             if (step.is_frame) {
@@ -70,6 +97,7 @@ private:
             offset_ += step.size;
             bytes = bytes.subspan(step.size);
         }
+        pcapng_.forget_frame();
         return bytes;
     }
 
@@ -87,13 +115,9 @@ private:
 
     [[gnu::noinline]] bool read_magic(ByteSpan bytes) {
         if (bytes.size() < capture_magic_size) return false;
-        if (!is_capture(bytes)) {
-            damage_ = "this is not a pcap or pcapng file";
-            return false;
-        }
-        format_ = detail::PcapFormat::recognises(load_big<4>(bytes.data())) ? Format::pcap
-                                                                            : Format::pcapng;
-        return true;
+        format_ = detail::format_of(bytes);
+        if (format_ == Format::unknown) damage_ = not_a_capture;
+        return format_ != Format::unknown;
     }
 
     [[gnu::noinline]] Result<> state() const {

@@ -9,7 +9,7 @@
 
 namespace ibwire {
 
-/// Three words, so that tables of parties stay small and quick.
+/// Who asks or is asked. It is three words, so that tables of parties stay small and quick.
 class Party {
 public:
     constexpr Party() = default;
@@ -30,6 +30,7 @@ public:
         return {route.get(&DirectedRouteHeader::dr_slid).value(), 0, 0};
     }
 
+    /// Where a directed route ends.
     static constexpr Party end_of(View<DirectedRouteHeader> route) {
         const ByteSpan path = route.get(&DirectedRouteHeader::initial_path).bytes();
         const unsigned hops = std::min<unsigned>(route.get(&DirectedRouteHeader::hop_count), 63);
@@ -45,6 +46,12 @@ public:
             beyond = detail::hash_words(beyond, static_cast<u8>(path[hop]));
         }
         return {beyond << 32 | tag, eight_hops(0), eight_hops(8)};
+    }
+
+    /// Whether the two are equal, or differ only in that one has no GID.
+    constexpr bool may_be(const Party& other) const {
+        const Party bare{tag_, 0, 0};
+        return tag_ == other.tag_ && (*this == other || *this == bare || other == bare);
     }
 
     /// One word that depends on all three, for `hash_words`.

@@ -2,7 +2,8 @@
 #pragma once
 
 #include <ibwire/capture/party.hpp>
-#include <ibwire/ib/cm.hpp>
+#include <ibwire/core/detail/config.hpp>
+#include <ibwire/core/function_ref.hpp>
 #include <ibwire/mad/mad.hpp>
 
 namespace ibwire {
@@ -29,23 +30,28 @@ struct Pairing {
         retry,  ///< A request that is still open, sent again.
         reply,
         stray_reply,  ///< Its request is not in the capture, or was answered before.
-        follow_up,    ///< Refers to a request without being its one reply: an MRA, an RTU.
+        follow_up,    ///< Refers to a request without being its one reply: an MRA, an RTU,
+                      ///< or the REJ by which its sender gives up.
     };
 
     Role role = Role::none;
     Asked request;       ///< Unset for `none` and `stray_reply`.
     u64 latency_ns = 0;  ///< Since the request was first sent.
 
+    /// Whether `request` is an earlier message.
     bool refers_back() const {
         return role == Role::retry || role == Role::reply || role == Role::follow_up;
     }
 };
 
+/// A request that got no reply, with its two ends.
 struct Unanswered {
     Asked request;
     Party requester;
     Party target;
 };
+
+namespace detail {
 
 /// Who asks and who is asked, in a request or in the reply to it.
 struct Ends {
@@ -61,7 +67,10 @@ struct Ends {
     bool operator==(const Ends&) const = default;
 };
 
-/// A request is known by both of its ends and its TID, or in CM its communication id.
+}  // namespace detail
+
+/// Pairs requests with replies. A request is known by both of its ends and its TID, or in
+/// CM its communication id.
 class Transactions {
 public:
     /// Calls `unanswered(const Unanswered&)` for a request that `message` pushes out. If `message`
@@ -76,13 +85,12 @@ public:
         const bool is_reply = mad.is_response();
         Key key{Ends::of(message, mad, is_reply), mad.tid(), topic_of(mad)};
         if (!is_reply) return ask(key, message, mad, unanswered);
-        // A request that was logged above umad does not yet have the upper half of its TID.
         auto* request = open_.find(key);
-        key.id &= all_ones(32);
-        if (request == nullptr) request = open_.find(key);
+        if (request == nullptr) request = find_loosely(key, mad.mgmt_class());
         return answer(request, message);
     }
 
+    /// The same, for a caller that does not ask what goes unanswered.
     Pairing observe(const Message& message, Mad mad) {
         return observe(message, mad, [](const Unanswered&) {});
     }
@@ -94,6 +102,8 @@ public:
 
 private:
     using Role = Pairing::Role;
+    using Ends = detail::Ends;
+    using Lost = FunctionRef<void(const Unanswered&)>;
 
     struct alignas(64) Key {  // One cache line.
         Ends ends;
@@ -165,61 +175,16 @@ private:
         return {role, open.asked, message.time_ns - std::min(message.time_ns, open.asked.time_ns)};
     }
 
-    [[gnu::noinline]] void give_up(OpenMap::Entry& entry, auto& unanswered) {
-        const Ends& ends = entry.key.ends;
-        if (entry.value.needs_answer)
-            unanswered(Unanswered{entry.value.asked, ends.requester, ends.target});
-        open_.erase(entry);
-    }
-
-    // Every CM message starts as an RTU does, but a SIDR one has one id for both ends.
-    [[gnu::noinline]] Pairing observe_cm(const Message& message, Mad mad, auto& unanswered) {
-        const auto ids = view<CmRtu>(mad.payload());
-        if (!ids) return {};
-        const u32 local = ids->get(&CmRtu::local_comm_id);
-        const u32 remote = ids->get(&CmRtu::remote_comm_id);
-        const auto key = [&](Attribute opener, u32 id, bool is_reply) {
-            return Key{Ends::of(message, mad, is_reply), id, u64{opener.id} << 8 | topic_of(mad)};
-        };
-        const auto open = [&](Attribute opener, bool needs_answer = true) {
-            return ask(key(opener, local, false), message, mad, unanswered, needs_answer);
-        };
-        const auto close = [&](Attribute opener) {
-            return answer(open_.find(key(opener, remote, true)), message);
-        };
-
-        switch (mad.attribute_id()) {
-        case CmReq::attribute.id: return open(CmReq::attribute);
-        case CmDreq::attribute.id: return open(CmDreq::attribute);
-        case CmLap::attribute.id: return open(CmLap::attribute);
-        case CmSidrReq::attribute.id: return open(CmSidrReq::attribute);
-        case CmDrep::attribute.id: return close(CmDreq::attribute);
-        case CmApr::attribute.id: return close(CmLap::attribute);
-        case CmRtu::attribute.id: return close(CmRep::attribute);
-        case CmSidrRep::attribute.id:
-            return answer(open_.find(key(CmSidrReq::attribute, local, true)), message);
-        case CmRep::attribute.id: {
-            // It awaits an RTU in turn, though the first data packet can stand in for that.
-            const Pairing reply = close(CmReq::attribute);
-            const Pairing request = open(CmRep::attribute, false);
-            return reply.role == Role::stray_reply && request.role == Role::retry ? request : reply;
-        }
-        case CmRej::attribute.id: {
-            const Pairing reply = close(CmReq::attribute);
-            return reply.role == Role::reply ? reply : close(CmRep::attribute);
-        }
-        case CmMra::attribute.id:
-            for (const Attribute opener : {CmReq::attribute, CmLap::attribute, CmRep::attribute}) {
-                const auto* waiting = open_.find(key(opener, remote, true));
-                if (waiting != nullptr) return refer(Role::follow_up, waiting->value, message);
-            }
-            return {};
-        default: return {};
-        }
-    }
+    OpenMap::Entry* find_loosely(const Key& key, MgmtClass mgmt_class);
+    void give_up(OpenMap::Entry& entry, Lost unanswered);
+    Pairing observe_cm(const Message& message, Mad mad, Lost unanswered);
 
     OpenMap open_;
     bool mark_ = false;  // Of the message being observed.
 };
 
 }  // namespace ibwire
+
+#ifndef IBWIRE_COMPILED
+#include <ibwire/capture/detail/transactions.ipp>
+#endif

@@ -1,8 +1,8 @@
 // Messages in, the bytes of a pcapng capture out. Packets are framed in ERF, as ibdump's are.
 #pragma once
 
-#include <ibwire/capture/packet_headers.hpp>
-#include <ibwire/capture/pcapng.hpp>
+#include <ibwire/capture/detail/packet_headers.hpp>
+#include <ibwire/capture/detail/pcapng.hpp>
 #include <ibwire/core/value.hpp>
 #include <ibwire/mad/message.hpp>
 #include <ibwire/mad/rmpp_segments.hpp>
@@ -44,7 +44,7 @@ inline void append_option(std::vector<std::byte>& out, pcapng::Option option,
 
 /// One packet. Its CRCs are zero.
 inline Result<> append_frame(std::vector<std::byte>& out, const Message& message, ByteSpan mad,
-                             Dialect link) {
+                             Dialect link, std::string_view comment) {
     using namespace packet;
     const Address& from = message.source;
     const Address& to = message.destination;
@@ -83,6 +83,7 @@ inline Result<> append_frame(std::vector<std::byte>& out, const Message& message
         lrh.try_set(&Lrh::next_header, global ? Lrh::grh_follows : Lrh::bth_follows) &&
         lrh.try_set(&Lrh::packet_length, packet_size / 4) &&
         bth.try_set(&Bth::pad_count, fixed_size ? 0 : payload - mad.size()) &&
+        bth.try_set(&Bth::psn, message.frame & all_ones(24)) &&
         bth.try_set(&Bth::destination_qp, to.qp) && deth.try_set(&Deth::source_qp, from.qp);
     if (!fits) return Error::malformed("an SL or QP number is too large for a packet");
 
@@ -96,6 +97,10 @@ inline Result<> append_frame(std::vector<std::byte>& out, const Message& message
         append(out, deth.bytes());
         append(out, mad);
         out.resize(end);
+        if (comment.empty()) return;
+        out.resize(end + pcapng::padded(frame_size) - frame_size);
+        append_option(out, pcapng::Option::comment, comment.substr(0, max_description_size));
+        append_option(out, pcapng::Option::end, {});
     });
     return success();
 }
@@ -122,8 +127,10 @@ inline void append_capture_header(std::vector<std::byte>& out, std::string_view 
 
 /// Appends `message` as one frame or, if its RMPP header is active, as its DATA segments. The SL
 /// and P_Key are the destination's. An Omni-Path MAD goes on an Omni-Path link whatever `link` is.
+/// Its `frame` becomes the PSN, by which a reader tells a retry from a copy: count your messages.
+/// Each frame gets `comment`, which Wireshark shows.
 inline Result<> append_message(std::vector<std::byte>& out, const Message& message,
-                               Dialect link = Dialect::infiniband) {
+                               Dialect link = Dialect::infiniband, std::string_view comment = {}) {
     if (message.bytes.empty()) return Error::malformed("a message is empty");
     const auto mad = Mad::over(message.bytes);
     const bool opa = Dialect{static_cast<u8>(message.bytes[0])} == Dialect::omni_path;
@@ -132,7 +139,8 @@ inline Result<> append_message(std::vector<std::byte>& out, const Message& messa
     const bool too_long = message.bytes.size() > (opa ? opa_mad_size : ib_mad_size);
     const auto rmpp = mad ? mad->rmpp() : std::nullopt;
     const bool is_data = rmpp && rmpp->get(&RmppHeader::rmpp_type) <= RmppType::data;
-    if (!is_data && !too_long) return detail::append_frame(out, message, message.bytes, link);
+    if (!is_data && !too_long)
+        return detail::append_frame(out, message, message.bytes, link, comment);
     if (!mad || !uses_rmpp(mad->mgmt_class())) {
         return Error::malformed("a message is too long for one MAD, and its class has no RMPP");
     }
@@ -140,7 +148,8 @@ inline Result<> append_message(std::vector<std::byte>& out, const Message& messa
     RmppSegments::Buffer buffer;
     for (u32 number = 1; number <= segments.size(); ++number) {
         const ByteSpan segment = segments.write(number, buffer);
-        if (Result<> done = detail::append_frame(out, message, segment, link); !done) return done;
+        if (Result<> done = detail::append_frame(out, message, segment, link, comment); !done)
+            return done;
     }
     return success();
 }

@@ -80,6 +80,17 @@ public:
         }
     }
 
+    /// The one entry among the newest `most` whose key `matches`. Null if there are none or
+    /// several.
+    Entry* find_only(std::size_t most, auto&& matches) {
+        Entry* found = nullptr;
+        for (u32 at = entries_[ring].older_; at != ring && most-- > 0; at = entries_[at].older_) {
+            if (matches(entries_[at].key) && std::exchange(found, &entries_[at]) != nullptr)
+                return nullptr;
+        }
+        return found;
+    }
+
 private:
     u32 index_of(const Entry& entry) const { return static_cast<u32>(&entry - entries_.data()); }
     u32& bucket(u32 hash) { return buckets_[hash & (buckets_.size() - 1)]; }

@@ -2,12 +2,25 @@
 // Private data is an Overlay throughout, so that its JSON has one type; only requests have layouts for it.
 #pragma once
 
+#include <ibwire/core/record_list.hpp>
 #include <ibwire/ib/cm_codes.hpp>
 #include <ibwire/ib/rate.hpp>
 #include <ibwire/ib/rdma_cm.hpp>
 #include <ibwire/mad/codes.hpp>
 
 namespace ibwire {
+
+/// What a CM message waits for. The first data packet of a connection can stand in for an RTU.
+enum class Awaits : u8 { nothing, answer, answer_or_data };
+
+/// The part that a CM message plays in an exchange. Each starts with its sender's id and, if it answers, the other end's.
+struct CmPart {
+    std::array<u16, 3> answers{};  ///< The attributes that it may answer, the likeliest first.
+    Awaits             awaits = Awaits::nothing;
+    bool               repeats_id = false;  ///< Its one id is that of the message that it answers.
+    bool               defers = false;      ///< The real answer is still to come.
+    bool               withdraws = false;   ///< It may instead end its sender's own wait.
+};
 
 struct CmPath : Layout<CmPath, 44> {
     static constexpr About about{"CmPath"};
@@ -32,6 +45,7 @@ struct CmPath : Layout<CmPath, 44> {
 struct CmReq : Layout<CmReq, 232> {
     static constexpr About     about{"REQ", "12.6.5"};
     static constexpr Attribute attribute{MgmtClass::cm, 0x0010};
+    static constexpr CmPart    part{.awaits = Awaits::answer};
 
     Field<Hex<u32>, 0, 32>          local_comm_id{this, "local_comm_id", Summary::always};
     Reserved<32, 8>                 reserved_32{this};
@@ -69,37 +83,10 @@ struct CmReq : Layout<CmReq, 232> {
     static constexpr u16 derive(auto self) { return rdma_cm_port(self.get(&CmReq::service_id)).value_or(0); }
 };
 
-struct CmMra : Layout<CmMra, 232> {
-    static constexpr About     about{"MRA", "12.6.6"};
-    static constexpr Attribute attribute{MgmtClass::cm, 0x0011};
-
-    Field<Hex<u32>, 0, 32>            local_comm_id{this, "local_comm_id", Summary::always};
-    Field<Hex<u32>, 32, 32>           remote_comm_id{this, "remote_comm_id", Summary::always};
-    Field<AcknowledgedMessage, 64, 2> message_mraed{this, "message_mraed", Summary::always};
-    Reserved<66, 6>                   reserved_66{this};
-    Field<Timeout, 72, 5>             service_timeout{this, "service_timeout", Summary::always};
-    Reserved<77, 3>                   reserved_77{this};
-    Field<Overlay, 80, 1776>          private_data{this, "private_data"};
-};
-
-struct CmRej : Layout<CmRej, 232> {
-    static constexpr About     about{"REJ", "12.6.7"};
-    static constexpr Attribute attribute{MgmtClass::cm, 0x0012};
-
-    Field<Hex<u32>, 0, 32>        local_comm_id{this, "local_comm_id", Summary::always};
-    Field<Hex<u32>, 32, 32>       remote_comm_id{this, "remote_comm_id", Summary::always};
-    Field<RejectedMessage, 64, 2> message_rejected{this, "message_rejected", Summary::always};
-    Reserved<66, 6>               reserved_66{this};
-    Field<u8, 72, 7>              reject_info_length{this, "reject_info_length"};
-    Reserved<79, 1>               reserved_79{this};
-    Field<RejectReason, 80, 16>   reason{this, "reason", Summary::always};
-    Field<Bytes, 96, 576>         ari{this, "ari"};
-    Field<Overlay, 672, 1184>     private_data{this, "private_data"};
-};
-
 struct CmRep : Layout<CmRep, 232> {
     static constexpr About     about{"REP", "12.6.8"};
     static constexpr Attribute attribute{MgmtClass::cm, 0x0013};
+    static constexpr CmPart    part{.answers = {CmReq::attribute.id}, .awaits = Awaits::answer_or_data};
 
     Field<Hex<u32>, 0, 32>    local_comm_id{this, "local_comm_id", Summary::always};
     Field<Hex<u32>, 32, 32>   remote_comm_id{this, "remote_comm_id", Summary::always};
@@ -125,6 +112,7 @@ struct CmRep : Layout<CmRep, 232> {
 struct CmRtu : Layout<CmRtu, 232> {
     static constexpr About     about{"RTU", "12.6.9"};
     static constexpr Attribute attribute{MgmtClass::cm, 0x0014};
+    static constexpr CmPart    part{.answers = {CmRep::attribute.id}};
 
     Field<Hex<u32>, 0, 32>   local_comm_id{this, "local_comm_id", Summary::always};
     Field<Hex<u32>, 32, 32>  remote_comm_id{this, "remote_comm_id", Summary::always};
@@ -134,6 +122,7 @@ struct CmRtu : Layout<CmRtu, 232> {
 struct CmDreq : Layout<CmDreq, 232> {
     static constexpr About     about{"DREQ", "12.6.10"};
     static constexpr Attribute attribute{MgmtClass::cm, 0x0015};
+    static constexpr CmPart    part{.awaits = Awaits::answer};
 
     Field<Hex<u32>, 0, 32>   local_comm_id{this, "local_comm_id", Summary::always};
     Field<Hex<u32>, 32, 32>  remote_comm_id{this, "remote_comm_id", Summary::always};
@@ -145,6 +134,7 @@ struct CmDreq : Layout<CmDreq, 232> {
 struct CmDrep : Layout<CmDrep, 232> {
     static constexpr About     about{"DREP", "12.6.11"};
     static constexpr Attribute attribute{MgmtClass::cm, 0x0016};
+    static constexpr CmPart    part{.answers = {CmDreq::attribute.id}};
 
     Field<Hex<u32>, 0, 32>   local_comm_id{this, "local_comm_id", Summary::always};
     Field<Hex<u32>, 32, 32>  remote_comm_id{this, "remote_comm_id", Summary::always};
@@ -154,6 +144,7 @@ struct CmDrep : Layout<CmDrep, 232> {
 struct CmSidrReq : Layout<CmSidrReq, 232> {
     static constexpr About     about{"SIDR_REQ", "12.11.1"};
     static constexpr Attribute attribute{MgmtClass::cm, 0x0017};
+    static constexpr CmPart    part{.awaits = Awaits::answer};
 
     Field<Hex<u32>, 0, 32>       request_id{this, "request_id", Summary::always};
     Field<PKey, 32, 16>          partition_key{this, "partition_key"};
@@ -171,6 +162,7 @@ struct CmSidrReq : Layout<CmSidrReq, 232> {
 struct CmSidrRep : Layout<CmSidrRep, 232> {
     static constexpr About     about{"SIDR_REP", "12.11.2", "One source: Linux. python-rdma's layout differs."};
     static constexpr Attribute attribute{MgmtClass::cm, 0x0018};
+    static constexpr CmPart    part{.answers = {CmSidrReq::attribute.id}, .repeats_id = true};
 
     Field<Hex<u32>, 0, 32>    request_id{this, "request_id", Summary::always};
     Field<SidrStatus, 32, 8>  sidr_status{this, "sidr_status", Summary::always};
@@ -187,6 +179,7 @@ struct CmSidrRep : Layout<CmSidrRep, 232> {
 struct CmLap : Layout<CmLap, 232> {
     static constexpr About     about{"LAP", "12.8.1"};
     static constexpr Attribute attribute{MgmtClass::cm, 0x0019};
+    static constexpr CmPart    part{.awaits = Awaits::answer};
 
     Field<Hex<u32>, 0, 32>    local_comm_id{this, "local_comm_id", Summary::always};
     Field<Hex<u32>, 32, 32>   remote_comm_id{this, "remote_comm_id", Summary::always};
@@ -215,6 +208,7 @@ struct CmLap : Layout<CmLap, 232> {
 struct CmApr : Layout<CmApr, 232> {
     static constexpr About     about{"APR", "12.8.2"};
     static constexpr Attribute attribute{MgmtClass::cm, 0x001A};
+    static constexpr CmPart    part{.answers = {CmLap::attribute.id}};
 
     Field<Hex<u32>, 0, 32>            local_comm_id{this, "local_comm_id", Summary::always};
     Field<Hex<u32>, 32, 32>           remote_comm_id{this, "remote_comm_id", Summary::always};
@@ -224,5 +218,38 @@ struct CmApr : Layout<CmApr, 232> {
     Field<Bytes, 96, 576>             additional_information{this, "additional_information"};
     Field<Overlay, 672, 1184>         private_data{this, "private_data"};
 };
+
+struct CmMra : Layout<CmMra, 232> {
+    static constexpr About     about{"MRA", "12.6.6"};
+    static constexpr Attribute attribute{MgmtClass::cm, 0x0011};
+    static constexpr CmPart    part{.answers = {CmReq::attribute.id, CmLap::attribute.id, CmRep::attribute.id}, .defers = true};
+
+    Field<Hex<u32>, 0, 32>            local_comm_id{this, "local_comm_id", Summary::always};
+    Field<Hex<u32>, 32, 32>           remote_comm_id{this, "remote_comm_id", Summary::always};
+    Field<AcknowledgedMessage, 64, 2> message_mraed{this, "message_mraed", Summary::always};
+    Reserved<66, 6>                   reserved_66{this};
+    Field<Timeout, 72, 5>             service_timeout{this, "service_timeout", Summary::always};
+    Reserved<77, 3>                   reserved_77{this};
+    Field<Overlay, 80, 1776>          private_data{this, "private_data"};
+};
+
+struct CmRej : Layout<CmRej, 232> {
+    static constexpr About     about{"REJ", "12.6.7"};
+    static constexpr Attribute attribute{MgmtClass::cm, 0x0012};
+    static constexpr CmPart    part{.answers = {CmReq::attribute.id, CmRep::attribute.id}, .withdraws = true};
+
+    Field<Hex<u32>, 0, 32>        local_comm_id{this, "local_comm_id", Summary::always};
+    Field<Hex<u32>, 32, 32>       remote_comm_id{this, "remote_comm_id", Summary::always};
+    Field<RejectedMessage, 64, 2> message_rejected{this, "message_rejected", Summary::always};
+    Reserved<66, 6>               reserved_66{this};
+    Field<u8, 72, 7>              reject_info_length{this, "reject_info_length"};
+    Reserved<79, 1>               reserved_79{this};
+    Field<RejectReason, 80, 16>   reason{this, "reason", Summary::always};
+    Field<Bytes, 96, 576>         ari{this, "ari"};
+    Field<Overlay, 672, 1184>     private_data{this, "private_data"};
+};
+
+/// Every CM message.
+using CmRecords = RecordList<CmReq, CmMra, CmRej, CmRep, CmRtu, CmDreq, CmDrep, CmSidrReq, CmSidrRep, CmLap, CmApr>;
 
 }  // namespace ibwire

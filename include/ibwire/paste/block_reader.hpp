@@ -10,8 +10,8 @@ public:
     explicit BlockReader(HexReader::Boundary ends) : hex_{std::move(ends)} {}
 
     /// Chunks may be cut anywhere. An error ends the reading.
-    Result<> feed(ByteSpan chunk, const HexReader::Deliver& deliver) {
-        if (form_ == Form::text) return hex_.feed(as_text(chunk), counting(deliver));
+    Result<> feed(ByteSpan chunk, BlockSink deliver) {
+        if (form_ == Form::text) return hex_.feed(as_text(chunk), deliver);
         if (raw_.bytes.size() + chunk.size() > max_pasted_size) form_ = Form::too_large;
         if (form_ == Form::too_large) return unusable();
         raw_.bytes.insert(raw_.bytes.end(), chunk.begin(), chunk.end());
@@ -19,14 +19,14 @@ public:
                                                                            : success();
     }
 
-    Result<> finish(const HexReader::Deliver& deliver) {
+    Result<> finish(BlockSink deliver) {
         if (form_ == Form::unknown) {
             if (Result<> fed = decide(deliver); !fed) return fed;
         }
         if (form_ == Form::raw) return deliver(raw_), success();
         if (form_ != Form::text) return unusable();
-        if (Result<> whole = hex_.finish(counting(deliver)); !whole) return whole;
-        return blocks_ == 0 ? unusable() : success();
+        if (Result<> whole = hex_.finish(deliver); !whole) return whole;
+        return hex_.blocks() == 0 ? unusable() : success();
     }
 
 private:
@@ -38,12 +38,8 @@ private:
         return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
     }
 
-    HexReader::Deliver counting(const HexReader::Deliver& deliver) {
-        return [this, &deliver](const HexBlock& block) { ++blocks_, deliver(block); };
-    }
-
     // Any MAD has a zero byte in its common header, and text has none.
-    Result<> decide(const HexReader::Deliver& deliver) {
+    Result<> decide(BlockSink deliver) {
         const std::string_view start = as_text(raw_.bytes).substr(0, sniffed_size);
         if (start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF")) {
             form_ = Form::utf_16;
@@ -64,7 +60,6 @@ private:
     Form form_ = Form::unknown;
     HexReader hex_;
     HexBlock raw_;
-    u64 blocks_ = 0;
 };
 
 }  // namespace ibwire

@@ -2,7 +2,8 @@
 #pragma once
 
 #include <ibwire/core/error.hpp>
-#include <ibwire/paste/hex_row.hpp>
+#include <ibwire/core/function_ref.hpp>
+#include <ibwire/paste/detail/hex_row.hpp>
 
 #include <array>
 #include <functional>
@@ -22,18 +23,20 @@ struct HexBlock {
     std::string problem;      ///< Empty, or why the bytes are not to be trusted, with the line.
 };
 
+/// Any function that takes a `const HexBlock&`.
+using BlockSink = FunctionRef<void(const HexBlock&)>;
+
 /// Reads dumps with any other lines around and between them. Text may be cut into chunks anywhere.
 class HexReader {
 public:
     /// Other lines can fall inside a dump as well as after it. Where no offset or label settles
     /// that, `ends(bytes so far, the next row)` says whether a block has ended.
     using Boundary = std::function<bool(ByteSpan, ByteSpan)>;
-    using Deliver = std::function<void(const HexBlock&)>;
 
     explicit HexReader(Boundary ends) : ends_{std::move(ends)} {}
 
     /// Only a line past the limit is an error here, and ends the reading.
-    Result<> feed(std::string_view text, const Deliver& deliver) {
+    Result<> feed(std::string_view text, BlockSink deliver) {
         while (!text.empty() && !overlong_) {
             if (std::exchange(after_return_, false) && text.front() == '\n') {
                 text.remove_prefix(1);
@@ -53,11 +56,14 @@ public:
         return state();
     }
 
-    Result<> finish(const Deliver& deliver) {
+    Result<> finish(BlockSink deliver) {
         if (!overlong_) end_line(deliver);
         end_block(deliver);
         return state();
     }
+
+    /// How many blocks have been delivered.
+    u64 blocks() const { return blocks_; }
 
 private:
     using Row = detail::HexRow;
@@ -85,7 +91,7 @@ private:
         return std::string_view{line_}.substr(start, line_.find_last_not_of(' ') + 1 - start);
     }
 
-    void end_line(const Deliver& deliver) {
+    void end_line(BlockSink deliver) {
         ++line_number_;
         const std::string_view line = tidy();
         row_.parse(line);
@@ -108,7 +114,7 @@ private:
         line_.clear();
     }
 
-    void take_prose(std::string_view line, const Deliver& deliver) {
+    void take_prose(std::string_view line, BlockSink deliver) {
         const bool payload = line.ends_with("mad data");
         if (payload || line == "send buf" || line == "rcv buf" || line == "sa request:" ||
             line == "sa response:") {
@@ -117,14 +123,14 @@ private:
         }
     }
 
-    void take_offset_row(const Deliver& deliver) {
+    void take_offset_row(BlockSink deliver) {
         if (*row_.offset == 0 || !has_offsets_) end_block(deliver);
         has_offsets_ = true;
         reach(*row_.offset);
         append_row();
     }
 
-    void take_bare_row(const Deliver& deliver) {
+    void take_bare_row(BlockSink deliver) {
         const std::string& digits = row_.digits;
         if (has_offsets_ && digits.size() <= 8) {
             // hexdump and od end with the length. A last row of one byte also has no second group.
@@ -200,10 +206,11 @@ private:
         if (block_.problem.empty()) block_.problem = "line " + std::to_string(line) + ": " + why;
     }
 
-    void end_block(const Deliver& deliver) {
+    void end_block(BlockSink deliver) {
         if (block_.first_line == 0) return;
         if (half_) fail_at(block_.last_line, "the hex ends in the middle of a byte");
         if (repeating_) fail_at(block_.last_line + 1, "no offset says where this * ends");
+        ++blocks_;
         deliver(block_);
         block_ = {};
         half_.reset();
@@ -214,6 +221,7 @@ private:
     Boundary ends_;
     std::string line_;
     u64 line_number_ = 0;
+    u64 blocks_ = 0;
     Row row_;
     std::array<std::byte, 4> row_start_{};
     HexBlock block_;

@@ -2,7 +2,7 @@
 // since a lost line would otherwise shift every later field.
 #pragma once
 
-#include <ibwire/capture/framing.hpp>
+#include <ibwire/capture/detail/unwrapping.hpp>
 #include <ibwire/paste/hex_reader.hpp>
 #include <ibwire/registry.hpp>
 
@@ -61,7 +61,8 @@ inline std::optional<Message> as_frame(ByteSpan bytes) {
     for (const LinkType link : {LinkType::infiniband, LinkType::ethernet, LinkType::linux_cooked,
                                 LinkType::linux_cooked_2, LinkType::raw_ip, LinkType::erf}) {
         Message datagram;
-        if (unwrap({0, 0, link, bytes, bytes.size()}, datagram, error) != Traffic::mad) continue;
+        Unwrapping frame{{0, 0, link, bytes, bytes.size()}, datagram, error};
+        if (frame.unwrap(link) != Traffic::mad) continue;
         const auto used =
             static_cast<std::size_t>(datagram.bytes.data() - bytes.data()) + datagram.bytes.size();
         if (datagram.error.empty() && bytes.size() - used <= longest_trailer) return datagram;

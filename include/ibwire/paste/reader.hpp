@@ -11,23 +11,21 @@ namespace ibwire {
 /// pasted as whole frames have addresses.
 class PasteReader {
 public:
-    using Deliver = std::function<void(const Message&)>;
-
     /// `refuse` hears of each block that is odd or ambiguous. Reading goes on after it.
     explicit PasteReader(std::function<void(const Error&)> refuse) : refuse_{std::move(refuse)} {}
 
-    Result<> feed(ByteSpan chunk, const Deliver& deliver) {
+    Result<> feed(ByteSpan chunk, MessageSink deliver) {
         return blocks_.feed(chunk, [&](const HexBlock& block) { take(block, deliver); });
     }
 
-    Result<> finish(const Deliver& deliver) {
+    Result<> finish(MessageSink deliver) {
         Result<> whole = blocks_.finish([&](const HexBlock& block) { take(block, deliver); });
         reassembler_.finish(deliver);
         return whole;
     }
 
 private:
-    void take(const HexBlock& block, const Deliver& deliver) {
+    void take(const HexBlock& block, MessageSink deliver) {
         if (block.is_payload) return;
         const Result<> read = pasted_mads(block, [&](Message message, bool reassembled) {
             message.frame = ++frames_;

@@ -3,6 +3,7 @@
 
 #include <ibwire/capture/filter.hpp>
 #include <ibwire/capture/transactions.hpp>
+#include <ibwire/ib/cm.hpp>
 #include <ibwire/stats/latencies.hpp>
 #include <ibwire/stats/tally.hpp>
 #include <ibwire/stats/timeline.hpp>
@@ -130,7 +131,7 @@ private:
     void count_answered(const Dissection& seen, const Pairing& pairing) {
         const Message& reply = seen.message();
         TopicReport& report =
-            count_request(pairing.request, Ends::of(reply, *seen.mad(), true).requester);
+            count_request(pairing.request, detail::Ends::of(reply, *seen.mad(), true).requester);
         ++report.answered;
         ++totals.answered;
         if (reply.time_ns == 0) return;

@@ -3,7 +3,7 @@
 
 #include <ibwire/core/view.hpp>
 
-namespace ibwire::packet {
+namespace ibwire::detail::packet {
 
 /// The record header of Endace's format, in which ibdump and opapacketcapture store packets.
 struct Erf : Layout<Erf, 16> {
@@ -53,7 +53,17 @@ struct Lrh : Layout<Lrh, 8> {
     Field<u16, 36, 12> packet_length{this, "packet_length"};
     Field<Lid, 48, 16> slid{this, "slid"};
 
-    static constexpr u8 bth_follows = 2, grh_follows = 3;
+    static constexpr u8 raw_follows = 0, bth_follows = 2, grh_follows = 3;
+};
+
+/// The raw header of a packet that a switch mirrors, and the word between it and that packet.
+struct MirrorHeader : Layout<MirrorHeader, 8> {
+    static constexpr About about{"MirrorHeader"};
+    Reserved<0, 16> reserved_0{this};
+    Field<u16, 16, 16> ether_type{this, "ether_type"};
+    Reserved<32, 32> reserved_32{this};
+
+    static constexpr u16 mirrored = 0x1123;
 };
 
 /// Also the IPv6 header.
@@ -80,9 +90,13 @@ struct Bth : Layout<Bth, 12> {
     Field<PKey, 16, 16> p_key{this, "p_key"};
     Elsewhere<32, 8> congestion{this};
     Field<u32, 40, 24> destination_qp{this, "destination_qp"};
-    Elsewhere<64, 32> sequence{this};
+    Elsewhere<64, 8> acknowledge_request{this};
+    Field<u32, 72, 24> psn{this, "psn"};
 
     static constexpr u8 ud_send = 0x64;
+
+    /// Whether `code` is an opcode of RC, UC or XRC.
+    static constexpr bool is_connected(u8 code) { return code < 0x40 || code >> 5 == 5; }
 };
 
 struct Deth : Layout<Deth, 8> {
@@ -115,9 +129,37 @@ struct Udp : Layout<Udp, 8> {
     Field<u16, 48, 16> checksum{this, "checksum"};
 
     static constexpr u8 ip_protocol = 17;
-    static constexpr u16 roce_port = 4791;
+    static constexpr u16 roce_port = 4791, vxlan_port = 4789;
+    static constexpr std::size_t vxlan_header_size = 8;
+};
+
+/// RFC 2784 and RFC 2890. Each of the three flags adds a word to it.
+struct Gre : Layout<Gre, 4> {
+    static constexpr About about{"Gre"};
+    Field<bool, 0, 1> has_checksum{this, "has_checksum"};
+    Field<bool, 1, 1> has_routing{this, "has_routing"};
+    Field<bool, 2, 1> has_key{this, "has_key"};
+    Field<bool, 3, 1> has_sequence{this, "has_sequence"};
+    Reserved<4, 9> reserved_4{this};
+    Field<u8, 13, 3> version{this, "version"};
+    Field<u16, 16, 16> protocol{this, "protocol"};
+
+    static constexpr u8 ip_protocol = 47;
+    static constexpr u16 ethernet = 0x6558, erspan = 0x88BE, erspan_3 = 0x22EB, nvidia = 0x8949;
+    static constexpr std::size_t erspan_2_header_size = 8, nvidia_header_size = 22;
+};
+
+struct Erspan3 : Layout<Erspan3, 12> {
+    static constexpr About about{"Erspan3"};
+    Elsewhere<0, 81> session_and_time{this};
+    Field<u8, 81, 5> frame_type{this, "frame_type"};
+    Elsewhere<86, 9> hardware_and_direction{this};
+    Field<bool, 95, 1> has_subheader{this, "has_subheader"};
+
+    static constexpr u8 ethernet = 0, ip = 2;
+    static constexpr std::size_t subheader_size = 8;
 };
 
 inline constexpr std::size_t icrc_size = 4;
 
-}  // namespace ibwire::packet
+}  // namespace ibwire::detail::packet

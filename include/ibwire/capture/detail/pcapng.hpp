@@ -2,16 +2,12 @@
 #pragma once
 
 #include <ibwire/capture/frame.hpp>
+#include <ibwire/core/function_ref.hpp>
 
 #include <algorithm>
 #include <vector>
 
-namespace ibwire {
-
-inline constexpr std::size_t max_interfaces = 4096;        ///< In one section.
-inline constexpr std::size_t max_description_size = 4096;  ///< Of an interface; the rest is unread.
-
-namespace detail::pcapng {
+namespace ibwire::detail::pcapng {
 
 enum class Block : u32 {
     interface = 1,
@@ -24,7 +20,7 @@ enum class Block : u32 {
     private_custom = 0x4000'0BAD,
 };
 
-enum class Option : u16 { end = 0, description = 3, resolution = 9, time_offset = 14 };
+enum class Option : u16 { end = 0, comment = 1, description = 3, resolution = 9, time_offset = 14 };
 
 inline constexpr u32 byte_order_magic = 0x1A2B'3C4D;
 inline constexpr std::size_t block_overhead = 12;  // A type, and the length at both ends.
@@ -94,7 +90,7 @@ public:
         case Block::simple_packet: fault = read_simple_packet(body, frame); break;
         case Block::journal:
         case Block::custom:
-        case Block::private_custom: break;
+        case Block::private_custom: options_ = {}; break;
         default: is_frame = false; fault = read_metadata(type, body);
         }
         return fault == nullptr ? Step{size, is_frame} : fail(damage, fault);
@@ -106,6 +102,18 @@ public:
                                              : std::string_view{};
     }
 
+    /// The first comment of the frame that is being delivered.
+    std::string_view comment() const {
+        std::string_view first;
+        for_each_option(options_, [&](Option option, ByteSpan value) {
+            if (option == Option::comment && first.empty()) first = as_text(value);
+        });
+        return first;
+    }
+
+    /// Called when the bytes of the latest frame go away.
+    void forget_frame() { options_ = {}; }
+
 private:
     struct Interface {
         LinkType link;
@@ -116,6 +124,23 @@ private:
 
     static constexpr const char* too_short = "a block is too short for its contents";
     static constexpr const char* no_interface = "a packet names an interface that is not described";
+
+    static std::string_view as_text(ByteSpan bytes) {
+        return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+    }
+
+    /// False if an option overruns `rest`, which is whole words.
+    bool for_each_option(ByteSpan rest, FunctionRef<void(Option, ByteSpan)> visit) const {
+        while (!rest.empty()) {
+            const Option option{order_.load<2>(rest, 0)};
+            const std::size_t size = order_.load<2>(rest, 2);
+            if (option == Option::end) break;
+            if (size > rest.size() - 4) return false;
+            visit(option, rest.subspan(4, size));
+            rest = rest.subspan(4 + padded(size));
+        }
+        return true;
+    }
 
     static Step fail(std::string& damage, std::string_view why) {
         damage = why;
@@ -134,6 +159,7 @@ private:
         frame.link = interfaces_[current_].link;
         frame.bytes = body.subspan(header_size, captured);
         frame.original_size = order_.load<4>(body, 16);
+        options_ = body.subspan(header_size + padded(captured));
         return nullptr;
     }
 
@@ -141,6 +167,7 @@ private:
         if (body.size() < 4) return too_short;
         if (interfaces_.empty()) return no_interface;
         current_ = 0;
+        options_ = {};
         frame.time_ns = 0;
         frame.link = interfaces_[0].link;
         frame.original_size = order_.load<4>(body, 0);
@@ -166,21 +193,16 @@ private:
                         snap_length == 0 ? max_block_size : snap_length,
                         {},
                         {}};
-        for (ByteSpan rest = body.subspan(8); !rest.empty();) {
-            const Option option{order_.load<2>(rest, 0)};
-            const std::size_t size = order_.load<2>(rest, 2);
-            if (option == Option::end) break;
-            if (size > rest.size() - 4) return too_short;
-            if (option == Option::resolution && size == 1) {
-                added.clock.set_resolution(load_big<1>(&rest[4]));
-            } else if (option == Option::time_offset && size == 8) {
-                added.clock.set_offset(order_.load<8>(rest, 4));
+        const bool whole = for_each_option(body.subspan(8), [&](Option option, ByteSpan value) {
+            if (option == Option::resolution && value.size() == 1) {
+                added.clock.set_resolution(load_big<1>(value.data()));
+            } else if (option == Option::time_offset && value.size() == 8) {
+                added.clock.set_offset(order_.load<8>(value, 0));
             } else if (option == Option::description) {
-                added.description.assign(reinterpret_cast<const char*>(rest.data()) + 4,
-                                         std::min(size, max_description_size));
+                added.description = as_text(value).substr(0, max_description_size);
             }
-            rest = rest.subspan(4 + padded(size));
-        }
+        });
+        if (!whole) return too_short;
         interfaces_.push_back(std::move(added));
         return nullptr;
     }
@@ -188,7 +210,7 @@ private:
     FileOrder order_;
     std::vector<Interface> interfaces_;
     std::size_t current_ = 0;
+    ByteSpan options_;  // Of the latest frame.
 };
 
-}  // namespace detail::pcapng
-}  // namespace ibwire
+}  // namespace ibwire::detail::pcapng

@@ -1,42 +1,42 @@
 // Finding the MAD in a frame.
 #pragma once
 
+#include <ibwire/capture/detail/packet_headers.hpp>
 #include <ibwire/capture/frame.hpp>
-#include <ibwire/capture/packet_headers.hpp>
+#include <ibwire/capture/traffic.hpp>
 #include <ibwire/mad/codes.hpp>
 #include <ibwire/mad/message.hpp>
 
 #include <algorithm>
 
-namespace ibwire {
-
-/// What a frame holds.
-enum class Traffic : u8 { mad, rdma, network, opa_16b, snapped, damaged, unknown_link };
-
-inline constexpr Name traffic_names[] = {
-    {Traffic::mad, "MADs"},
-    {Traffic::rdma, "other InfiniBand, RoCE or Omni-Path packets"},
-    {Traffic::network, "other Ethernet or IP packets"},
-    {Traffic::opa_16b, "Omni-Path 16B packets, which are not decoded"},
-    {Traffic::snapped, "cut inside their headers by the snap length"},
-    {Traffic::damaged, "too short for their own headers"},
-    {Traffic::unknown_link, "of a link type that carries no MADs"},
-};
-constexpr Names names_of(Traffic /*tag*/) { return traffic_names; }
-
-namespace detail {
+namespace ibwire::detail {
 
 /// Peels one frame. Each function reads a header and hands the rest to the next.
 class Unwrapping {
 public:
+    /// If the frame holds a MAD, `message` becomes it, and `error` stores its error text. Of a
+    /// connection's packet, `message` gets the addresses and the destination's QP.
     Unwrapping(const Frame& frame, Message& message, std::string& error)
         : rest_{frame.bytes}, snapped_{frame.original_size > frame.bytes.size()}, message_{message},
-          error_{error} {}
+          error_{error} {
+        message.frame = frame.number;
+        message.time_ns = frame.time_ns;
+        message.error = {};
+        forget_addresses();
+    }
 
     Traffic unwrap(LinkType type) {
-        const Traffic found = link(type);
+        Traffic found = link(type);
+        if (found == tunnel_follows) [[unlikely]]
+            found = tunnels();
         return found == bth_follows ? bth() : found;
     }
+
+    /// Of a MAD's packet.
+    u32 psn() const { return psn_; }
+
+    /// Whether the frame is a packet of a connected QP.
+    bool is_connected() const { return is_connected_; }
 
 private:
     using Erf = packet::Erf;
@@ -45,6 +45,29 @@ private:
     using Bth = packet::Bth;
 
     static constexpr Traffic bth_follows = Traffic::mad;  // As far as the outer headers can tell.
+    static constexpr Traffic tunnel_follows = Traffic::too_deep;  // `inside_` says what it holds.
+
+    void forget_addresses() {
+        for (Address* end : {&message_.source, &message_.destination}) {
+            end->lid = {};
+            end->sl = 0;
+            end->gid.reset();
+        }
+    }
+
+    Traffic tunnels() {
+        Traffic found = tunnel_follows;
+        for (unsigned depth = 0; found == tunnel_follows && depth < max_tunnel_depth; ++depth) {
+            forget_addresses();
+            found = link(inside_);
+        }
+        return found;
+    }
+
+    Traffic enter(LinkType inside, std::size_t header_size = 0) {
+        inside_ = inside;
+        return skip(header_size) ? tunnel_follows : too_short();
+    }
 
     Traffic link(LinkType type) {
         switch (type) {
@@ -131,7 +154,7 @@ private:
         if (ip->get(&Ipv4Header::fragment_offset) != 0) return Traffic::network;
         message_.source.gid = Gid::from_ipv4(ip->get(&Ipv4Header::source));
         message_.destination.gid = Gid::from_ipv4(ip->get(&Ipv4Header::destination));
-        return udp(ip->get(&Ipv4Header::protocol));
+        return ip_payload(ip->get(&Ipv4Header::protocol));
     }
 
     Traffic ipv6() {
@@ -143,16 +166,62 @@ private:
             next = byte(0);
             if (!skip((byte(1) + std::size_t{1}) * 8)) return too_short();
         }
-        return udp(next);
+        return ip_payload(next);
     }
 
-    Traffic udp(u8 protocol) {
+    Traffic ip_payload(u8 protocol) {
         using packet::Udp;
-        if (protocol != Udp::ip_protocol) return Traffic::network;
+        if (protocol != Udp::ip_protocol) {
+            return protocol == packet::Gre::ip_protocol ? gre() : Traffic::network;
+        }
         const auto header = take<Udp>();
         if (!header) return too_short();
-        return header->get(&Udp::destination_port) == Udp::roce_port ? bth_follows
-                                                                     : Traffic::network;
+        const u16 port = header->get(&Udp::destination_port);
+        return port == Udp::roce_port    ? bth_follows
+               : port == Udp::vxlan_port ? enter(LinkType::ethernet, Udp::vxlan_header_size)
+                                         : Traffic::network;
+    }
+
+    Traffic gre() {
+        using packet::Gre;
+        const auto header = take<Gre>();
+        if (!header) return too_short();
+        if (header->get(&Gre::version) != 0 || header->get(&Gre::has_routing))
+            return Traffic::network;
+        const bool numbered = header->get(&Gre::has_sequence);
+        for (const bool word :
+             {header->get(&Gre::has_checksum), header->get(&Gre::has_key), numbered}) {
+            if (word && !skip(4)) return too_short();
+        }
+        switch (header->get(&Gre::protocol)) {
+        case Gre::ethernet: return enter(LinkType::ethernet);
+        // Type I has neither a sequence number nor a header.
+        case Gre::erspan:
+            return enter(LinkType::ethernet, numbered ? Gre::erspan_2_header_size : 0);
+        case Gre::erspan_3: return erspan_3();
+        case Gre::nvidia: return enter(LinkType::ethernet, Gre::nvidia_header_size);
+        case 0x0800:
+        case 0x86DD: return enter(LinkType::raw_ip);
+        default: return Traffic::network;
+        }
+    }
+
+    Traffic erspan_3() {
+        using packet::Erspan3;
+        const auto header = take<Erspan3>();
+        if (!header) return too_short();
+        const u8 type = header->get(&Erspan3::frame_type);
+        if (type != Erspan3::ethernet && type != Erspan3::ip) return Traffic::network;
+        return enter(type == Erspan3::ip ? LinkType::raw_ip : LinkType::ethernet,
+                     header->get(&Erspan3::has_subheader) ? Erspan3::subheader_size : 0);
+    }
+
+    Traffic raw_packet() {
+        using packet::MirrorHeader;
+        const auto header = take<MirrorHeader>();
+        const bool mirrored =
+            header && header->get(&MirrorHeader::ether_type) == MirrorHeader::mirrored;
+        return mirrored ? enter(LinkType::infiniband) : Traffic::rdma;
     }
 
     Traffic lrh() {
@@ -166,6 +235,7 @@ private:
         const u8 next = header->get(&Lrh::next_header);
         return next == Lrh::bth_follows   ? bth_follows
                : next == Lrh::grh_follows ? grh()
+               : next == Lrh::raw_follows ? raw_packet()
                                           : Traffic::rdma;
     }
 
@@ -185,13 +255,14 @@ private:
     }
 
     Traffic bth() {
-        if (!rest_.empty() && byte(0) != Bth::ud_send) return Traffic::rdma;
+        if (!rest_.empty() && byte(0) != Bth::ud_send) return other_packet();
         const auto header = take<Bth>();
         const auto deth = header ? take<packet::Deth>() : std::nullopt;
         if (!deth) return too_short();
         message_.source.qp = deth->get(&packet::Deth::source_qp);
         message_.destination.qp = header->get(&Bth::destination_qp);
         message_.source.p_key = message_.destination.p_key = header->get(&Bth::p_key);
+        psn_ = header->get(&Bth::psn);
         // One end may be another QP, after a redirect or for a private subscription.
         if (message_.source.qp > 1 && message_.destination.qp > 1) return Traffic::rdma;
         // A link type such as raw InfiniBand does not tell the two fabrics apart; the MAD does.
@@ -199,6 +270,13 @@ private:
             on_omni_path_ || (!rest_.empty() && Dialect{byte(0)} == Dialect::omni_path &&
                               message_.source.lid != Lid{});
         return mad(varies ? stated_size(header->get(&Bth::pad_count)) : ib_mad_size);
+    }
+
+    Traffic other_packet() {
+        const auto header = take<Bth>();
+        is_connected_ = header && Bth::is_connected(header->get(&Bth::opcode));
+        if (is_connected_) message_.destination.qp = header->get(&Bth::destination_qp);
+        return Traffic::rdma;
     }
 
     std::size_t stated_size(u8 pad_count) const {
@@ -224,24 +302,12 @@ private:
     ByteSpan rest_;
     bool snapped_;
     bool on_omni_path_ = false;
+    bool is_connected_ = false;
+    LinkType inside_ = LinkType::none;
+    u32 psn_ = 0;
     std::ptrdiff_t after_packet_ = 0;  // Bytes captured past the packet's end; negative if cut.
     Message& message_;
     std::string& error_;
 };
 
-}  // namespace detail
-
-/// Says what `frame` holds. If that is a MAD, `datagram` becomes it; `error` stores its error text.
-[[gnu::flatten]] inline Traffic unwrap(const Frame& frame, Message& datagram, std::string& error) {
-    datagram.frame = frame.number;
-    datagram.time_ns = frame.time_ns;
-    for (Address* end : {&datagram.source, &datagram.destination}) {
-        end->lid = {};
-        end->sl = 0;
-        end->gid.reset();
-    }
-    datagram.error = {};
-    return detail::Unwrapping{frame, datagram, error}.unwrap(frame.link);
-}
-
-}  // namespace ibwire
+}  // namespace ibwire::detail

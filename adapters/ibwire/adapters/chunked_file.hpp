@@ -1,0 +1,43 @@
+// Reading a file or a pipe, a chunk at a time.
+#pragma once
+
+#include <ibwire/core/detail/config.hpp>
+#include <ibwire/core/error.hpp>
+
+#include <memory>
+
+namespace ibwire {
+
+/// The bytes of a file. An uncompressed pipe gives what it has, without waiting for more.
+///
+/// With ibwire-compiled it undoes gzip, zstd, xz, lz4 and bzip2. A header-only program gets that
+/// by defining IBWIRE_DECOMPRESS in all its sources, and linking with libarchive and zlib.
+class ChunkedFile {
+public:
+    /// The path "-" is standard input.
+    static Result<ChunkedFile> open(const std::string& path);
+
+    ChunkedFile(ChunkedFile&& other) noexcept;
+    ChunkedFile& operator=(ChunkedFile&& other) noexcept;
+    ~ChunkedFile();
+
+    /// The next chunk, which lasts until the next call. Empty at the end. An error is of kind
+    /// `transport` if the file cannot be read, and `malformed` if its compression is damaged.
+    Result<ByteSpan> read();
+
+    /// How much of the file has been read, from 0 to 1. Nothing for a pipe, which may be live.
+    std::optional<double> progress() const;
+
+private:
+    struct State;
+
+    explicit ChunkedFile(std::unique_ptr<State> state);
+
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace ibwire
+
+#ifndef IBWIRE_COMPILED
+#include <ibwire/adapters/detail/chunked_file.ipp>
+#endif

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <ibwire/capture/detail/unwrapping.hpp>
+#include <ibwire/capture/reader.hpp>
+
+namespace ibwire {
+
+// As one function, the path from a frame to `deliver` keeps its state in registers.
+[[gnu::flatten]] IBWIRE_INLINE Result<> CaptureReader::feed(ByteSpan chunk, MessageSink deliver) {
+    Message datagram;
+    return frames_.feed(chunk, [&](const Frame& frame) {
+        detail::Unwrapping packet{frame, datagram, error_};
+        const Traffic kind = packet.unwrap(frame.link);
+        if (kind != Traffic::mad) {
+            ++counts_[kind];
+            if (!watch_ || !packet.is_connected()) return;
+            datagram.bytes = {};
+            (*watch_)(datagram);
+        } else if (copies_.is_copy(datagram, packet.psn(), frame)) {
+            ++counts_[Traffic::copy];
+        } else {
+            ++counts_[Traffic::mad];
+            reassembler_.push(datagram, deliver);
+        }
+    });
+}
+
+IBWIRE_INLINE Result<> CaptureReader::finish(MessageSink deliver) {
+    reassembler_.finish(deliver);
+    return frames_.finish();
+}
+
+}  // namespace ibwire
