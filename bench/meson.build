@@ -1,7 +1,7 @@
 # Each benchmark() prints rows for bench/run, which describes their form.
 bench_dep = declare_dependency(
   include_directories: include_directories('.'),
-  dependencies: [ibwire_dep, dependency('benchmark'), threads])
+  dependencies: [compiled_dep, dependency('benchmark'), threads])
 
 bench_env = {
   'IBWIRE': ibwire_exe.full_path(),

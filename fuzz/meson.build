@@ -4,8 +4,8 @@ example = meson.project_source_root() / 'examples/fuzz'
 # The mutators and the checks are not instrumented, so that only the code under test guides the
 # fuzzer. They are linked whole, since libFuzzer's reference to a mutator is a weak one.
 mutators = {
-  'message': static_library('message_mutator', example / 'mutator.cpp', dependencies: ibwire_dep),
-  'sequence': static_library('sequence_mutator', 'sequence_mutator.cpp', dependencies: ibwire_dep),
+  'message': static_library('message_mutator', example / 'mutator.cpp', dependencies: compiled_dep),
+  'sequence': static_library('sequence_mutator', 'sequence_mutator.cpp', dependencies: compiled_dep),
 }
 checks = static_library('checks', 'checks.cpp', dependencies: dependency('nlohmann_json'))
 libfuzzer = declare_dependency(
@@ -29,10 +29,10 @@ foreach name, mutator : {
     include_directories: '../tests',
     link_with: checks,
     link_whole: mutators.get(mutator, []),
-    dependencies: [ibwire_dep, libfuzzer, name == 'libibmad' ? dependency('libibmad') : []])
+    dependencies: [compiled_dep, libfuzzer, name == 'libibmad' ? dependency('libibmad') : []])
 endforeach
 
-executable('write_corpus', example / 'write_corpus.cpp', dependencies: ibwire_dep)
+executable('write_corpus', example / 'write_corpus.cpp', dependencies: compiled_dep)
 
 parser = static_library('node_table', example / 'node_table.c', example / 'target.cpp',
   dependencies: libfuzzer)

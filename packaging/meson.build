@@ -10,6 +10,13 @@ pkgconfig.generate(name: 'ibwire-umad',
   description: 'ibwire on real ports',
   requires: ['ibwire', 'libibumad'],
   install_dir: get_option('datadir') / 'pkgconfig')
+if installs_compiled
+  pkgconfig.generate(name: 'ibwire-compiled',
+    description: 'ibwire, with the client, the adapters and the printers compiled once',
+    extra_cflags: '-DIBWIRE_COMPILED',
+    libraries: ['-L${libdir}', '-libwire-compiled', '-pthread'],
+    requires: (libibumad.found() ? ['libibumad'] : []) + (decompresses ? ['libarchive', 'zlib'] : []))
+endif
 
 cmake_folder = get_option('datadir') / 'cmake/ibwire'
 foreach name : ['ibwire-config.cmake', 'ibwire-config-version.cmake']
@@ -17,5 +24,8 @@ foreach name : ['ibwire-config.cmake', 'ibwire-config-version.cmake']
     'version': meson.project_version(),
     'cmake_folder': get_option('prefix') / cmake_folder,
     'include_folder': get_option('prefix') / get_option('includedir'),
+    'library': get_option('prefix') / get_option('libdir') / 'libibwire-compiled.a',
+    'library_needs': libibumad.found() ? 'ibwire::umad' : 'ibwire::ibwire',
+    'library_links': decompresses ? '-pthread archive z' : '-pthread',
   })
 endforeach

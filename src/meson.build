@@ -10,12 +10,20 @@ if decompresses
   compiled_needs += [libarchive, zlib]
   compiled_args += '-DIBWIRE_DECOMPRESS'
 endif
+
+# The fuzz targets link it, and its branches must guide them.
+fuzz_coverage = get_option('fuzz').enabled() ? ['-fsanitize=fuzzer-no-link'] : []
+
+# It is static, since ibwire promises no ABI. A subproject builds it only for a program that uses it.
+installs_compiled = get_option('compiled').disable_auto_if(meson.is_subproject()).allowed()
 compiled_library = static_library('ibwire-compiled', compiled_sources,
-  cpp_args: compiled_args,
+  cpp_args: [compiled_args, fuzz_coverage],
   dependencies: compiled_needs,
-  build_by_default: not meson.is_subproject())
+  build_by_default: installs_compiled,
+  install: installs_compiled)
 compiled_dep = declare_dependency(
   compile_args: '-DIBWIRE_COMPILED',
   link_with: compiled_library,
+  link_args: fuzz_coverage,
   dependencies: compiled_needs)
 meson.override_dependency('ibwire-compiled', compiled_dep)

@@ -1,7 +1,9 @@
 """install_test.py ROOT: a project outside the checkout uses ibwire in each way that is offered."""
 
 import hashlib
+import json
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -14,7 +16,7 @@ from lab.fat_tree import fat_tree
 
 ROOT = Path(sys.argv[1])
 BUILD = Path(os.environ["IBWIRE_BUILD"])
-PROVIDES = "[provide]\ndependency_names = ibwire, ibwire-umad\n"
+PROVIDES = "[provide]\ndependency_names = ibwire, ibwire-umad, ibwire-compiled\n"
 
 
 class Installed(unittest.TestCase):
@@ -35,29 +37,61 @@ class Installed(unittest.TestCase):
         self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
         return done.stdout
 
+    def assert_finds_the_path(self, program):
+        path = json.loads(self.run_here(program))
+        self.assertEqual((path["slid"], path["dlid"]), (1, 2))
+
+    def flags_of(self, package):
+        [description] = self.prefix.glob(f"**/pkgconfig/{package}.pc")
+        return shlex.split(self.run_here(
+            "pkg-config", f"--define-variable=prefix={self.prefix}", "--cflags", "--libs", package,
+            PKG_CONFIG_PATH=str(description.parent)))
+
     def test_pkg_config(self):
         for package, program in {"ibwire": "codec", "ibwire-umad": "umad"}.items():
-            flags = self.run_here("pkg-config", f"--define-variable=prefix={self.prefix}",
-                                  "--cflags", "--libs", package,
-                                  PKG_CONFIG_PATH=f"{self.prefix}/share/pkgconfig")
-            self.run_here("g++", "-std=c++20", f"{program}.cpp", "-o", program, *shlex.split(flags))
+            self.run_here("g++", "-std=c++20", f"{program}.cpp", "-o", program,
+                          *self.flags_of(package))
         self.assertEqual(self.run_here("./codec"), "7\n")
+
+    def test_pkg_config_compiled_and_both_forms_in_one_program(self):
+        flags = self.flags_of("ibwire-compiled")
+        self.run_here("g++", "-std=c++20", "-c", "compiled.cpp", "ask.cpp", *flags)
+        # Optimised, so that it has copies of the library's functions that no linker can replace.
+        self.run_here("g++", "-std=c++20", "-O2", "-c", "ask.cpp", "-o", "header_only.o",
+                      *self.flags_of("ibwire"))
+        for objects in (["compiled.o", "ask.o"], ["compiled.o", "header_only.o"],
+                        ["header_only.o", "compiled.o"]):
+            self.run_here("g++", *objects, *flags)
+            self.assert_finds_the_path("./a.out")
 
     def test_cmake(self):
         self.run_here("cmake", "-B", "out", "-G", "Ninja", f"-DCMAKE_PREFIX_PATH={self.prefix}")
         self.run_here("ninja", "-C", "out")
         self.assertEqual(self.run_here("out/codec"), "7\n")
+        self.assert_finds_the_path("out/compiled")
+
+    def test_meson(self):
+        # Meson cannot be told that the tree has moved, but these copies can.
+        for description in self.prefix.glob("**/pkgconfig/*.pc"):
+            text = re.sub("^prefix=.*", f"prefix={self.prefix}", description.read_text())
+            (self.folder / description.name).write_text(text)
+        self.run_here("meson", "setup", "out", "--buildtype=plain", PKG_CONFIG_PATH=self.folder)
+        self.run_here("ninja", "-C", "out", "compiled")
+        self.assert_finds_the_path("out/compiled")
 
     def build_as_subproject(self, wrap):
         (self.folder / "subprojects").mkdir(exist_ok=True)
         (self.folder / "subprojects/ibwire.wrap").write_text(wrap + PROVIDES)
-        self.run_here("meson", "setup", "out", "--wrap-mode=forcefallback")
+        self.run_here("meson", "setup", "out", "--buildtype=plain", "--wrap-mode=forcefallback")
         self.run_here("ninja", "-C", "out")
         self.assertEqual(self.run_here("out/codec"), "7\n")
         self.assertFalse((self.folder / "out/subprojects/ibwire/tools").exists())
+        self.assertEqual(list(self.folder.glob("out/subprojects/**/*.o")), [])
 
     def test_meson_subproject_from_git(self):
         self.build_as_subproject(f"[wrap-git]\nurl = {ROOT.as_uri()}\nrevision = head\n")
+        self.run_here("ninja", "-C", "out", "compiled")
+        self.assert_finds_the_path("out/compiled")
 
     def test_meson_subproject_from_an_archive(self):
         self.run_here("git", "clone", "--quiet", ROOT, "clone")
