@@ -7,6 +7,8 @@ import sys
 import unittest
 from pathlib import Path
 
+from install.snippets import as_one_program, blocks, check_syntax
+
 ROOT, COMPILER = Path(sys.argv[1]), sys.argv[2:]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
@@ -33,35 +35,18 @@ struct Sensor : Layout<Sensor, 2> {
 """
 
 
-def blocks(language):
-    for page in PAGES:
-        text = page.read_text()
-        for match in re.finditer(rf"^```{language}\n(.*?)^```", text, re.M | re.S):
-            yield page, text.count("\n", 0, match.start(1)) + 1, match[1]
-
-
 class Docs(unittest.TestCase):
     maxDiff = None
 
     def test_the_code_compiles(self):
-        includes, snippets = [], []
-        for number, (page, line, code) in enumerate(blocks("cpp")):
-            includes += re.findall(r"^#include .*\n", code, re.M)
-            code = re.sub(r"^#include .*", "", code, flags=re.M)
-            whole = re.search(r'^(struct |int main|extern "C")', code, re.M)
-            start = f"namespace n{number} {{" if whole else f"void f{number}(FakeSa& sa) {{{{"
-            snippets.append(f'{start}\n#line {line} "{page}"\n{code}{"}" if whole else "}}"}\n')
-        self.assertGreater(len(snippets), 15)
-        done = subprocess.run(
-            [*COMPILER, "-std=c++20", f"-I{ROOT}/include", f"-I{ROOT}/adapters", "-fsyntax-only",
-             "-xc++", "-"], input="".join([*includes, AMBIENT, *snippets]), text=True,
-            capture_output=True)
+        self.assertGreater(len(list(blocks(PAGES, "cpp"))), 15)
+        done = check_syntax(COMPILER, ROOT, as_one_program(PAGES, AMBIENT))
         self.assertEqual(done.returncode, 0, done.stderr)
 
     def test_sessions_on_the_examples_print_what_is_shown(self):
         path = f"{Path(os.environ['IBWIRE']).parent}:{os.environ['PATH']}"
         checked = 0
-        for page, line, session in blocks("console"):
+        for page, line, session in blocks(PAGES, "console"):
             for command, shown in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", session, re.M):
                 if not command.startswith("ibwire") or "examples/" not in command:
                     continue
