@@ -1,9 +1,9 @@
 // Whole messages: dissection, each printer, the hiding of keys, and the capture writer.
 #include "checks.hpp"
 
-#include <ibwire/adapters/trace/keys.hpp>
 #include <ibwire/capture/reader.hpp>
 #include <ibwire/capture/writer.hpp>
+#include <ibwire/fields/keys.hpp>
 #include <ibwire/print/message.hpp>
 
 using namespace ibwire;

@@ -1,6 +1,7 @@
 // Every record, with its printers and its parser.
 #include "checks.hpp"
 
+#include <ibwire/fields/walk.hpp>
 #include <ibwire/print/diff.hpp>
 #include <ibwire/print/parse.hpp>
 #include <ibwire/print/record.hpp>
@@ -26,7 +27,10 @@ void require_lossless_rewrite(const RecordInfo& record, ByteSpan bytes) {
         }
     });
     require(std::ranges::equal(copy, bytes.first(record.size)), "rewriting is lossless");
-    require(diff(record, copy, bytes.first(record.size)).empty(), "equal records do not differ");
+    require(
+        diff(*RecordView::parse(record, copy), *RecordView::parse(record, bytes.first(record.size)))
+            .empty(),
+        "equal records do not differ");
 }
 
 void require_printed_numbers_to_parse(const RecordInfo& record, ByteSpan bytes) {
@@ -34,7 +38,7 @@ void require_printed_numbers_to_parse(const RecordInfo& record, ByteSpan bytes) 
     for_each_leaf(record, [&](const FieldInfo& field) {
         if (!field.is_number() || field.is_array()) return;
         out.clear();
-        print_value(out, record, field, bytes, Style::json, true);
+        print_value(out, *RecordView::parse(record, bytes), {field, &record}, Style::json, true);
         std::string text{out.text()};
         std::erase(text, '"');
         const Result<u64> parsed = ibwire::detail::parse_field_number(field, text);
@@ -60,9 +64,9 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     for (const PrintOptions options : {PrintOptions{true}, PrintOptions{false, mad->tid()}}) {
         Output json;
         Output text;
-        print(json, record, bytes, Style::json, options);
-        print(text, record, bytes, Style::listing, options);
-        print(text, record, bytes, Style::summary, options);
+        print(json, *RecordView::parse(record, bytes), Style::json, options);
+        print(text, *RecordView::parse(record, bytes), Style::listing, options);
+        print(text, *RecordView::parse(record, bytes), Style::summary, options);
         require_json_lines(json.text());
         require_harmless_text(text.text());
     }

@@ -1,7 +1,7 @@
 tool_deps = [compiled_dep, fmt]
 tool_args = libibumad.found() ? ['-DIBWIRE_HAS_UMAD'] : []
 tool_includes = include_directories('.')
-tool_sources = files('main.cpp', 'common/names.cpp')
+tool_sources = files('main.cpp')
 
 subdir('decode')
 subdir('layout')

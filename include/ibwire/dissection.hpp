@@ -1,28 +1,23 @@
 // What a message says, for any class and attribute: which records count, and what is wrong with it.
 #pragma once
 
-#include <ibwire/registry.hpp>
+#include <ibwire/fields/keys.hpp>
 
 namespace ibwire {
 
 /// The layout of what a MAD's class adds to the common header, or null.
 inline const RecordInfo* class_header(Mad mad) {
-    if (mad.route()) return &info<DirectedRouteHeader>;
-    const RecordInfo* header = nullptr;
-    switch (mad.mgmt_class()) {
-    case MgmtClass::subn: header = &info<SmpHeader>; break;
-    case MgmtClass::subn_adm: header = &info<SaHeader>; break;
-    case MgmtClass::baseboard: header = &info<BaseboardHeader>; break;
-    case MgmtClass::congestion: header = &info<CongestionHeader>; break;
-    default: header = is_oui_vendor(mad.mgmt_class()) ? &info<VendorHeader> : nullptr;
-    }
-    return header != nullptr && header->size <= mad.headers_size() ? header : nullptr;
+    const RecordInfo* const header = mad.facts().header;
+    if (header == nullptr || header->size <= mad.bytes().size()) return header;
+    return nullptr;
 }
 
+/// What a message says: its attribute, the records that count, and what is wrong with it.
 class Dissection {
 public:
-    /// `message` and `known` must outlive this.
-    [[gnu::flatten]] explicit Dissection(const Message& message, const Registry& known = registry)
+    /// `message` must outlive this.
+    [[gnu::flatten]] explicit Dissection(const Message& message IBWIRE_LIFETIMEBOUND,
+                                         const Registry& known = registry)
         : message_{&message}, mad_{Mad::over(message.bytes)} {
         if (!mad_) [[unlikely]] {
             explain_headers();
@@ -32,7 +27,7 @@ public:
         has_mask_ = is_selective();
         if (has_mask_) mask_ = mad_->sa()->get(&SaHeader::component_mask);
         if (!has_payload()) return;
-        const Registry::Entry* payload = known.payload_of(*mad_, attribute_);
+        const Registry::Entry* payload = Registry::payload_of(*mad_, attribute_);
         if (payload != nullptr) find_records(*payload);
         else find_data(known);
     }
@@ -41,6 +36,9 @@ public:
 
     /// Nothing if even the headers are unreadable.
     const std::optional<Mad>& mad() const { return mad_; }
+
+    /// Null if the attribute is unknown.
+    const AttributeInfo* attribute() const { return attribute_; }
 
     /// Empty if the attribute is unknown.
     std::string_view attribute_name() const {
@@ -51,6 +49,11 @@ public:
     const RecordInfo* layout() const { return layout_; }
     const RawTable& records() const { return records_; }
 
+    /// One of `records()`. An index out of range is the caller's bug, and aborts.
+    RecordView record(std::size_t index) const {
+        return *RecordView::over(*layout_, records_[index]);
+    }
+
     /// The component mask of an SA request, outside of which its record means nothing.
     /// Null for any other message.
     const u64* mask() const { return has_mask_ ? &mask_ : nullptr; }
@@ -58,8 +61,8 @@ public:
     /// The payload of an unknown attribute.
     ByteSpan data() const { return data_; }
 
-    /// Whether `data()` may hold a key, being another version of an attribute that does.
-    bool data_is_secret() const { return data_is_secret_; }
+    /// How many bytes at the start of `data()` may be a key.
+    std::size_t secret_size() const { return secret_size_; }
 
     /// Empty, or why the message is damaged or incomplete.
     std::string_view error() const {
@@ -70,8 +73,7 @@ public:
     bool failed() const { return !error().empty() || !mad_->status().is_ok(); }
 
 private:
-    // ClassPortInfo, Notice and InformInfo.
-    bool is_shared_attribute() const { return mad_->attribute_id() <= InformInfo::attribute.id; }
+    bool is_shared_attribute() const { return is_common_attribute(mad_->attribute_id()); }
 
     bool is_selective() const {
         if (mad_->mgmt_class() != MgmtClass::subn_adm || mad_->is_response()) return false;
@@ -83,16 +85,14 @@ private:
         if (mad_->is_response()) return mad_->status().is_ok();
         if (mad_->mgmt_class() == MgmtClass::subn_adm) return !has_mask_ || mask_ != 0;
         if (mad_->method() != Method::get) return true;
-        // Only PerfMgt says in a Get's payload what it wants. What vendors do is unknown.
-        const MgmtClass own = mad_->mgmt_class();
-        return own == MgmtClass::perf ? !is_shared_attribute()
-                                      : is_vendor(own) || is_oui_vendor(own);
+        const ClassInfo facts = mad_->facts();
+        return facts.has(ClassInfo::asks_in_data) &&
+               (facts.has(ClassInfo::vendor) || !is_shared_attribute());
     }
 
     void find_records(const Registry::Entry& payload) {
         layout_ = payload.record;
-        if (mad_->scan(payload.attribute, layout_->size, records_) != Mad::Fault::none)
-            [[unlikely]] {
+        if (mad_->scan(payload, records_) != Mad::Fault::none) [[unlikely]] {
             explain_records(payload);
         }
     }
@@ -102,12 +102,12 @@ private:
     }
 
     [[gnu::noinline]] void explain_records(const Registry::Entry& payload) {
-        own_error_ = mad_->records(payload.attribute, layout_->size).error().message;
+        own_error_ = mad_->records(payload).error().message;
     }
 
     [[gnu::noinline]] void find_data(const Registry& known) {
         data_ = mad_->payload();
-        data_is_secret_ = known.may_hide_key(*mad_);
+        secret_size_ = ibwire::secret_size(*mad_, known);
     }
 
     const Message* message_;
@@ -117,8 +117,8 @@ private:
     RawTable records_;
     ByteSpan data_;
     u64 mask_ = 0;
+    std::size_t secret_size_ = 0;
     bool has_mask_ = false;
-    bool data_is_secret_ = false;
     std::string own_error_;
 };
 

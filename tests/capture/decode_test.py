@@ -19,7 +19,7 @@ CAPTURE = c.fabric_capture([
     (c.sa(c.GET, 0x35, 2, PATH_QUERY, mask=0x30, sm_key=KEY), 4, 1),
     (c.sa(c.GET_RESP, 0x35, 2, PATH_QUERY, status=0x0300), 1, 4),
     *((segment, 1, 6) for segment in c.table(0x11, 7 << 32 | 3, [c.node_record(1)] * 2)),
-    (c.mad(0x0A, c.SET, 0x50, 4, b"\x01\x02"), 6, 7),
+    (c.mad(0x0A, c.SET, 0x50, 4, b"the key!\x01\x02"), 6, 7),
 ])
 
 
@@ -47,7 +47,7 @@ class Printing(CommandTest):
         self.assertEqual(query["records"], [{"dlid": 5, "slid": 4}])
         self.assertEqual((refusal["records"], refusal["header"]["status"]), ([], 0x300))
         self.assertEqual([r["node_description"] for r in table["records"]], ["node"] * 2)
-        self.assertEqual((vendor["records"], vendor["data"]), ([], "0102" + "00" * 230))
+        self.assertEqual((vendor["records"], vendor["data"]), ([], "00" * 8 + "0102" + "00" * 222))
 
     def test_listing_gives_meanings(self):
         record = bytes(54) + bytes([0x85, 0x91, 0x92])

@@ -5,7 +5,6 @@
 
 #include <ibwire/ibwire.hpp>
 #include <ibwire/print/diagram.hpp>
-#include <ibwire/print/spelling.hpp>
 
 #include <iterator>
 #include <random>
@@ -28,10 +27,9 @@ inline std::string translated(const std::string& theirs, const std::string& pair
 
 /// The first field, however deeply nested, whose name or path is `name` but for case and
 /// underscores.
-inline std::optional<PlacedField> find_field(const RecordInfo& record, std::string_view name) {
-    const std::string wanted = folded(name);
-    for (const PlacedField& field : placed_fields(record)) {
-        if (folded(field.name) == wanted || folded(field.path) == wanted) return field;
+inline std::optional<FieldInfo> field_named(const RecordInfo& record, std::string_view name) {
+    for (const NamedField& each : named_fields(record, Fields::all)) {
+        if (same_name(each.field.name, name) || same_name(each.path, name)) return each.field;
     }
     return std::nullopt;
 }

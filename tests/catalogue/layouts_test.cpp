@@ -1,6 +1,8 @@
 // Every layout of both dialects, through the typed API and through the registry.
 #include "catalogue/fields.hpp"
 
+#include <ibwire/fields/walk.hpp>
+#include <ibwire/opa/aggregate.hpp>
 #include <ibwire/registry.hpp>
 
 #include <doctest/doctest.h>
@@ -116,6 +118,7 @@ TEST_CASE("setting a field of any registered record changes its bits and no othe
     IbRecords::for_each(visit);
     IbOverlays::for_each(visit);
     opa::AllRecords::for_each(visit);
+    opa::SmaRecords::for_each(visit);
     opa::Overlays::for_each(visit);
     RecordList<CmPath, opa::NodeInfo, opa::PortInfo, opa::SwitchInfo, opa::SMInfo, opa::InformInfo,
                opa::SwitchCost>::for_each(visit);

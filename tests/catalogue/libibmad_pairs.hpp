@@ -163,11 +163,11 @@ inline const std::map<int, std::string_view> excused = {
 /// Our field for a label, or the one entry of an array as if it were a field.
 inline std::optional<FieldInfo> counterpart(const Group& group, const std::string& label) {
     const std::string name = translated(label.substr(group.prefix.size()), group.labels);
-    if (const auto whole = find_field(*group.record, name)) return whole;
+    if (const auto whole = field_named(*group.record, name)) return whole;
 
     const std::size_t digits = name.find_last_not_of("0123456789") + 1;
     const auto index = parse_number<u16>(name.substr(digits));
-    auto entry = find_field(*group.record, translated(name.substr(0, digits), group.labels));
+    auto entry = field_named(*group.record, translated(name.substr(0, digits), group.labels));
     if (!index || !entry || !entry->is_array()) return std::nullopt;
     if (!entry->is_trailing() && *index * entry->entry_width >= entry->width) return std::nullopt;
     entry->offset = static_cast<u16>(entry->offset + *index * entry->entry_width);

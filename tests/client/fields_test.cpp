@@ -91,14 +91,15 @@ TEST_CASE("whatever is printed for a field of any record parses back, and a diff
             CAPTURE(record.name);
             CAPTURE(path);
             Output out;
-            print_value(out, record, field, original, Style::summary, true);
+            print_value(out, *RecordView::parse(record, original), named, Style::summary, true);
             std::string assignment = path + '=' + std::string{out.text()};
             std::erase(assignment, '"');
             CAPTURE(assignment);
 
             test::Buffer changed = original;
             changed[field.offset / 8] ^= std::byte{0x80} >> field.offset % 8;
-            const std::vector<Difference> found = diff(record, original, changed);
+            const std::vector<Difference> found =
+                diff(*RecordView::parse(record, original), *RecordView::parse(record, changed));
             CHECK(std::any_of(found.begin(), found.end(),
                               [&](const Difference& each) { return each.path == path; }));
             CHECK(assign(record, changed, assignment));

@@ -78,7 +78,8 @@ TEST_CASE("an unknown code or overlay keeps its JSON type, and a trailing array 
     CHECK(parsed["details"]["data"] == "0000");
 
     Output out;
-    print(out, info<Counted>, from_hex("09 0005 0006 00"), Style::json);
+    const Buffer cut = from_hex("09 0005 0006 00");
+    print(out, *RecordView::parse(info<Counted>, cut), Style::json);
     CHECK(out.text() == R"({"count":9,"lids":[5,6]})");
 }
 
@@ -142,7 +143,7 @@ TEST_CASE("numbers print as printf prints them, wherever the buffer fills") {
         const auto digits = static_cast<unsigned>(1 + random() % 16);
         const u64 narrow = number & all_ones(4 * digits);
         const std::string word(random() % 70, static_cast<char>('a' + round % 26));
-        Pen{out}.right_aligned(number, digits) << ' ' << number << HexDigits{narrow, digits};
+        out.right_aligned(number, digits) << ' ' << number << HexDigits{narrow, digits};
         out.label(digits, word, 30) << ZeroPadded{static_cast<u32>(number % 1'000'000), 6};
         expected += c_printf("%*" PRIu64 " %" PRIu64 "0x%0*" PRIx64, digits, number, number, digits,
                              narrow) +

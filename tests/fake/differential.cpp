@@ -191,7 +191,8 @@ private:
         const auto [a, b] = std::mismatch(mine.begin(), mine.end(), real.begin(), real.end());
         if (a == mine.end()) return "";
         std::string text = "records differ";
-        for (const Difference& each : diff(*subject.layout, *a, *b, true))
+        for (const Difference& each : diff(*RecordView::parse(*subject.layout, *a),
+                                           *RecordView::parse(*subject.layout, *b), true))
             text += "; " + to_string(each);
         return text;
     }
@@ -201,7 +202,8 @@ private:
         const u64 selected = request.sa()->get(&SaHeader::component_mask);
         Output out;
         if (const Subject* subject = subject_of(request)) {
-            print(out, *subject->layout, request.payload(), Style::json, {true, selected});
+            print(out, *RecordView::parse(*subject->layout, request.payload()), Style::json,
+                  {true, selected});
         }
         std::cerr << to_string(request.method()) << ' ' << to_hex(request.attribute_id())
                   << " from LID " << from << ", key " << request.sa()->get(&SaHeader::sm_key)

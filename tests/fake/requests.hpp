@@ -6,6 +6,7 @@
 #include <ibwire/adapters/fake_sa.hpp>
 #include <ibwire/client/calls/notices.hpp>
 #include <ibwire/client/client.hpp>
+#include <ibwire/fields/walk.hpp>
 
 #include <ibwire/core/record_list.hpp>
 #include <ibwire/ib/records.hpp>

@@ -1,5 +1,6 @@
 #include "support/sample_layout.hpp"
 
+#include <ibwire/fields/walk.hpp>
 #include <ibwire/fuzz/corpus.hpp>
 #include <ibwire/fuzz/mutate.hpp>
 #include <ibwire/mad/rmpp_reassembler.hpp>
@@ -43,8 +44,8 @@ TEST_CASE("each record, a user's own too, generates MADs that decode as it, with
 
 TEST_CASE("a generated table has its records, and a trailing array fits its MAD") {
     for (const std::size_t count : {0U, 1U, 40U}) {
-        CHECK(Mad::over(generate_table<NodeRecord>(count, 1))->table<NodeRecord>()->size() ==
-              count);
+        const Input table = generate_table<NodeRecord>(count, 1);
+        CHECK(Mad::over(table)->table<NodeRecord>()->size() == count);
     }
     for (u64 seed = 0; seed < 20; ++seed) {
         const Input mad = generate<MultiPathRecord>(seed);

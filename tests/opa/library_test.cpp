@@ -4,6 +4,7 @@
 
 #include <ibwire/client/client.hpp>
 #include <ibwire/client/opa_queries.hpp>
+#include <ibwire/fields/walk.hpp>
 
 #include <doctest/doctest.h>
 

@@ -9,6 +9,7 @@
 #include <ibwire/adapters/trace.hpp>
 #include <ibwire/client.hpp>
 #include <ibwire/client/opa_queries.hpp>
+#include <ibwire/fields/walk.hpp>
 
 #include <iostream>
 #include <random>

@@ -1,8 +1,7 @@
 #include "decode/filters.hpp"
 
-#include "common/names.hpp"
-
-#include <ibwire/print/parse.hpp>
+#include <ibwire/fields/record_names.hpp>
+#include <ibwire/fields/values.hpp>
 
 namespace ibwire::tool {
 namespace {
@@ -10,7 +9,7 @@ namespace {
 /// A class or a method, by its name or its number.
 template <NamedEnum E>
 Result<E> parse_code(const std::string& what, std::string_view typed) {
-    const Result<u64> code = detail::parse_code(names_of(E{}), typed);
+    const Result<u64> code = ibwire::parse_code(names_of(E{}), typed);
     if (code && *code <= 0xFF) return static_cast<E>(*code);
     return Error::malformed("unknown " + what + ' ' + in_quotes(typed) + ": " +
                             (code ? "a number goes up to 0xff" : code.error().message));
@@ -23,7 +22,7 @@ Result<> add_class(Filter& filter, std::string_view typed) {
         {MgmtClass::dev_mgt, "dm"},
     };
     const auto* alias = std::find_if(std::begin(aliases), std::end(aliases),
-                                     [&](const Name& name) { return name.text == folded(typed); });
+                                     [&](const Name& name) { return same_name(name.text, typed); });
     const Result<MgmtClass> found = alias != std::end(aliases)
                                         ? static_cast<MgmtClass>(alias->code)
                                         : parse_code<MgmtClass>("class", typed);

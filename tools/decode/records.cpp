@@ -1,8 +1,8 @@
 // `decode --as RECORD`: bare records, with no MAD around them.
-#include "common/names.hpp"
 #include "decode/options.hpp"
 #include "decode/source.hpp"
 
+#include <ibwire/fields/record_names.hpp>
 #include <ibwire/print/record.hpp>
 
 namespace ibwire::tool {
@@ -16,7 +16,8 @@ void print_records(Output& out, const RecordInfo& layout, const RawTable& record
     for (std::size_t i = 0; i < records.size(); ++i) {
         if (!options.json) out << layout.name << '\n';
         else if (i > 0) out << ',';
-        print(out, layout, records[i], options.json ? Style::json : Style::listing, how);
+        print(out, *RecordView::parse(layout, records[i]),
+              options.json ? Style::json : Style::listing, how);
     }
     if (options.json) out << "]}\n";
 }

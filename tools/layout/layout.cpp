@@ -1,52 +1,55 @@
 #include "layout/layout.hpp"
 
-#include "common/names.hpp"
 #include "common/standard_output.hpp"
 #include "layout/reference.hpp"
+
+#include <ibwire/fields/record_names.hpp>
 
 namespace ibwire::tool {
 namespace {
 
+bool is_opa(const CatalogueEntry& listed) { return listed.dialect == Dialect::omni_path; }
+
 /// Keeps the layouts that `typed` names. An Omni-Path one needs its `opa::` only if it has a twin.
-Result<> keep_named(std::vector<Listed>& layouts, std::string_view typed) {
+Result<> keep_named(std::vector<CatalogueEntry>& layouts, std::string_view typed) {
     std::vector<Registry::Entry> all(layouts.size());
-    std::ranges::transform(layouts, all.begin(), [](const Listed& listed) {
+    std::ranges::transform(layouts, all.begin(), [](const CatalogueEntry& listed) {
         return Registry::Entry{{MgmtClass::any, 0, listed.dialect}, listed.record};
     });
     const auto found = find_records(all, typed);
     if (!found) return found.error();
-    std::erase_if(layouts, [&](const Listed& listed) {
+    std::erase_if(layouts, [&](const CatalogueEntry& listed) {
         return std::ranges::count(*found, listed.record, &Registry::Entry::record) == 0;
     });
-    if (!std::ranges::all_of(layouts, &Listed::is_opa))
-        std::erase_if(layouts, std::mem_fn(&Listed::is_opa));
+    if (!std::ranges::all_of(layouts, is_opa)) std::erase_if(layouts, is_opa);
     return success();
 }
 
-void print_list(Output& out, const std::vector<Listed>& layouts) {
+void print_list(Output& out, const std::vector<CatalogueEntry>& layouts) {
     out << "name                                     class    id      bytes\n";
-    for (const Listed& listed : layouts) {
+    for (const CatalogueEntry& listed : layouts) {
         out.label(0, listed.name(), 41).label(0, listed.mgmt_class(), 9);
         out.label(0, listed.attribute ? to_hex(listed.attribute->id, 4) : "", 8);
         out.right_aligned(listed.record->size, 5) << '\n';
     }
 }
 
-void draw(Output& out, const std::vector<Listed>& layouts) {
-    for (const Listed& listed : layouts) {
+void draw(Output& out, const std::vector<CatalogueEntry>& layouts) {
+    for (const CatalogueEntry& listed : layouts) {
         if (&listed != &layouts.front()) out << '\n';
         out << listed.name() << ": " << listed.description() << '\n';
         if (!listed.record->note.empty()) out << listed.record->note << '\n';
         if (!listed.record->fields.empty()) out << '\n';
-        print_diagram(out, *listed.record, listed.has_mask());
+        print_diagram(out, *listed.record, listed.has_mask);
     }
 }
 
 }  // namespace
 
 int run_layout(const LayoutOptions& options) {
-    std::vector<Listed> layouts = all_layouts();
-    if (options.opa) std::erase_if(layouts, [](const Listed& listed) { return !listed.is_opa(); });
+    std::vector<CatalogueEntry> layouts = catalogue();
+    if (options.opa)
+        std::erase_if(layouts, [](const CatalogueEntry& listed) { return !is_opa(listed); });
     if (!options.record.empty()) {
         const Result<> kept = keep_named(layouts, options.record);
         if (!kept) return fail(exit_usage, kept.error().message);
@@ -56,7 +59,7 @@ int run_layout(const LayoutOptions& options) {
     if (options.markdown) {
         print_markdown(out, layouts);
     } else if (options.json) {
-        for (const Listed& listed : layouts) print_json(out, listed);
+        for (const CatalogueEntry& listed : layouts) print_json(out, listed);
     } else if (options.record.empty()) {
         print_list(out, layouts);
     } else {

@@ -1,8 +1,7 @@
 // The record reference, as Markdown for people and as JSON for programs.
 #pragma once
 
-#include "layout/catalogue.hpp"
-
+#include <ibwire/fields/catalogue.hpp>
 #include <ibwire/print/diagram.hpp>
 #include <ibwire/print/text.hpp>
 
@@ -23,15 +22,16 @@ with. A layout that rests on one source says so here.
   layouts under [Parts](#parts), as the record's other fields decide.
 )";
 
-inline std::string section_of(const Listed& listed) {
-    if (!listed.attribute) return listed.record->name.ends_with("Header") ? "Headers" : "Parts";
-    if (listed.is_opa()) return "Omni-Path";
+inline std::string section_of(const CatalogueEntry& listed) {
+    if (!listed.attribute) return listed.is_header ? "Headers" : "Parts";
+    if (listed.dialect == Dialect::omni_path) return "Omni-Path";
     const bool common = listed.attribute->mgmt_class == MgmtClass::any;
     return common ? "Every class" : "Class " + listed.mgmt_class();
 }
 
-inline void print_markdown_row(Output& out, const PlacedField& field, bool with_mask) {
-    out << "| `" << field.path << "` | " << offset_text(field) << " | " << width_text(field);
+inline void print_markdown_row(Output& out, const NamedField& named, bool with_mask) {
+    const FieldInfo& field = named.field;
+    out << "| `" << named.path << "` | " << offset_text(field) << " | " << width_text(field);
     if (with_mask) out << " | " << mask_text(field);
     out << " | " << type_text(field);
     std::string_view before = ": ";
@@ -43,10 +43,10 @@ inline void print_markdown_row(Output& out, const PlacedField& field, bool with_
     out << " |\n";
 }
 
-inline void print_markdown(Output& out, const std::vector<Listed>& layouts) {
+inline void print_markdown(Output& out, const std::vector<CatalogueEntry>& layouts) {
     out << reference_introduction;
     std::string section;
-    for (const Listed& listed : layouts) {
+    for (const CatalogueEntry& listed : layouts) {
         if (std::exchange(section, section_of(listed)) != section_of(listed)) {
             out << "\n## " << section << '\n';
         }
@@ -55,18 +55,19 @@ inline void print_markdown(Output& out, const std::vector<Listed>& layouts) {
         out << '\n';
         if (listed.record->fields.empty()) continue;
 
-        if (listed.has_mask()) out << "\n| Field | Byte | Bits | Mask | Type |\n|---";
+        if (listed.has_mask) out << "\n| Field | Byte | Bits | Mask | Type |\n|---";
         else out << "\n| Field | Byte | Bits | Type |\n";
         out << "|---|---|---|---|\n";
-        for (const PlacedField& field : placed_fields(*listed.record)) {
-            if (!field.is_filler()) print_markdown_row(out, field, listed.has_mask());
+        for (const NamedField& named : named_fields(*listed.record, Fields::all)) {
+            if (!named.field.is_filler()) print_markdown_row(out, named, listed.has_mask);
         }
     }
 }
 
 /// Offsets and widths are in bits.
-inline void print_json_field(Output& out, const PlacedField& field, bool with_mask) {
-    print_json_string(out << R"({"name":)", field.path);
+inline void print_json_field(Output& out, const NamedField& named, bool with_mask) {
+    const FieldInfo& field = named.field;
+    print_json_string(out << R"({"name":)", named.path);
     print_json_string(out << R"(,"type":)", kind_text(field));
     out << R"(,"offset":)" << field.offset << R"(,"width":)" << field.width;
     if (field.is_array()) out << R"(,"entry_width":)" << field.entry_width;
@@ -83,7 +84,7 @@ inline void print_json_field(Output& out, const PlacedField& field, bool with_ma
     out << '}';
 }
 
-inline void print_json(Output& out, const Listed& listed) {
+inline void print_json(Output& out, const CatalogueEntry& listed) {
     print_json_string(out << R"({"name":)", listed.name());
     if (listed.attribute) {
         print_json_string(out << R"(,"class":)", listed.mgmt_class());
@@ -91,8 +92,8 @@ inline void print_json(Output& out, const Listed& listed) {
     }
     out << R"(,"size":)" << listed.record->size << R"(,"fields":[)";
     std::string_view before;
-    for (const PlacedField& field : placed_fields(*listed.record)) {
-        print_json_field(out << std::exchange(before, ","), field, listed.has_mask());
+    for (const NamedField& named : named_fields(*listed.record, Fields::all)) {
+        print_json_field(out << std::exchange(before, ","), named, listed.has_mask);
     }
     out << "]}\n";
 }

@@ -1,10 +1,10 @@
 #include "common/command.hpp"
-#include "common/names.hpp"
 #include "query/askable.hpp"
 #include "query/link.hpp"
 #include "query/results.hpp"
 
 #include <ibwire/client/untyped.hpp>
+#include <ibwire/fields/record_names.hpp>
 
 namespace ibwire::tool {
 namespace {
@@ -49,8 +49,8 @@ struct Plan {
 Result<> parse_numbers(const std::vector<std::string>& texts, std::string_view what, u32 least,
                        u32 most, std::vector<u32>& numbers) {
     for (const std::string& text : texts) {
-        for (const std::string_view part : detail::split(text, ",")) {
-            const auto ends = detail::split(part, "-");
+        for (const std::string_view part : split(text, ",")) {
+            const auto ends = split(part, "-");
             const auto first = parse_number<u32>(ends.front());
             const auto last = parse_number<u32>(ends.back());
             if (ends.size() > 2 || !first || !last || *first < least || *first > *last ||

@@ -1,9 +1,9 @@
 #include "query/opa.hpp"
 
-#include "common/names.hpp"
 #include "query/askable.hpp"
 
 #include <ibwire/client/opa_queries.hpp>
+#include <ibwire/fields/record_names.hpp>
 #include <ibwire/print/parse.hpp>
 #include <ibwire/print/record.hpp>
 
@@ -62,7 +62,7 @@ void fill_in(SaOptions& options, const Query<R>& defaults) {
             continue;
         if (field.name == "sgid" && is_given(options, info<R>, "slid")) continue;
         Output text;
-        print_value(text << field.name << '=', info<R>, field, defaults.record().bytes());
+        print_value(text << field.name << '=', defaults.record(), {field, &info<R>});
         options.assignments.emplace_back(text.text());
     }
 }
@@ -70,10 +70,10 @@ void fill_in(SaOptions& options, const Query<R>& defaults) {
 }  // namespace
 
 void adapt_to_omni_path(SaOptions& options, const Port& local) {
-    const std::string word = folded(options.record);
+    const std::string word = detail::folded(options.record);
     for (const Alias& alias : aliases) {
         const bool is_list = !alias.only_field.empty();
-        const std::string field = folded(alias.only_field);
+        const std::string field = detail::folded(alias.only_field);
         if (word != alias.word && !(is_list && (word == field || word == field + 's'))) continue;
         options.record = alias.record;
         if (is_list && options.fields.empty()) options.fields.emplace_back(alias.only_field);

@@ -3,8 +3,7 @@
 
 #include "query/query.hpp"
 
-#include <ibwire/print/parse.hpp>
-#include <ibwire/print/record.hpp>
+#include <ibwire/print/table.hpp>
 
 namespace ibwire::tool {
 
@@ -20,9 +19,9 @@ public:
     static Result<Results> of(const RecordInfo& layout, const QueryOptions& options);
 
     /// Unless --fields is given, a table has the layout's key fields and these.
-    void also_show(u64 component_mask) { extra_ = component_mask; }
+    void also_show(u64 component_mask) { also_.component_mask = component_mask; }
     /// And every field that is not zero in some row, as suits counters.
-    void also_show_nonzero() { nonzero_ = true; }
+    void also_show_nonzero() { also_.nonzero = true; }
     void set_label_names(std::vector<std::string> names) { label_names_ = std::move(names); }
 
     /// Prints to standard output, and returns `status` unless that fails.
@@ -32,9 +31,7 @@ private:
     Results(const RecordInfo& layout, const QueryOptions& options)
         : layout_{&layout}, options_{&options} {}
 
-    std::vector<NamedField> columns(std::span<const Row> rows) const;
-    void value(Output& out, const NamedField& column, ByteSpan record, Style style) const;
-    std::string cell(const NamedField& column, ByteSpan record) const;
+    RecordView record_of(const Row& row) const { return *RecordView::parse(*layout_, row.record); }
     void table(Output& out, std::span<const Row> rows) const;
     void listing(Output& out, const Row& row) const;
     void json(Output& out, const Row& row) const;
@@ -43,8 +40,7 @@ private:
     const QueryOptions* options_;
     std::vector<NamedField> chosen_;
     std::vector<std::string> label_names_;
-    u64 extra_ = 0;
-    bool nonzero_ = false;
+    AlsoShow also_;
 };
 
 }  // namespace ibwire::tool

@@ -1,5 +1,4 @@
 #include "common/command.hpp"
-#include "common/names.hpp"
 #include "query/askable.hpp"
 #include "query/link.hpp"
 #include "query/opa.hpp"
@@ -7,6 +6,7 @@
 
 #include <ibwire/client/quirks.hpp>
 #include <ibwire/client/untyped.hpp>
+#include <ibwire/fields/record_names.hpp>
 
 namespace ibwire::tool {
 

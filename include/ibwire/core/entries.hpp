@@ -13,7 +13,7 @@ constexpr FieldInfo entry_of(FieldInfo array, std::size_t index) {
         array.mask_bit = static_cast<u16>(array.mask_bit + index);
         array.mask_bits = 1;
     }
-    array.offset = static_cast<u16>(array.offset + index * array.entry_width);
+    array.offset = static_cast<u32>(array.offset + index * array.entry_width);
     array.width = array.entry_width;
     array.entry_width = 0;
     return array;

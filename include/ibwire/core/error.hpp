@@ -1,6 +1,8 @@
 // Failures are values: nothing in ibwire throws or asserts on bad input.
 #pragma once
 
+#include <ibwire/core/detail/bug.hpp>
+#include <ibwire/core/detail/join.hpp>
 #include <ibwire/core/status.hpp>
 
 #include <boost/outcome/basic_result.hpp>
@@ -42,22 +44,57 @@ struct Error {
 };
 
 namespace detail {
+
+/// Outcome's policy for asking a result for the side that it does not hold.
+struct AbortWithReason : boost::outcome_v2::policy::base {
+    static constexpr void wide_value_check(const auto& result) {
+        if (_has_value(result)) return;
+        caller_bug("the value of a failed result was taken: ", _error(result).message.c_str());
+    }
+    static constexpr void wide_error_check(const auto& result) {
+        if (!_has_error(result)) caller_bug("the error of a successful result was taken");
+    }
+};
+
 template <class T>
-using Outcome = boost::outcome_v2::basic_result<T, Error, boost::outcome_v2::policy::terminate>;
-}
+using Outcome = boost::outcome_v2::basic_result<T, Error, AbortWithReason>;
+
+}  // namespace detail
 
 /// A `T` or an `Error`: Boost.Outcome's result, with `*` and `->`. Asking for the side that it
-/// does not hold aborts.
+/// does not hold aborts, with the error's message.
+///
+/// A temporary gives its contents by value, so that a variable or a range-for owns them.
 template <class T = void>
 class [[nodiscard]] Result : public detail::Outcome<T> {
+    using Base = detail::Outcome<T>;
+
 public:
     using detail::Outcome<T>::Outcome;
 
-    decltype(auto) operator*() & { return this->value(); }
-    decltype(auto) operator*() const& { return this->value(); }
-    T operator*() && { return std::move(*this).value(); }  // By value, so a range-for can own it.
-    auto* operator->() { return &this->value(); }
-    auto* operator->() const { return &this->value(); }
+    decltype(auto) value() & { return Base::value(); }
+    decltype(auto) value() const& { return Base::value(); }
+    T value() && { return static_cast<Base&&>(*this).value(); }
+    T value() const&& { return Base::value(); }
+
+    Error& error() & { return Base::error(); }
+    const Error& error() const& { return Base::error(); }
+    Error error() && { return std::move(Base::error()); }
+    Error error() const&& { return Base::error(); }
+
+    decltype(auto) operator*() & { return value(); }
+    decltype(auto) operator*() const& { return value(); }
+    T operator*() && { return std::move(*this).value(); }
+    T operator*() const&& { return value(); }
+
+    auto* operator->() & { return &value(); }
+    auto* operator->() const& { return &value(); }
+
+    /// A `T` that hands out views of itself says, as `T::Temporary`, what is safe to reach here.
+    auto operator->() && {
+        if constexpr (requires { typename T::Temporary; }) return typename T::Temporary{value()};
+        else return &value();
+    }
 };
 
 /// What a `Result<>` returns when all went well.

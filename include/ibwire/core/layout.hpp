@@ -76,16 +76,32 @@ constexpr bool suits(const FieldInfo& field) {
     }
 }
 
+/// What may follow a field's name, in any order.
+struct Remark {
+    std::optional<MaskBits> mask_bits;
+    Summary summary = Summary::never;
+    Role role = Role::none;
+
+    constexpr Remark(MaskBits given) : mask_bits{given} {}
+    constexpr Remark(Summary given) : summary{given} {}
+    constexpr Remark(Role given) : role{given} {}
+
+    constexpr void apply(FieldInfo& field) const {
+        if (mask_bits) field.mask_bits = mask_bits->count;
+        if (summary != Summary::never) field.summary = summary;
+        if (role != Role::none) field.role = role;
+    }
+};
+
 /// Outside `Field`, so that it is compiled once for each type and not once for each field.
 template <class T>
-constexpr void declare(Roster* record, u16 offset, u16 width, std::string_view name,
-                       const MaskBits* mask_bits, Summary summary) {
+constexpr void declare(Roster* record, u32 offset, u16 width, std::string_view name,
+                       std::initializer_list<Remark> remarks) {
     FieldInfo field = Coding<T>::describe();
     field.name = name;
     field.offset = offset;
     field.width = width;
-    field.summary = summary;
-    if (mask_bits != nullptr) field.mask_bits = mask_bits->count;
+    for (const Remark& remark : remarks) remark.apply(field);
     record->sign_in(field, suits<T>(field));
 }
 
@@ -108,14 +124,10 @@ struct Coding<detail::Filler<Kind::elsewhere>> : detail::Described<Kind::elsewhe
 /// `Width` bits at bit `Offset`. The offset is redundant on purpose: it catches a miscopied table.
 template <class T, unsigned Offset, unsigned Width>
 struct Field {
-    constexpr Field(detail::Roster* record, std::string_view name = {},
-                    Summary summary = Summary::never) {
-        detail::declare<T>(record, Offset, Width, name, nullptr, summary);
-    }
-
-    constexpr Field(detail::Roster* record, std::string_view name, MaskBits mask_bits,
-                    Summary summary = Summary::never) {
-        detail::declare<T>(record, Offset, Width, name, &mask_bits, summary);
+    /// After the name come any of a `Summary`, a `Role` and `MaskBits`.
+    template <class... Remarks>
+    constexpr Field(detail::Roster* record, std::string_view name = {}, Remarks... remarks) {
+        detail::declare<T>(record, Offset, Width, name, {remarks...});
     }
 };
 
@@ -132,6 +144,7 @@ using Elsewhere = Field<detail::Filler<Kind::elsewhere>, Offset, Width>;
 ///     static constexpr const RecordInfo* overlay(auto self);   // its Overlay's layout, or null
 ///     static constexpr std::size_t entries_in_use(auto self);  // of each of its arrays
 ///     static constexpr T derive(auto self);                    // its Derived<T> field
+///     static constexpr std::size_t whole_size(auto self, u32 modifier);   // with its tail
 ///
 /// `self` is a view. Being templates, these cost nothing to compile until the record is used.
 template <class R, std::size_t Size>
@@ -199,6 +212,11 @@ constexpr RecordInfo describe() {
             return Coding<std::remove_const_t<decltype(value)>>::encode(value);
         };
     }
+    if constexpr (requires(View<R> self) { R::whole_size(self, u32{}); }) {
+        record.whole_size = [](const std::byte* bytes, u32 modifier) {
+            return R::whole_size(view_at<R>(bytes), modifier);
+        };
+    }
     return record;
 }
 
@@ -221,8 +239,8 @@ constexpr const RecordInfo* info_of() {
     return &info<R>;
 }
 
-/// The row of a field. With further arguments, of a field of a nested record, as `for_each_leaf`
-/// gives it.
+/// The row of a field. With further arguments, of a field of a nested record, as a walk
+/// places it.
 template <class R, class T, unsigned Offset, unsigned Width, class... Inner>
 constexpr FieldInfo field_info(Field<T, Offset, Width> R::* /*field*/, Inner... inner) {
     constexpr FieldInfo outer = detail::field_at<R>(Offset, Width);
@@ -230,7 +248,7 @@ constexpr FieldInfo field_info(Field<T, Offset, Width> R::* /*field*/, Inner... 
         return outer;
     } else {
         FieldInfo field = field_info<T>(inner...);
-        field.offset = static_cast<u16>(field.offset + outer.offset);
+        field.offset += outer.offset;
         field.mask_bit = static_cast<u16>(field.mask_bit + outer.mask_bit);
         return field;
     }

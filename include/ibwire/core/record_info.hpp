@@ -2,6 +2,7 @@
 #pragma once
 
 #include <ibwire/core/names.hpp>
+#include <ibwire/core/role.hpp>
 
 namespace ibwire {
 
@@ -34,21 +35,26 @@ struct FieldInfo {
     Names names;                         ///< For an enumeration or flags.
     const RecordInfo* record = nullptr;  ///< For a nested record.
     u32 scramble = 0;                    ///< XORed into a number on the wire.
-    u16 offset = 0;                      ///< In bits, like the widths.
+    u32 offset = 0;                      ///< In bits, like the widths.
     u16 width = 0;                       ///< Zero for a derived field and for a trailing array.
     u16 entry_width = 0;                 ///< Nonzero for an array; `kind` is then its entries'.
     u16 mask_bit = 0;                    ///< The first of its bits in the SA component mask.
     u16 mask_bits = 1;
     Kind kind = Kind::reserved;
     Summary summary = Summary::never;
+    Role role = Role::none;
     bool secret = false;
     bool little_endian = false;
 
     constexpr bool is_number() const { return kind <= Kind::timeout; }
     constexpr bool is_filler() const { return kind >= Kind::reserved; }
     constexpr bool is_array() const { return entry_width != 0; }
+    constexpr bool is_nested() const { return kind == Kind::record && !is_array(); }
     constexpr bool is_derived() const { return width == 0 && !is_array(); }
     constexpr bool is_trailing() const { return width == 0 && is_array(); }
+
+    /// Whether its value may be printed or compared: a key may not, unless the user asks.
+    constexpr bool is_shown(bool show_keys) const { return show_keys || !secret; }
 
     /// The width of one value: the field's, or an entry's.
     constexpr unsigned value_width() const { return is_array() ? entry_width : width; }
@@ -106,6 +112,15 @@ struct RecordInfo : About {
     const RecordInfo* (*overlay)(const std::byte*) = no_overlay;
     std::size_t (*entries_in_use)(const std::byte*) = nullptr;
     u64 (*derive)(const std::byte*) = nullptr;
+    std::size_t (*whole_size)(const std::byte*, u32 modifier) = nullptr;
+
+    /// The first of its own fields that has `role`, or null.
+    constexpr const FieldInfo* field_with(Role role) const {
+        for (const FieldInfo& field : fields) {
+            if (field.role == role) return &field;
+        }
+        return nullptr;
+    }
 
     /// How many entries of the array `field` mean something and lie inside `bytes`.
     constexpr std::size_t entries(const FieldInfo& field, ByteSpan bytes) const {
@@ -115,30 +130,5 @@ struct RecordInfo : About {
         return used < room ? used : room;
     }
 };
-
-/// Whether a key lies in `record`, or might in one of its overlays.
-constexpr bool may_hold_key(const RecordInfo& record) {
-    bool found = false;
-    for (const FieldInfo& field : record.fields) {
-        found = found || field.secret || (field.record != nullptr && may_hold_key(*field.record)) ||
-                (field.kind == Kind::overlay && record.overlay != no_overlay);
-    }
-    return found;
-}
-
-/// Calls `visit(FieldInfo)` for each field that has bits in `record`, reserved ones included.
-/// Nested records are flattened: offsets and mask bits count from the start of the outermost.
-template <class Visit>
-constexpr void for_each_leaf(const RecordInfo& record, Visit&& visit, const FieldInfo& outer = {}) {
-    for (FieldInfo field : record.fields) {
-        field.offset = static_cast<u16>(field.offset + outer.offset);
-        field.mask_bit = static_cast<u16>(field.mask_bit + outer.mask_bit);
-        if (field.kind == Kind::record && !field.is_array()) {
-            for_each_leaf(*field.record, visit, field);
-        } else if (field.width != 0) {
-            visit(field);
-        }
-    }
-}
 
 }  // namespace ibwire

@@ -9,6 +9,12 @@ template <Record... Records>
 struct RecordList {
     /// Calls `visit(std::type_identity<R>{})` for each record.
     static constexpr void for_each(auto&& visit) { (visit(std::type_identity<Records>{}), ...); }
+
+    /// This list, then another.
+    template <Record... More>
+    constexpr RecordList<Records..., More...> operator+(RecordList<More...> /*more*/) const {
+        return {};
+    }
 };
 
 }  // namespace ibwire

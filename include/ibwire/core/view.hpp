@@ -1,12 +1,11 @@
 // Typed access to bytes that someone else owns.
 #pragma once
 
+#include <ibwire/core/detail/bug.hpp>
 #include <ibwire/core/fitting.hpp>
 #include <ibwire/core/index_iterator.hpp>
 #include <ibwire/core/layout.hpp>
 #include <ibwire/core/text_view.hpp>
-
-#include <cstdlib>
 
 namespace ibwire {
 
@@ -83,7 +82,7 @@ public:
 
 private:
     constexpr std::size_t offset_of(std::size_t index) const {
-        if (index >= size()) std::abort();
+        if (index >= size()) detail::caller_bug("an index is past the end of an array");
         return index * EntryWidth;
     }
 
@@ -130,6 +129,11 @@ public:
             static_assert(Width > 0, "read an array that follows its record with trailing()");
             return detail::read_at<T, Width>(bytes_ + Offset / 8);
         }
+    }
+
+    /// A field of a nested record: `get(&NodeRecord::node_info, &NodeInfo::node_guid)`.
+    constexpr auto get(auto outer, auto inner, auto... deeper) const {
+        return get(outer).get(inner, deeper...);
     }
 
     /// Compiles only if the value is sure to fit: see `Fitting`.
@@ -188,7 +192,7 @@ public:
     constexpr View<R, Byte> value() const { return *operator->(); }
     constexpr View<R, Byte> operator*() const { return value(); }
     constexpr const View<R, Byte>* operator->() const {
-        if (!has_value()) std::abort();
+        if (!has_value()) detail::caller_bug("the bytes were too few for this view");
         return &view_;
     }
 
@@ -211,6 +215,10 @@ template <class T>
 concept BorrowedBytes =
     ByteLike<ByteOf<T>> &&
     (std::is_lvalue_reference_v<T> || std::ranges::enable_borrowed_range<std::remove_cv_t<T>>);
+
+/// A temporary container, to which no view may point.
+template <class T>
+concept ExpiringBytes = ByteLike<ByteOf<T>> && !BorrowedBytes<T>;
 
 /// A view of the start of `buffer`, or nothing if that is too short. This is the one bounds check.
 template <Record R, BorrowedBytes Buffer>

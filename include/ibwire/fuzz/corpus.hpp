@@ -33,13 +33,15 @@ inline std::string dictionary(const Registry& known = registry) {
         while (size-- > 0) word.append("\\x").append(to_hex(number >> 8 * size & 0xFF, 2), 2);
         words.insert(word + "\"\n");
     };
-    for (const auto& [attribute, record] : known.entries()) {
+    for (const AttributeInfo& entry : known.entries()) {
+        const Attribute attribute = entry.attribute;
         add(attribute.id, 2);
         if (attribute.mgmt_class == MgmtClass::any) continue;
-        if (attribute.mgmt_class == MgmtClass::subn_adm) add(table_stride(record->size) / 8, 2);
+        if (attribute.mgmt_class == MgmtClass::subn_adm)
+            add(table_stride(entry.record->size) / 8, 2);
         const u64 start = u64{static_cast<u8>(attribute.dialect)} << 24 |
                           u64{static_cast<u8>(attribute.mgmt_class)} << 16 |
-                          u64{class_version(attribute.mgmt_class, attribute.dialect)} << 8;
+                          u64{attribute.version_in(attribute.mgmt_class)} << 8;
         for (const Name& method : method_names) add(start | method.code, 4);
     }
     std::string text;

@@ -1,6 +1,7 @@
 // Valid MADs and tables of any record, from a seed.
 #pragma once
 
+#include <ibwire/fields/walk.hpp>
 #include <ibwire/fuzz/values.hpp>
 #include <ibwire/registry.hpp>
 
@@ -25,10 +26,11 @@ inline MgmtClass carrier_of(const Registry::Entry& entry, Random& random, const 
 }
 
 /// One whose payload means something.
-inline Method method_for(Attribute attribute, MgmtClass carrier, bool has_mask, Random& random) {
+inline Method method_for(const AttributeInfo& entry, MgmtClass carrier, bool has_mask,
+                         Random& random) {
     if (carrier == MgmtClass::cm) return Method::send;
     const bool sa = carrier == MgmtClass::subn_adm;
-    if (attribute.id == Notice::attribute.id) return sa ? Method::report : Method::trap;
+    if (entry.takes(Method::report)) return sa ? Method::report : Method::trap;
     if (sa && !has_mask) return Method::get_resp;
     if (!sa) return random.one_of({Method::set, Method::get_resp});
     return random.one_of({Method::get, Method::get_table, Method::set, Method::delete_,
@@ -60,7 +62,7 @@ inline Input generate(const Registry::Entry& entry, Random random,
     const RecordInfo& record = *entry.record;
     const MgmtClass carrier = detail::carrier_of(entry, random, known);
     const u64 mask = detail::some_mask(record, random);
-    const Method method = detail::method_for(attribute, carrier, mask != 0, random);
+    const Method method = detail::method_for(entry, carrier, mask != 0, random);
     const std::size_t start = attribute.offset_in(carrier);
     Input mad(
         std::max(start + record.size, attribute.dialect == Dialect::infiniband ? ib_mad_size : 0));
@@ -75,7 +77,7 @@ inline Input generate(const Registry::Entry& entry, Random random,
         view<SaHeader>(mad)->set(&SaHeader::component_mask, mask);
         detail::set_stride(mad, table_stride(record.size));
     }
-    write_header(*view<MadHeader>(mad), attribute, carrier, method, random());
+    write_headers(mad, attribute, carrier, method, random());
     fill(record, std::span{mad}.subspan(start), random);
     return mad;
 }
@@ -97,12 +99,12 @@ inline Input generate_table(const Registry::Entry& entry, std::size_t count, Ran
 
 template <AttributeRecord R>
 Input generate(u64 seed) {
-    return generate({R::attribute, &info<R>}, seed);
+    return generate(attribute_info<R>, seed);
 }
 
 template <AttributeRecord R>
 Input generate_table(std::size_t count, u64 seed) {
-    return generate_table({R::attribute, &info<R>}, count, seed);
+    return generate_table(attribute_info<R>, count, seed);
 }
 
 /// A MAD, or for the SA's records sometimes a short table, of any record in `known`.

@@ -14,7 +14,7 @@ public:
     /// `input` starts with readable headers.
     MessageMutation(Input& input, Random& random, const Registry& known)
         : input_{input}, mad_{*Mad::over(input)}, random_{random}, known_{known},
-          entry_{known.payload_of(mad_, known.find(mad_))} {}
+          entry_{Registry::payload_of(mad_, known.find(mad_))} {}
 
     /// Half the turns go to what frames the records, since that is what a parser computes with.
     void apply() {
@@ -49,7 +49,7 @@ private:
     /// The bytes of one of the records, if there are any.
     std::optional<MutableByteSpan> some_record() {
         RawTable records;
-        if (entry_ != nullptr) mad_.scan(entry_->attribute, record_size(), records);
+        if (entry_ != nullptr) mad_.scan(*entry_, records);
         if (records.empty()) return std::nullopt;
         const ByteSpan record = records[random_.below(records.size())];
         const auto start = static_cast<std::size_t>(record.data() - input_.data());

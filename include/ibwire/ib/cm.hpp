@@ -6,7 +6,7 @@
 #include <ibwire/ib/cm_codes.hpp>
 #include <ibwire/ib/rate.hpp>
 #include <ibwire/ib/rdma_cm.hpp>
-#include <ibwire/mad/codes.hpp>
+#include <ibwire/mad/attribute.hpp>
 
 namespace ibwire {
 

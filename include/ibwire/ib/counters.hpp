@@ -2,7 +2,7 @@
 #pragma once
 
 #include <ibwire/core/view.hpp>
-#include <ibwire/mad/codes.hpp>
+#include <ibwire/mad/attribute.hpp>
 
 namespace ibwire {
 
@@ -14,8 +14,8 @@ struct PortCounters : Layout<PortCounters, 44> {
     static constexpr Attribute attribute{MgmtClass::perf, 0x0012};
 
     Reserved<0, 8>          reserved_0{this};
-    Field<u8, 8, 8>         port_select{this, "port_select", Summary::always};
-    Field<Hex<u16>, 16, 16> counter_select{this, "counter_select"};
+    Field<u8, 8, 8>         port_select{this, "port_select", Role::port, Summary::always};
+    Field<Hex<u16>, 16, 16> counter_select{this, "counter_select", Role::counter_select};
     Field<u16, 32, 16>      symbol_error_counter{this, "symbol_error_counter", Summary::if_nonzero};
     Field<u8, 48, 8>        link_error_recovery_counter{this, "link_error_recovery_counter", Summary::if_nonzero};
     Field<u8, 56, 8>        link_downed_counter{this, "link_downed_counter", Summary::if_nonzero};
@@ -25,7 +25,7 @@ struct PortCounters : Layout<PortCounters, 44> {
     Field<u16, 112, 16>     port_xmit_discards{this, "port_xmit_discards", Summary::if_nonzero};
     Field<u8, 128, 8>       port_xmit_constraint_errors{this, "port_xmit_constraint_errors", Summary::if_nonzero};
     Field<u8, 136, 8>       port_rcv_constraint_errors{this, "port_rcv_constraint_errors", Summary::if_nonzero};
-    Field<Hex<u8>, 144, 8>  counter_select2{this, "counter_select2"};
+    Field<Hex<u8>, 144, 8>  counter_select2{this, "counter_select2", Role::counter_select};
     Field<u8, 152, 4>       local_link_integrity_errors{this, "local_link_integrity_errors", Summary::if_nonzero};
     Field<u8, 156, 4>       excessive_buffer_overrun_errors{this, "excessive_buffer_overrun_errors", Summary::if_nonzero};
     Field<u16, 160, 16>     qp1_dropped{this, "qp1_dropped", Summary::if_nonzero};
@@ -43,9 +43,9 @@ struct PortCountersExtended : Layout<PortCountersExtended, 184> {
     static constexpr Attribute attribute{MgmtClass::perf, 0x001D};
 
     Reserved<0, 8>          reserved_0{this};
-    Field<u8, 8, 8>         port_select{this, "port_select", Summary::always};
-    Field<Hex<u16>, 16, 16> counter_select{this, "counter_select"};
-    Field<Hex<u32>, 32, 32> counter_select2{this, "counter_select2"};
+    Field<u8, 8, 8>         port_select{this, "port_select", Role::port, Summary::always};
+    Field<Hex<u16>, 16, 16> counter_select{this, "counter_select", Role::counter_select};
+    Field<Hex<u32>, 32, 32> counter_select2{this, "counter_select2", Role::counter_select};
     Field<u64, 64, 64>      port_xmit_data{this, "port_xmit_data", Summary::if_nonzero};
     Field<u64, 128, 64>     port_rcv_data{this, "port_rcv_data", Summary::if_nonzero};
     Field<u64, 192, 64>     port_xmit_pkts{this, "port_xmit_pkts"};
@@ -75,8 +75,8 @@ struct PortRcvErrorDetails : Layout<PortRcvErrorDetails, 16> {
     static constexpr Attribute attribute{MgmtClass::perf, 0x0015};
 
     Reserved<0, 8>          reserved_0{this};
-    Field<u8, 8, 8>         port_select{this, "port_select", Summary::always};
-    Field<Hex<u16>, 16, 16> counter_select{this, "counter_select"};
+    Field<u8, 8, 8>         port_select{this, "port_select", Role::port, Summary::always};
+    Field<Hex<u16>, 16, 16> counter_select{this, "counter_select", Role::counter_select};
     Field<u16, 32, 16>      port_local_physical_errors{this, "port_local_physical_errors", Summary::if_nonzero};
     Field<u16, 48, 16>      port_malformed_packet_errors{this, "port_malformed_packet_errors", Summary::if_nonzero};
     Field<u16, 64, 16>      port_buffer_overrun_errors{this, "port_buffer_overrun_errors", Summary::if_nonzero};
@@ -90,8 +90,8 @@ struct PortXmitDiscardDetails : Layout<PortXmitDiscardDetails, 12> {
     static constexpr Attribute attribute{MgmtClass::perf, 0x0016};
 
     Reserved<0, 8>          reserved_0{this};
-    Field<u8, 8, 8>         port_select{this, "port_select", Summary::always};
-    Field<Hex<u16>, 16, 16> counter_select{this, "counter_select"};
+    Field<u8, 8, 8>         port_select{this, "port_select", Role::port, Summary::always};
+    Field<Hex<u16>, 16, 16> counter_select{this, "counter_select", Role::counter_select};
     Field<u16, 32, 16>      port_inactive_discards{this, "port_inactive_discards", Summary::if_nonzero};
     Field<u16, 48, 16>      port_neighbor_mtu_discards{this, "port_neighbor_mtu_discards", Summary::if_nonzero};
     Field<u16, 64, 16>      port_sw_lifetime_limit_discards{this, "port_sw_lifetime_limit_discards", Summary::if_nonzero};
@@ -103,8 +103,8 @@ struct PortOpRcvCounters : Layout<PortOpRcvCounters, 12> {
     static constexpr Attribute attribute{MgmtClass::perf, 0x0017};
 
     Field<Hex<u8>, 0, 8>    op_code{this, "op_code", Summary::always};
-    Field<u8, 8, 8>         port_select{this, "port_select", Summary::always};
-    Field<Hex<u16>, 16, 16> counter_select{this, "counter_select"};
+    Field<u8, 8, 8>         port_select{this, "port_select", Role::port, Summary::always};
+    Field<Hex<u16>, 16, 16> counter_select{this, "counter_select", Role::counter_select};
     Field<u32, 32, 32>      port_op_rcv_pkts{this, "port_op_rcv_pkts"};
     Field<u32, 64, 32>      port_op_rcv_data{this, "port_op_rcv_data"};
 };
@@ -114,8 +114,8 @@ struct PortFlowCtlCounters : Layout<PortFlowCtlCounters, 12> {
     static constexpr Attribute attribute{MgmtClass::perf, 0x0018};
 
     Reserved<0, 8>          reserved_0{this};
-    Field<u8, 8, 8>         port_select{this, "port_select", Summary::always};
-    Field<Hex<u16>, 16, 16> counter_select{this, "counter_select"};
+    Field<u8, 8, 8>         port_select{this, "port_select", Role::port, Summary::always};
+    Field<Hex<u16>, 16, 16> counter_select{this, "counter_select", Role::counter_select};
     Field<u32, 32, 32>      port_xmit_flow_pkts{this, "port_xmit_flow_pkts"};
     Field<u32, 64, 32>      port_rcv_flow_pkts{this, "port_rcv_flow_pkts"};
 };
@@ -128,9 +128,9 @@ struct PortExtendedSpeedsCounters : Layout<PortExtendedSpeedsCounters, 152> {
     static constexpr Attribute attribute{MgmtClass::perf, 0x001F};
 
     Reserved<0, 8>                  reserved_0{this};
-    Field<u8, 8, 8>                 port_select{this, "port_select", Summary::always};
+    Field<u8, 8, 8>                 port_select{this, "port_select", Role::port, Summary::always};
     Reserved<16, 48>                reserved_16{this};
-    Field<Hex<u64>, 64, 64>         counter_select{this, "counter_select"};
+    Field<Hex<u64>, 64, 64>         counter_select{this, "counter_select", Role::counter_select};
     Field<u16, 128, 16>             sync_header_error_counter{this, "sync_header_error_counter", Summary::if_nonzero};
     Field<u16, 144, 16>             unknown_block_counter{this, "unknown_block_counter", Summary::if_nonzero};
     Field<Array<u16, 16>, 160, 192> error_detection_counter{this, "error_detection_counter"};

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <ibwire/core/view.hpp>
-#include <ibwire/mad/codes.hpp>
+#include <ibwire/mad/attribute.hpp>
 
 namespace ibwire {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <ibwire/core/view.hpp>
-#include <ibwire/mad/codes.hpp>
+#include <ibwire/mad/attribute.hpp>
 
 namespace ibwire {
 
@@ -11,8 +11,8 @@ struct PortVLOpPackets : Layout<PortVLOpPackets, 36> {
     static constexpr Attribute attribute{MgmtClass::perf, 0x0019};
 
     Field<Hex<u8>, 0, 8>           op_code{this, "op_code", Summary::always};
-    Field<u8, 8, 8>                port_select{this, "port_select", Summary::always};
-    Field<Hex<u16>, 16, 16>        counter_select{this, "counter_select"};
+    Field<u8, 8, 8>                port_select{this, "port_select", Role::port, Summary::always};
+    Field<Hex<u16>, 16, 16>        counter_select{this, "counter_select", Role::counter_select};
     Field<Array<u16, 16>, 32, 256> port_vl_op_packets{this, "port_vl_op_packets"};
 };
 
@@ -21,8 +21,8 @@ struct PortVLOpData : Layout<PortVLOpData, 68> {
     static constexpr Attribute attribute{MgmtClass::perf, 0x001A};
 
     Field<Hex<u8>, 0, 8>           op_code{this, "op_code", Summary::always};
-    Field<u8, 8, 8>                port_select{this, "port_select", Summary::always};
-    Field<Hex<u16>, 16, 16>        counter_select{this, "counter_select"};
+    Field<u8, 8, 8>                port_select{this, "port_select", Role::port, Summary::always};
+    Field<Hex<u16>, 16, 16>        counter_select{this, "counter_select", Role::counter_select};
     Field<Array<u32, 32>, 32, 512> port_vl_op_data{this, "port_vl_op_data"};
 };
 
@@ -31,8 +31,8 @@ struct PortVLXmitFlowCtlUpdateErrors : Layout<PortVLXmitFlowCtlUpdateErrors, 8> 
     static constexpr Attribute attribute{MgmtClass::perf, 0x001B};
 
     Reserved<0, 8>              reserved_0{this};
-    Field<u8, 8, 8>             port_select{this, "port_select", Summary::always};
-    Field<Hex<u16>, 16, 16>     counter_select{this, "counter_select"};
+    Field<u8, 8, 8>             port_select{this, "port_select", Role::port, Summary::always};
+    Field<Hex<u16>, 16, 16>     counter_select{this, "counter_select", Role::counter_select};
     Field<Array<u8, 2>, 32, 32> port_vl_xmit_flow_ctl_update_errors{this, "port_vl_xmit_flow_ctl_update_errors"};
 };
 
@@ -41,8 +41,8 @@ struct PortVLXmitWaitCounters : Layout<PortVLXmitWaitCounters, 36> {
     static constexpr Attribute attribute{MgmtClass::perf, 0x001C};
 
     Reserved<0, 8>                 reserved_0{this};
-    Field<u8, 8, 8>                port_select{this, "port_select", Summary::always};
-    Field<Hex<u16>, 16, 16>        counter_select{this, "counter_select"};
+    Field<u8, 8, 8>                port_select{this, "port_select", Role::port, Summary::always};
+    Field<Hex<u16>, 16, 16>        counter_select{this, "counter_select", Role::counter_select};
     Field<Array<u16, 16>, 32, 256> port_vl_xmit_wait{this, "port_vl_xmit_wait"};
 };
 
@@ -51,8 +51,8 @@ struct SwPortVLCongestion : Layout<SwPortVLCongestion, 36> {
     static constexpr Attribute attribute{MgmtClass::perf, 0x0030};
 
     Reserved<0, 8>                 reserved_0{this};
-    Field<u8, 8, 8>                port_select{this, "port_select", Summary::always};
-    Field<Hex<u16>, 16, 16>        counter_select{this, "counter_select"};
+    Field<u8, 8, 8>                port_select{this, "port_select", Role::port, Summary::always};
+    Field<Hex<u16>, 16, 16>        counter_select{this, "counter_select", Role::counter_select};
     Field<Array<u16, 16>, 32, 256> sw_port_vl_congestion{this, "sw_port_vl_congestion"};
 };
 
@@ -61,8 +61,8 @@ struct PortRcvConCtrl : Layout<PortRcvConCtrl, 12> {
     static constexpr Attribute attribute{MgmtClass::perf, 0x0031};
 
     Reserved<0, 8>          reserved_0{this};
-    Field<u8, 8, 8>         port_select{this, "port_select", Summary::always};
-    Field<Hex<u16>, 16, 16> counter_select{this, "counter_select"};
+    Field<u8, 8, 8>         port_select{this, "port_select", Role::port, Summary::always};
+    Field<Hex<u16>, 16, 16> counter_select{this, "counter_select", Role::counter_select};
     Field<u32, 32, 32>      port_pkt_rcv_fecn{this, "port_pkt_rcv_fecn", Summary::if_nonzero};
     Field<u32, 64, 32>      port_pkt_rcv_becn{this, "port_pkt_rcv_becn", Summary::if_nonzero};
 };
@@ -72,8 +72,8 @@ struct PortSLRcvFECN : Layout<PortSLRcvFECN, 68> {
     static constexpr Attribute attribute{MgmtClass::perf, 0x0032};
 
     Reserved<0, 8>                 reserved_0{this};
-    Field<u8, 8, 8>                port_select{this, "port_select", Summary::always};
-    Field<Hex<u16>, 16, 16>        counter_select{this, "counter_select"};
+    Field<u8, 8, 8>                port_select{this, "port_select", Role::port, Summary::always};
+    Field<Hex<u16>, 16, 16>        counter_select{this, "counter_select", Role::counter_select};
     Field<Array<u32, 32>, 32, 512> port_sl_rcv_fecn{this, "port_sl_rcv_fecn"};
 };
 
@@ -82,8 +82,8 @@ struct PortSLRcvBECN : Layout<PortSLRcvBECN, 68> {
     static constexpr Attribute attribute{MgmtClass::perf, 0x0033};
 
     Reserved<0, 8>                 reserved_0{this};
-    Field<u8, 8, 8>                port_select{this, "port_select", Summary::always};
-    Field<Hex<u16>, 16, 16>        counter_select{this, "counter_select"};
+    Field<u8, 8, 8>                port_select{this, "port_select", Role::port, Summary::always};
+    Field<Hex<u16>, 16, 16>        counter_select{this, "counter_select", Role::counter_select};
     Field<Array<u32, 32>, 32, 512> port_sl_rcv_becn{this, "port_sl_rcv_becn"};
 };
 
@@ -92,8 +92,8 @@ struct PortXmitConCtrl : Layout<PortXmitConCtrl, 8> {
     static constexpr Attribute attribute{MgmtClass::perf, 0x0034};
 
     Reserved<0, 8>          reserved_0{this};
-    Field<u8, 8, 8>         port_select{this, "port_select", Summary::always};
-    Field<Hex<u16>, 16, 16> counter_select{this, "counter_select"};
+    Field<u8, 8, 8>         port_select{this, "port_select", Role::port, Summary::always};
+    Field<Hex<u16>, 16, 16> counter_select{this, "counter_select", Role::counter_select};
     Field<u32, 32, 32>      port_xmit_time_cong{this, "port_xmit_time_cong", Summary::if_nonzero};
 };
 
@@ -102,8 +102,8 @@ struct PortVLXmitTimeCong : Layout<PortVLXmitTimeCong, 64> {
     static constexpr Attribute attribute{MgmtClass::perf, 0x0035};
 
     Reserved<0, 8>                 reserved_0{this};
-    Field<u8, 8, 8>                port_select{this, "port_select", Summary::always};
-    Field<Hex<u16>, 16, 16>        counter_select{this, "counter_select"};
+    Field<u8, 8, 8>                port_select{this, "port_select", Role::port, Summary::always};
+    Field<Hex<u16>, 16, 16>        counter_select{this, "counter_select", Role::counter_select};
     Field<Array<u32, 32>, 32, 480> port_vl_xmit_time_cong{this, "port_vl_xmit_time_cong"};
 };
 
@@ -112,8 +112,8 @@ struct PortXmitDataSL : Layout<PortXmitDataSL, 68> {
     static constexpr Attribute attribute{MgmtClass::perf, 0x0036};
 
     Reserved<0, 8>                 reserved_0{this};
-    Field<u8, 8, 8>                port_select{this, "port_select", Summary::always};
-    Field<Hex<u16>, 16, 16>        counter_select{this, "counter_select"};
+    Field<u8, 8, 8>                port_select{this, "port_select", Role::port, Summary::always};
+    Field<Hex<u16>, 16, 16>        counter_select{this, "counter_select", Role::counter_select};
     Field<Array<u32, 32>, 32, 512> port_xmit_data_sl{this, "port_xmit_data_sl"};
 };
 
@@ -122,8 +122,8 @@ struct PortRcvDataSL : Layout<PortRcvDataSL, 68> {
     static constexpr Attribute attribute{MgmtClass::perf, 0x0037};
 
     Reserved<0, 8>                 reserved_0{this};
-    Field<u8, 8, 8>                port_select{this, "port_select", Summary::always};
-    Field<Hex<u16>, 16, 16>        counter_select{this, "counter_select"};
+    Field<u8, 8, 8>                port_select{this, "port_select", Role::port, Summary::always};
+    Field<Hex<u16>, 16, 16>        counter_select{this, "counter_select", Role::counter_select};
     Field<Array<u32, 32>, 32, 512> port_rcv_data_sl{this, "port_rcv_data_sl"};
 };
 

@@ -3,7 +3,7 @@
 
 #include <ibwire/core/view.hpp>
 #include <ibwire/ib/rate.hpp>
-#include <ibwire/mad/codes.hpp>
+#include <ibwire/mad/attribute.hpp>
 
 namespace ibwire {
 
@@ -30,18 +30,19 @@ constexpr Names names_of(MulticastScope /*tag*/) { return multicast_scope_names;
 struct MCMemberRecord : Layout<MCMemberRecord, 52> {
     static constexpr About     about{"MCMemberRecord", "15.2.5.17"};
     static constexpr Attribute attribute{MgmtClass::subn_adm, 0x0038};
+    static constexpr Usage     usage{.methods = {Method::get, Method::get_table, Method::set, Method::delete_}, .on_omni_path = true};
 
     Field<Gid, 0, 128>              mgid{this, "mgid", Summary::always};
     Field<Gid, 128, 128>            port_gid{this, "port_gid", Summary::if_nonzero};
     Field<Hex<u32>, 256, 32>        q_key{this, "q_key"};
     Field<Lid, 288, 16>             mlid{this, "mlid", Summary::if_nonzero};
-    Field<Selector, 304, 2>         mtu_selector{this, "mtu_selector"};
+    Field<Selector, 304, 2>         mtu_selector{this, "mtu_selector", Role::selector};
     Field<Mtu, 306, 6>              mtu{this, "mtu"};
     Field<u8, 312, 8>               t_class{this, "t_class"};
     Field<PKey, 320, 16>            p_key{this, "p_key"};
-    Field<Selector, 336, 2>         rate_selector{this, "rate_selector"};
+    Field<Selector, 336, 2>         rate_selector{this, "rate_selector", Role::selector};
     Field<Rate, 338, 6>             rate{this, "rate"};
-    Field<Selector, 344, 2>         packet_life_time_selector{this, "packet_life_time_selector"};
+    Field<Selector, 344, 2>         packet_life_time_selector{this, "packet_life_time_selector", Role::selector};
     Field<Timeout, 346, 6>          packet_life_time{this, "packet_life_time"};
     Field<u8, 352, 4>               sl{this, "sl"};
     Field<u32, 356, 20>             flow_label{this, "flow_label"};

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <ibwire/core/view.hpp>
-#include <ibwire/mad/codes.hpp>
+#include <ibwire/mad/attribute.hpp>
 
 namespace ibwire {
 
@@ -18,6 +18,7 @@ constexpr Names names_of(NodeType /*tag*/) { return node_type_names; }
 struct NodeDescription : Layout<NodeDescription, 64> {
     static constexpr About     about{"NodeDescription", "14.2.5.2"};
     static constexpr Attribute attribute{MgmtClass::subn, 0x0010};
+    static constexpr Usage     usage{.methods = {Method::get}};
 
     Field<Text, 0, 512> node_string{this, "node_string", Summary::always};
 };
@@ -25,6 +26,7 @@ struct NodeDescription : Layout<NodeDescription, 64> {
 struct NodeInfo : Layout<NodeInfo, 40> {
     static constexpr About     about{"NodeInfo", "14.2.5.3"};
     static constexpr Attribute attribute{MgmtClass::subn, 0x0011};
+    static constexpr Usage     usage{.methods = {Method::get}};
 
     Field<u8, 0, 8>          base_version{this, "base_version"};
     Field<u8, 8, 8>          class_version{this, "class_version"};

@@ -32,6 +32,7 @@ template <MgmtClass Class>
 struct BasicNotice : Layout<BasicNotice<Class>, 64> {
     static constexpr About     about{"Notice", "13.4.8.2"};
     static constexpr Attribute attribute{Class, 0x0002};
+    static constexpr Usage     usage{.methods = {Method::get, Method::set, Method::trap, Method::report}};
 
     Field<u8, 0, 1>         is_generic{this, "is_generic"};  // A number, as in InformInfo.
     Field<NoticeType, 1, 7> type{this, "type", Summary::always};
@@ -56,6 +57,7 @@ using CongestionNotice = BasicNotice<MgmtClass::congestion>;
 struct SaNotice : Layout<SaNotice, 80> {
     static constexpr About     about{"Notice", "13.4.8.2"};
     static constexpr Attribute attribute{MgmtClass::subn_adm, 0x0002};
+    static constexpr Usage     usage{.methods = {Method::report}};
 
     Field<Notice, 0, 512> notice{this, "notice", Summary::always};
     Field<Gid, 512, 128>  issuer_gid{this, "issuer_gid"};
@@ -64,6 +66,7 @@ struct SaNotice : Layout<SaNotice, 80> {
 struct InformInfo : Layout<InformInfo, 36> {
     static constexpr About     about{"InformInfo", "13.4.8.3"};
     static constexpr Attribute attribute{MgmtClass::any, 0x0003};
+    static constexpr Usage     usage{.methods = {Method::set}};
 
     Field<Gid, 0, 128>         gid{this, "gid", Summary::if_nonzero};
     Field<Lid, 128, 16>        lid_range_begin{this, "lid_range_begin"};

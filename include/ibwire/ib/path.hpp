@@ -4,13 +4,14 @@
 #include <ibwire/core/view.hpp>
 #include <ibwire/ib/node.hpp>
 #include <ibwire/ib/rate.hpp>
-#include <ibwire/mad/codes.hpp>
+#include <ibwire/mad/attribute.hpp>
 
 namespace ibwire {
 
 struct PathRecord : Layout<PathRecord, 64> {
     static constexpr About     about{"PathRecord", "15.2.5.16"};
     static constexpr Attribute attribute{MgmtClass::subn_adm, 0x0035};
+    static constexpr Usage     usage{.on_omni_path = true};
 
     Field<Hex<u64>, 0, 64>  service_id{this, "service_id", MaskBits{2}};
     Field<Gid, 64, 128>     dgid{this, "dgid", Summary::if_nonzero};
@@ -27,11 +28,11 @@ struct PathRecord : Layout<PathRecord, 64> {
     Field<PKey, 400, 16>    p_key{this, "p_key", Summary::if_nonzero};
     Field<u16, 416, 12>     qos_class{this, "qos_class"};
     Field<u8, 428, 4>       sl{this, "sl", Summary::if_nonzero};
-    Field<Selector, 432, 2> mtu_selector{this, "mtu_selector"};
+    Field<Selector, 432, 2> mtu_selector{this, "mtu_selector", Role::selector};
     Field<Mtu, 434, 6>      mtu{this, "mtu", Summary::if_nonzero};
-    Field<Selector, 440, 2> rate_selector{this, "rate_selector"};
+    Field<Selector, 440, 2> rate_selector{this, "rate_selector", Role::selector};
     Field<Rate, 442, 6>     rate{this, "rate", Summary::if_nonzero};
-    Field<Selector, 448, 2> packet_life_time_selector{this, "packet_life_time_selector"};
+    Field<Selector, 448, 2> packet_life_time_selector{this, "packet_life_time_selector", Role::selector};
     Field<Timeout, 450, 6>  packet_life_time{this, "packet_life_time"};
     Field<u8, 456, 8>       preference{this, "preference"};
     Reserved<464, 48>       reserved_464{this};
@@ -41,6 +42,8 @@ struct PathRecord : Layout<PathRecord, 64> {
 struct MultiPathRecord : Layout<MultiPathRecord, 24> {
     static constexpr About     about{"MultiPathRecord", "15.2.5.20"};
     static constexpr Attribute attribute{MgmtClass::subn_adm, 0x003A};
+    static constexpr Usage     usage{.methods = {Method::get_multi}};
+    using AnsweredBy = PathRecord;
 
     Field<bool, 0, 1>              raw_traffic{this, "raw_traffic"};
     Reserved<1, 3>                 reserved_1{this};
@@ -52,11 +55,11 @@ struct MultiPathRecord : Layout<MultiPathRecord, 24> {
     Field<PKey, 48, 16>            p_key{this, "p_key"};
     Field<u16, 64, 12>             qos_class{this, "qos_class"};
     Field<u8, 76, 4>               sl{this, "sl"};
-    Field<Selector, 80, 2>         mtu_selector{this, "mtu_selector"};
+    Field<Selector, 80, 2>         mtu_selector{this, "mtu_selector", Role::selector};
     Field<Mtu, 82, 6>              mtu{this, "mtu"};
-    Field<Selector, 88, 2>         rate_selector{this, "rate_selector"};
+    Field<Selector, 88, 2>         rate_selector{this, "rate_selector", Role::selector};
     Field<Rate, 90, 6>             rate{this, "rate"};
-    Field<Selector, 96, 2>         packet_life_time_selector{this, "packet_life_time_selector"};
+    Field<Selector, 96, 2>         packet_life_time_selector{this, "packet_life_time_selector", Role::selector};
     Field<Timeout, 98, 6>          packet_life_time{this, "packet_life_time"};
     Field<Hex<u8>, 104, 8>         service_id_8msb{this, "service_id_8msb"};
     Field<u8, 112, 2>              independence_selector{this, "independence_selector"};
@@ -75,6 +78,8 @@ struct MultiPathRecord : Layout<MultiPathRecord, 24> {
 struct TraceRecord : Layout<TraceRecord, 46> {
     static constexpr About     about{"TraceRecord", "15.2.5.19"};
     static constexpr Attribute attribute{MgmtClass::subn_adm, 0x0039};
+    static constexpr Usage     usage{.methods = {Method::get_trace_table}};
+    using AskedBy = PathRecord;
 
     Field<Hex<u64>, 0, 64>   gid_prefix{this, "gid_prefix"};
     Field<u16, 64, 16>       id_generation{this, "id_generation"};

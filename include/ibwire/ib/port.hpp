@@ -4,13 +4,14 @@
 #include <ibwire/core/view.hpp>
 #include <ibwire/ib/capabilities.hpp>
 #include <ibwire/ib/link.hpp>
-#include <ibwire/mad/codes.hpp>
+#include <ibwire/mad/attribute.hpp>
 
 namespace ibwire {
 
 struct PortInfo : Layout<PortInfo, 64> {
     static constexpr About     about{"PortInfo", "14.2.5.6", "The three link_speed_ext_*2 fields (XDR) have one source, rdma-core."};
     static constexpr Attribute attribute{MgmtClass::subn, 0x0015};
+    static constexpr Usage     usage{.modifier = Modifier::port};
 
     Field<Secret<Hex<u64>>, 0, 64>         m_key{this, "m_key"};
     Field<Hex<u64>, 64, 64>                gid_prefix{this, "gid_prefix"};
@@ -98,6 +99,7 @@ private:
 struct PortInfoExtended : Layout<PortInfoExtended, 22> {
     static constexpr About     about{"PortInfoExtended"};
     static constexpr Attribute attribute{MgmtClass::subn, 0x0033};
+    static constexpr Usage     usage{.modifier = Modifier::port};
 
     Field<Hex<u32>, 0, 32>   capability_mask{this, "capability_mask"};
     Field<FecMode, 32, 16>   fec_mode_active{this, "fec_mode_active", Summary::always};
@@ -123,6 +125,7 @@ constexpr Names names_of(MlnxSpeed /*tag*/) { return mlnx_speed_names; }
 struct MlnxExtendedPortInfo : Layout<MlnxExtendedPortInfo, 16> {
     static constexpr About     about{"MlnxExtendedPortInfo"};
     static constexpr Attribute attribute{MgmtClass::subn, 0xFF90};
+    static constexpr Usage     usage{.modifier = Modifier::port};
 
     Reserved<0, 24>                reserved_0{this};
     Field<Hex<u8>, 24, 8>          state_change_enable{this, "state_change_enable"};

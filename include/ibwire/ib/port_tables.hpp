@@ -2,13 +2,14 @@
 #pragma once
 
 #include <ibwire/core/view.hpp>
-#include <ibwire/mad/codes.hpp>
+#include <ibwire/mad/attribute.hpp>
 
 namespace ibwire {
 
 struct GUIDInfo : Layout<GUIDInfo, 64> {
     static constexpr About     about{"GUIDInfo", "14.2.5.5"};
     static constexpr Attribute attribute{MgmtClass::subn, 0x0014};
+    static constexpr Usage     usage{.modifier = Modifier::block};
 
     Field<Array<Guid, 64>, 0, 512> guid_block{this, "guid_block", MaskBits{8}};
 };
@@ -16,6 +17,7 @@ struct GUIDInfo : Layout<GUIDInfo, 64> {
 struct PKeyTable : Layout<PKeyTable, 64> {
     static constexpr About     about{"PKeyTable", "14.2.5.7"};
     static constexpr Attribute attribute{MgmtClass::subn, 0x0016};
+    static constexpr Usage     usage{.modifier = Modifier::port_and_block};
 
     Field<Array<PKey, 16>, 0, 512> p_key_block{this, "p_key_block"};
 };
@@ -24,6 +26,7 @@ struct PKeyTable : Layout<PKeyTable, 64> {
 struct SLtoVLMappingTable : Layout<SLtoVLMappingTable, 8> {
     static constexpr About     about{"SLtoVLMappingTable", "14.2.5.8"};
     static constexpr Attribute attribute{MgmtClass::subn, 0x0017};
+    static constexpr Usage     usage{.modifier = Modifier::two_ports};
 
     Field<Array<u8, 4>, 0, 64> sl_to_vl{this, "sl_to_vl"};
 };
@@ -39,6 +42,7 @@ struct VLWeight : Layout<VLWeight, 2> {
 struct VLArbitrationTable : Layout<VLArbitrationTable, 64> {
     static constexpr About     about{"VLArbitrationTable", "14.2.5.9"};
     static constexpr Attribute attribute{MgmtClass::subn, 0x0018};
+    static constexpr Usage     usage{.modifier = Modifier::block_and_port};
 
     Field<Array<VLWeight, 16>, 0, 512> vl_weight_block{this, "vl_weight_block"};
 };
@@ -46,6 +50,7 @@ struct VLArbitrationTable : Layout<VLArbitrationTable, 64> {
 struct GUIDInfoRecord : Layout<GUIDInfoRecord, 72> {
     static constexpr About     about{"GUIDInfoRecord", "15.2.5.18"};
     static constexpr Attribute attribute{MgmtClass::subn_adm, 0x0030};
+    static constexpr Usage     usage{.methods = {Method::get, Method::get_table, Method::set, Method::delete_}};
 
     Field<Lid, 0, 16>        lid{this, "lid", Summary::always};
     Field<u8, 16, 8>         block_num{this, "block_num", Summary::always};

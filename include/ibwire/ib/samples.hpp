@@ -2,7 +2,7 @@
 #pragma once
 
 #include <ibwire/core/view.hpp>
-#include <ibwire/mad/codes.hpp>
+#include <ibwire/mad/attribute.hpp>
 
 namespace ibwire {
 
@@ -39,7 +39,7 @@ struct PortSamplesControl : Layout<PortSamplesControl, 80> {
     static constexpr Attribute attribute{MgmtClass::perf, 0x0010};
 
     Field<Hex<u8>, 0, 8>                      op_code{this, "op_code"};
-    Field<u8, 8, 8>                           port_select{this, "port_select", Summary::always};
+    Field<u8, 8, 8>                           port_select{this, "port_select", Role::port, Summary::always};
     Field<u8, 16, 8>                          tick{this, "tick"};
     Reserved<24, 5>                           reserved_24{this};
     Field<u8, 29, 3>                          counter_width{this, "counter_width"};

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <ibwire/core/view.hpp>
-#include <ibwire/mad/codes.hpp>
+#include <ibwire/mad/attribute.hpp>
 
 namespace ibwire {
 
@@ -36,6 +36,7 @@ struct SwitchInfo : Layout<SwitchInfo, 20> {
 struct LinearForwardingTable : Layout<LinearForwardingTable, 64> {
     static constexpr About     about{"LinearForwardingTable", "14.2.5.10"};
     static constexpr Attribute attribute{MgmtClass::subn, 0x0019};
+    static constexpr Usage     usage{.modifier = Modifier::block};
 
     Field<Array<u8, 8>, 0, 512> port_block{this, "port_block"};
 
@@ -57,6 +58,7 @@ struct LIDPort : Layout<LIDPort, 4> {
 struct RandomForwardingTable : Layout<RandomForwardingTable, 64> {
     static constexpr About     about{"RandomForwardingTable", "14.2.5.11"};
     static constexpr Attribute attribute{MgmtClass::subn, 0x001A};
+    static constexpr Usage     usage{.modifier = Modifier::block};
 
     Field<Array<LIDPort, 32>, 0, 512> lid_port_block{this, "lid_port_block"};
 };

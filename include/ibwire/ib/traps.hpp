@@ -3,7 +3,7 @@
 
 #include <ibwire/core/view.hpp>
 #include <ibwire/ib/capabilities.hpp>
-#include <ibwire/mad/codes.hpp>
+#include <ibwire/mad/attribute.hpp>
 
 namespace ibwire {
 

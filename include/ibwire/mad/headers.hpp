@@ -1,6 +1,7 @@
 // The headers of each class. Every one is laid over the start of the MAD.
 #pragma once
 
+#include <ibwire/core/record_list.hpp>
 #include <ibwire/core/view.hpp>
 #include <ibwire/mad/codes.hpp>
 
@@ -26,6 +27,17 @@ struct SmpHeader : Layout<SmpHeader, 64> {
     Field<Secret<Hex<u64>>, 192, 64> m_key{this, "m_key"};
     Reserved<256, 256> reserved_256{this};
 };
+
+namespace opa {
+
+/// What both kinds of Omni-Path SMP start with.
+struct SmpHeader : Layout<SmpHeader, 32> {
+    static constexpr About about{"SmpHeader"};
+    Elsewhere<0, 192> common{this};
+    Field<Secret<Hex<u64>>, 192, 64> m_key{this, "m_key"};
+};
+
+}  // namespace opa
 
 /// In a directed-route SMP the top bit of the status word is the direction.
 inline constexpr u16 smp_direction_bit = 0x8000;
@@ -119,9 +131,12 @@ struct SaHeader : Layout<SaHeader, 56> {
 };
 
 struct PerfHeader : Layout<PerfHeader, 64> {
-    static constexpr About about{"PerfHeader", "16.1.1"};
+    static constexpr About about{"PerfHeader", "16.1.1",
+                                 "NVIDIA's agents have a key. No open source says where, so it "
+                                 "is taken to lie where every other class has it."};
     Elsewhere<0, 192> common{this};
-    Reserved<192, 320> reserved_192{this};
+    Field<Secret<Hex<u64>>, 192, 64> pm_key{this, "pm_key"};
+    Reserved<256, 256> reserved_256{this};
 };
 
 /// Connection management adds nothing to the common header.
@@ -141,6 +156,14 @@ struct CongestionHeader : Layout<CongestionHeader, 32> {
     Field<Secret<Hex<u64>>, 192, 64> cc_key{this, "cc_key"};
 };
 
+/// Of classes 0x09 to 0x0C. Their data starts with the key, as far as the specification goes.
+struct VendorKeyHeader : Layout<VendorKeyHeader, 32> {
+    static constexpr About about{
+        "VendorKeyHeader", {}, "mstflint has the key here in 0x09 and 0x0A; the rest is a guess."};
+    Elsewhere<0, 192> common{this};
+    Field<Secret<Hex<u64>>, 192, 64> vendor_key{this, "vendor_key"};
+};
+
 /// Of classes 0x30 to 0x4F.
 struct VendorHeader : Layout<VendorHeader, 40> {
     static constexpr About about{"VendorHeader", "16.5.1"};
@@ -148,5 +171,10 @@ struct VendorHeader : Layout<VendorHeader, 40> {
     Reserved<288, 8> reserved_288{this};
     Field<Hex<u32>, 296, 24> oui{this, "oui"};
 };
+
+/// Every header of InfiniBand.
+using Headers =
+    RecordList<MadHeader, SmpHeader, DirectedRouteHeader, RmppHeader, SaHeader, PerfHeader,
+               BaseboardHeader, CongestionHeader, VendorKeyHeader, VendorHeader>;
 
 }  // namespace ibwire

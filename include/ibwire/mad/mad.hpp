@@ -2,7 +2,7 @@
 #pragma once
 
 #include <ibwire/core/error.hpp>
-#include <ibwire/mad/headers.hpp>
+#include <ibwire/mad/attribute.hpp>
 #include <ibwire/mad/status_text.hpp>
 #include <ibwire/mad/table.hpp>
 
@@ -22,12 +22,19 @@ public:
     static Result<Mad> parse(ByteSpan bytes) {
         if (const auto mad = over(bytes)) return *mad;
         if (bytes.size() >= MadHeader::wire_size && !Mad{bytes}.has_known_dialect()) {
-            return Error::malformed("unknown base version " + to_hex(load_big<1>(bytes.data()), 2));
+            return Error::malformed(
+                detail::join("unknown base version ", to_hex(load_big<1>(bytes.data()), 2)));
         }
         return ends_early(bytes.size(), "its headers");
     }
 
     static Result<Mad> parse(std::span<const u8> bytes) { return parse(std::as_bytes(bytes)); }
+
+    /// A `Mad` only points to its bytes, so a temporary cannot hold them.
+    template <ExpiringBytes Buffer>
+    static void over(Buffer&& temporary) = delete;
+    template <ExpiringBytes Buffer>
+    static void parse(Buffer&& temporary) = delete;
 
     constexpr ByteSpan bytes() const { return bytes_; }
     constexpr View<MadHeader> header() const { return detail::view_at<MadHeader>(bytes_.data()); }
@@ -39,6 +46,15 @@ public:
     constexpr u16 attribute_id() const { return header().get(&MadHeader::attribute_id); }
     constexpr u32 modifier() const { return header().get(&MadHeader::attribute_modifier); }
     constexpr bool is_response() const { return ibwire::is_response(method()); }
+
+    /// The row of its class in the table of classes.
+    constexpr ClassInfo facts() const { return class_info(mgmt_class(), dialect()); }
+
+    /// The vendor whose attribute it carries, or zero in a class that has no OUI.
+    constexpr u32 oui() const {
+        if (!is_oui_vendor(mgmt_class())) return 0;
+        return detail::view_at<VendorHeader>(bytes_.data()).get(&VendorHeader::oui);
+    }
 
     /// Without the direction bit of a directed route.
     constexpr Status status() const {
@@ -73,14 +89,15 @@ public:
     /// Whether the header names `attribute`, in any version of its class.
     constexpr bool names(Attribute attribute) const {
         return attribute.id == attribute_id() && attribute.dialect == dialect() &&
-               (attribute.mgmt_class == MgmtClass::any || attribute.mgmt_class == own_class());
+               (attribute.mgmt_class == MgmtClass::any || attribute.mgmt_class == own_class()) &&
+               (attribute.oui == 0 || attribute.oui == oui());
     }
 
     /// Whether it `names` it in the version whose layout is known.
     constexpr bool carries(Attribute attribute) const {
         return names(attribute) &&
                (attribute.mgmt_class == MgmtClass::any ||
-                header().get(&MadHeader::class_version) == class_version(own_class(), dialect()));
+                header().get(&MadHeader::class_version) == attribute.version_in(own_class()));
     }
 
     constexpr std::size_t headers_size() const { return data_offset(mgmt_class(), dialect()); }
@@ -107,29 +124,47 @@ public:
         return rmpp() && !is_padding(whole.leftover()) ? Fault::cut_short : Fault::none;
     }
 
+    /// As above, for a layout whose size may depend on its content or on the modifier. Such a
+    /// record comes without padding.
+    constexpr Fault scan(const AttributeInfo& entry, RawTable& whole) const {
+        const RecordInfo& layout = *entry.record;
+        const Fault fault = scan(entry.attribute, layout.size, whole);
+        if (layout.whole_size == nullptr || is_table() || fault != Fault::none) return fault;
+        const std::size_t size = layout.whole_size(whole.data(), modifier());
+        if (size > whole[0].size()) return Fault::cut_short;
+        whole = RawTable::of_one(whole[0].first(size > layout.size ? size : layout.size), size);
+        return Fault::none;
+    }
+
     /// As `scan`, but a fault is an error.
+    Result<RawTable> records(const AttributeInfo& entry) const {
+        RawTable whole;
+        const Fault fault = scan(entry, whole);
+        if (fault == Fault::none) return whole;
+        return explain(fault, whole, entry.record->size);
+    }
+
+    /// The same, for records of a fixed size.
     Result<RawTable> records(Attribute attribute, std::size_t size) const {
         RawTable whole;
         const Fault fault = scan(attribute, size, whole);
         if (fault == Fault::none) return whole;
-        if (fault == Fault::cut_short && (whole.stride() != 0 || !is_table())) {
-            return ends_early(bytes_.size(), "record " + std::to_string(whole.size() + 1));
-        }
-        return Error::malformed("AttributeOffset puts records of " + std::to_string(size) +
-                                    " bytes only " + std::to_string(whole.stride()) + " apart",
-                                field_info(&SaHeader::attribute_offset).offset / 8U);
+        return explain(fault, whole, size);
+    }
+
+    /// Success if the status is, and if the header names `attribute`, whose layout has `name`.
+    Result<> holds(Attribute attribute, std::string_view name) const {
+        if (!status().is_ok()) return Error::remote(status_text(status(), mgmt_class()), status());
+        if (carries(attribute)) return success();
+        return Error::malformed(detail::join("attribute ", to_hex(attribute_id(), 4), " of class ",
+                                             to_string(mgmt_class()), " is no ", name),
+                                field_info(&MadHeader::attribute_id).offset / 8U);
     }
 
     /// The records of a table, or the one record of any other MAD. An error status is an error.
     template <AttributeRecord R>
     Result<Table<R>> table() const {
-        if (!status().is_ok()) return Error::remote(status_text(status(), mgmt_class()), status());
-        if (!carries(R::attribute)) {
-            return Error::malformed("attribute " + to_hex(attribute_id(), 4) + " of class " +
-                                        to_string(mgmt_class()) + " is no " +
-                                        std::string{R::about.name},
-                                    field_info(&MadHeader::attribute_id).offset / 8U);
-        }
+        if (const Result<> held = holds(R::attribute, R::about.name); !held) return held.error();
         const Result<RawTable> raw = records(R::attribute, R::wire_size);
         if (!raw) return raw.error();
         if (raw->empty()) return Table<R>{};
@@ -171,9 +206,19 @@ private:
         return seen == std::byte{};
     }
 
-    static Error ends_early(std::size_t size, const std::string& inside) {
+    Error explain(Fault fault, const RawTable& whole, std::size_t size) const {
+        if (!is_table()) return ends_early(bytes_.size(), "record 1");
+        if (fault == Fault::cut_short && whole.stride() != 0) {
+            return ends_early(bytes_.size(), detail::join("record ", whole.size() + 1));
+        }
+        return Error::malformed(detail::join("AttributeOffset puts records of ", size,
+                                             " bytes only ", whole.stride(), " apart"),
+                                field_info(&SaHeader::attribute_offset).offset / 8U);
+    }
+
+    static Error ends_early(std::size_t size, std::string_view inside) {
         return Error::malformed(
-            "the MAD ends after " + std::to_string(size) + " bytes, inside " + inside, size);
+            detail::join("the MAD ends after ", size, " bytes, inside ", inside), size);
     }
 
     ByteSpan bytes_;

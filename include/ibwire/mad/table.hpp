@@ -37,7 +37,7 @@ public:
 
     /// A record and its padding. An index out of range is the caller's bug, and aborts.
     constexpr ByteSpan operator[](std::size_t index) const {
-        if (index >= size_) std::abort();
+        if (index >= size_) detail::caller_bug("an index is past the end of a table");
         const ByteSpan rest = bytes_.subspan(index * stride_);
         return rest.size() > stride_ ? rest.first(stride_) : rest;
     }
@@ -64,6 +64,9 @@ public:
 
     constexpr explicit Table(ByteSpan bytes, std::size_t stride = table_stride(R::wire_size))
         : raw_{bytes, stride, R::wire_size} {}
+
+    template <ExpiringBytes Buffer>
+    explicit Table(Buffer&& temporary, std::size_t stride = 0) = delete;
 
     constexpr std::size_t size() const { return raw_.size(); }
     constexpr bool empty() const { return raw_.empty(); }

@@ -3,6 +3,7 @@
 
 #include <ibwire/ib/node.hpp>
 #include <ibwire/ib/notice.hpp>
+#include <ibwire/ib/path.hpp>
 #include <ibwire/ib/rate.hpp>
 #include <ibwire/ib/sm.hpp>
 #include <ibwire/opa/common.hpp>
@@ -12,6 +13,7 @@ namespace ibwire::opa {
 struct ClassPortInfo : Layout<ClassPortInfo, 80> {
     static constexpr About     about{"ClassPortInfo"};
     static constexpr Attribute attribute = sa_attribute(0x0001);
+    static constexpr Usage     usage{.methods = {Method::get}};
 
     Field<u8, 0, 8>          base_version{this, "base_version"};
     Field<u8, 8, 8>          class_version{this, "class_version"};
@@ -45,6 +47,7 @@ struct ClassPortInfo : Layout<ClassPortInfo, 80> {
 struct FabricInfoRecord : Layout<FabricInfoRecord, 408> {
     static constexpr About     about{"FabricInfoRecord"};
     static constexpr Attribute attribute = sa_attribute(0x008D);
+    static constexpr Usage     usage{.methods = {Method::get}};
 
     Field<u32, 0, 32>   num_hfis{this, "num_hfis", Summary::always};
     Field<u32, 32, 32>  num_switches{this, "num_switches", Summary::always};
@@ -176,6 +179,8 @@ struct TraceRecord : Layout<TraceRecord, 40> {
     static constexpr About about{
         "TraceRecord", {}, "As in libopamgt, each id is XORed with 0x55555555 on the wire, and node_id is little-endian."};
     static constexpr Attribute attribute = sa_attribute(0x0039);
+    static constexpr Usage     usage{.methods = {Method::get_trace_table}};
+    using AskedBy = PathRecord;
 
     Field<u16, 0, 16>                    id_generation{this, "id_generation"};
     Reserved<16, 8>                      reserved_16{this};

@@ -1,8 +1,8 @@
 // A layout as a picture of its bits, and as a table of its fields.
 #pragma once
 
+#include <ibwire/fields/lookup.hpp>
 #include <ibwire/print/output.hpp>
-#include <ibwire/print/placed_fields.hpp>
 
 #include <vector>
 
@@ -132,10 +132,10 @@ private:
 
 /// Draws `record`, then lists its fields. `with_mask` adds their bits in the SA component mask.
 inline void print_diagram(Output& out, const RecordInfo& record, bool with_mask = false) {
-    const std::vector<PlacedField> fields = placed_fields(record);
+    const std::vector<NamedField> fields = named_fields(record, Fields::all);
     if (fields.empty()) return;
     std::size_t path_column = 8;
-    for (const PlacedField& field : fields) path_column = std::max(path_column, field.path.size());
+    for (const NamedField& each : fields) path_column = std::max(path_column, each.path.size());
 
     Output table;
     const auto row = [&](char letter, std::string_view path, std::string_view offset,
@@ -146,10 +146,11 @@ inline void print_diagram(Output& out, const RecordInfo& record, bool with_mask 
     };
     row(' ', "field", "byte", "bits", "mask bit", "type");
     detail::Diagram diagram;
-    for (const PlacedField& field : fields) {
+    for (const NamedField& each : fields) {
+        const FieldInfo& field = each.field;
         const char letter = diagram.add(field);
         if (field.is_filler()) continue;
-        row(letter, field.path, offset_text(field), width_text(field), mask_text(field),
+        row(letter, each.path, offset_text(field), width_text(field), mask_text(field),
             type_text(field));
     }
     diagram.print(out);

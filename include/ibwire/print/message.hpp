@@ -1,25 +1,29 @@
 // A whole message as one line, as a listing or as JSON.
 #pragma once
 
-#include <ibwire/print/message_json.hpp>
-#include <ibwire/print/message_listing.hpp>
-#include <ibwire/print/message_summary.hpp>
+#include <ibwire/capture/transactions.hpp>
+#include <ibwire/dissection.hpp>
+#include <ibwire/print/record.hpp>
 
 namespace ibwire {
 
+/// How a `MessagePrinter` prints.
+struct MessageOptions {
+    Style style = Style::summary;
+    bool show_keys = false;
+    bool colour = false;  ///< Terminal colours, outside JSON.
+};
+
+/// Prints messages as `ibwire decode` does.
 class MessagePrinter {
 public:
-    explicit MessagePrinter(Output& out, MessageOptions options = {})
+    explicit MessagePrinter(Output& out IBWIRE_LIFETIMEBOUND, MessageOptions options = {})
         : out_{out}, options_{options} {}
 
     /// Ends with a newline. `pairing` adds the request's frame and the latency.
-    void print(const Dissection& seen, const Pairing& pairing = {}) {
-        const detail::Printing printing{seen, pairing, options_, time_};
-        if (options_.style == Style::json) return detail::MessageJson{printing}.print(out_);
-        detail::MessageSummary{printing}.print(out_);
-        if (options_.style == Style::listing) detail::MessageListing{printing}.print(out_);
-    }
+    void print(const Dissection& seen, const Pairing& pairing = {});
 
+    /// The same, for a message of the built-in attributes.
     void print(const Message& message) { print(Dissection{message}); }
 
 private:
@@ -29,3 +33,7 @@ private:
 };
 
 }  // namespace ibwire
+
+#ifndef IBWIRE_COMPILED
+#include <ibwire/print/detail/message.ipp>
+#endif

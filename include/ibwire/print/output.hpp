@@ -2,7 +2,7 @@
 #pragma once
 
 #include <ibwire/core/gid.hpp>
-#include <ibwire/print/characters.hpp>
+#include <ibwire/print/detail/characters.hpp>
 
 #include <algorithm>
 #include <functional>
@@ -22,143 +22,13 @@ struct ZeroPadded {
     unsigned digits;
 };
 
+/// An IPv4 address to print as `192.0.2.1`.
 struct DottedQuad {
     u32 address;
 };
 
-namespace detail {
-
-/// The ways to write. `Self` has `room(count)`, which gives the cursor with that many characters
-/// free after it, and `advance_to(end)`.
-template <class Self>
-class Writing {
-public:
-    Self& operator<<(char c) {
-        char* const at = room(1);
-        *at = c;
-        return advance_to(at + 1);
-    }
-
-    /// A literal or an array has a constant size, and so is copied without a branch.
-    template <std::size_t N>
-    Self& operator<<(const char (&literal)[N]) {
-        return fixed<N - 1>(literal);
-    }
-
-    template <std::size_t N>
-    Self& operator<<(std::span<const char, N> characters) {
-        return fixed<N>(characters.data());
-    }
-
-    Self& operator<<(std::string_view text) {
-        char* const at = room(text.size());
-        put_text(at, text);
-        return advance_to(at + text.size());
-    }
-
-    template <std::unsigned_integral T>
-    Self& operator<<(T number) {
-        return advance_to(put_decimal(room(20), number));
-    }
-
-    Self& operator<<(ZeroPadded padded) {
-        char* const at = room(8);
-        put_eight(at, eight_digits(padded.number) << (64 - 8 * padded.digits));
-        return advance_to(at + padded.digits);
-    }
-
-    Self& operator<<(HexDigits hex) {
-        char* const at = room(18);
-        const u64 aligned = hex.number << (64 - 4 * hex.digits);
-        at[0] = '0';
-        at[1] = 'x';
-        put_eight(at + 2, eight_nibbles(aligned >> 32));
-        if (hex.digits > 8) put_eight(at + 10, eight_nibbles(aligned & 0xFFFF'FFFF));
-        return advance_to(at + 2 + hex.digits);
-    }
-
-    Self& operator<<(DottedQuad ip) {
-        *this << (ip.address >> 24);
-        for (int shift = 16; shift >= 0; shift -= 8) *this << '.' << (ip.address >> shift & 0xFF);
-        return self();
-    }
-
-    Self& operator<<(Gid gid) { return advance_to(gid.write(room(Gid::max_text_size))); }
-
-    /// Two hexadecimal digits for each byte.
-    Self& operator<<(ByteSpan bytes) {
-        char* const at = room(2 * bytes.size() + 8);
-        for (std::size_t i = 0; i < bytes.size(); i += 4) {
-            put_eight(at + 2 * i, eight_nibbles(read_bits(bytes, 8 * i, 32)));
-        }
-        return advance_to(at + 2 * bytes.size());
-    }
-
-    Self& spaces(std::size_t count) { return advance_to(blank(count) + count); }
-
-    /// `indent` spaces, `text`, then spaces up to column `width`, and at least one.
-    Self& label(std::size_t indent, std::string_view text, std::size_t width) {
-        const std::size_t size = std::max(indent + text.size() + 1, width);
-        char* const at = blank(size);
-        put_text(at + indent, text);
-        return advance_to(at + size);
-    }
-
-    /// A `label` of the form `text[index]`.
-    Self& indexed_label(std::size_t indent, std::string_view text, u64 index, std::size_t width) {
-        const char* const start = room(indent + text.size() + 2 * blanks);  // So that it stays put.
-        spaces(indent) << text << '[' << index << "] ";
-        return spaces(width - std::min(width, static_cast<std::size_t>(room(0) - start)));
-    }
-
-    /// `"text":`, for text that needs no escaping.
-    Self& json_key(std::string_view text) {
-        char* const at = room(text.size() + 3);
-        at[0] = '"';
-        put_text(at + 1, text);
-        at[text.size() + 1] = '"';
-        at[text.size() + 2] = ':';
-        return advance_to(at + text.size() + 3);
-    }
-
-    /// `number`, with spaces before it to fill `width` columns.
-    Self& right_aligned(u64 number, unsigned width) {
-        if (number >= nine_digits) [[unlikely]] {
-            return spaces(width - std::min<std::size_t>(width, std::to_string(number).size()))
-                   << number;
-        }
-        const auto narrow = static_cast<u32>(number);
-        char* const at = blank(width) + (width - std::min(width, count_digits(narrow)));
-        return advance_to(put_short_decimal(at, narrow));
-    }
-
-private:
-    static constexpr std::size_t blanks = 48;
-
-    Self& self() { return static_cast<Self&>(*this); }
-    char* room(std::size_t count) { return self().room(count); }
-    Self& advance_to(char* end) { return self().cursor_ = end, self(); }
-
-    template <std::size_t N>
-    Self& fixed(const char* characters) {
-        char* const at = room(N);
-        std::memcpy(at, characters, N);
-        return advance_to(at + N);
-    }
-
-    /// The cursor, with at least `count` spaces after it.
-    char* blank(std::size_t count) {
-        char* const at = room(count + blanks);
-        std::memset(at, ' ', blanks);
-        if (count > blanks) [[unlikely]]
-            std::memset(at, ' ', count);
-        return at;
-    }
-};
-
-}  // namespace detail
-
-class Output : public detail::Writing<Output> {
+/// A growing buffer of text, which `<<` appends to. Integers print in decimal.
+class Output {
 public:
     /// Collects text, for `text()`.
     Output() = default;
@@ -183,9 +53,131 @@ public:
         clear();
     }
 
+    Output& operator<<(std::same_as<char> auto c) {
+        char* const at = room(1);
+        *at = c;
+        return advance_to(at + 1);
+    }
+
+    /// A literal or an array has a constant size, and so is copied without a branch.
+    template <std::size_t N>
+    Output& operator<<(const char (&literal)[N]) {
+        return fixed<N - 1>(literal);
+    }
+
+    template <std::size_t N>
+    Output& operator<<(std::span<const char, N> characters) {
+        return fixed<N>(characters.data());
+    }
+
+    Output& operator<<(std::string_view text) {
+        char* const at = room(text.size());
+        detail::put_text(at, text);
+        return advance_to(at + text.size());
+    }
+
+    template <std::integral T>
+        requires(!std::same_as<T, char>)
+    Output& operator<<(T number) {
+        auto size = static_cast<u64>(number);  // NOLINT(bugprone-signed-char-misuse)
+        if constexpr (std::is_signed_v<T>) {
+            if (number < 0) *this << '-', size = 0 - size;
+        }
+        return advance_to(detail::put_decimal(room(20), size));
+    }
+
+    Output& operator<<(ZeroPadded padded) {
+        char* const at = room(8);
+        detail::put_eight(at, detail::eight_digits(padded.number) << (64 - 8 * padded.digits));
+        return advance_to(at + padded.digits);
+    }
+
+    Output& operator<<(HexDigits hex) {
+        char* const at = room(18);
+        const u64 aligned = hex.number << (64 - 4 * hex.digits);
+        at[0] = '0';
+        at[1] = 'x';
+        detail::put_eight(at + 2, detail::eight_nibbles(aligned >> 32));
+        if (hex.digits > 8)
+            detail::put_eight(at + 10, detail::eight_nibbles(aligned & 0xFFFF'FFFF));
+        return advance_to(at + 2 + hex.digits);
+    }
+
+    Output& operator<<(DottedQuad ip) {
+        *this << (ip.address >> 24);
+        for (int shift = 16; shift >= 0; shift -= 8) *this << '.' << (ip.address >> shift & 0xFF);
+        return *this;
+    }
+
+    Output& operator<<(Gid gid) { return advance_to(gid.write(room(Gid::max_text_size))); }
+
+    /// Two hexadecimal digits for each byte.
+    Output& operator<<(ByteSpan bytes) {
+        char* const at = room(2 * bytes.size() + 8);
+        for (std::size_t i = 0; i < bytes.size(); i += 4) {
+            detail::put_eight(at + 2 * i, detail::eight_nibbles(read_bits(bytes, 8 * i, 32)));
+        }
+        return advance_to(at + 2 * bytes.size());
+    }
+
+    Output& spaces(std::size_t count) { return advance_to(blank(count) + count); }
+
+    /// `indent` spaces, `text`, then spaces up to column `width`, and at least one.
+    Output& label(std::size_t indent, std::string_view text, std::size_t width) {
+        const std::size_t size = std::max(indent + text.size() + 1, width);
+        char* const at = blank(size);
+        detail::put_text(at + indent, text);
+        return advance_to(at + size);
+    }
+
+    /// A `label` of the form `text[index]`.
+    Output& indexed_label(std::size_t indent, std::string_view text, u64 index, std::size_t width) {
+        const char* const start = room(indent + text.size() + 2 * blanks);  // So that it stays put.
+        spaces(indent) << text << '[' << index << "] ";
+        return spaces(width - std::min(width, static_cast<std::size_t>(room(0) - start)));
+    }
+
+    /// `"text":`, for text that needs no escaping.
+    Output& json_key(std::string_view text) {
+        char* const at = room(text.size() + 3);
+        at[0] = '"';
+        detail::put_text(at + 1, text);
+        at[text.size() + 1] = '"';
+        at[text.size() + 2] = ':';
+        return advance_to(at + text.size() + 3);
+    }
+
+    /// `number`, with spaces before it to fill `width` columns.
+    Output& right_aligned(u64 number, unsigned width) {
+        if (number >= detail::nine_digits) [[unlikely]] {
+            return spaces(width - std::min<std::size_t>(width, std::to_string(number).size()))
+                   << number;
+        }
+        const auto narrow = static_cast<u32>(number);
+        char* const at = blank(width) + (width - std::min(width, detail::count_digits(narrow)));
+        return advance_to(detail::put_short_decimal(at, narrow));
+    }
+
 private:
-    friend Writing;
-    friend class Pen;
+    static constexpr std::size_t blanks = 48;
+
+    Output& advance_to(char* end) { return cursor_ = end, *this; }
+
+    template <std::size_t N>
+    Output& fixed(const char* characters) {
+        char* const at = room(N);
+        std::memcpy(at, characters, N);
+        return advance_to(at + N);
+    }
+
+    /// The cursor, with at least `count` spaces after it.
+    char* blank(std::size_t count) {
+        char* const at = room(count + blanks);
+        std::memset(at, ' ', blanks);
+        if (count > blanks) [[unlikely]]
+            std::memset(at, ' ', count);
+        return at;
+    }
 
     char* room(std::size_t count) {
         if (count > static_cast<std::size_t>(end_ - cursor_)) [[unlikely]]
@@ -212,42 +204,5 @@ private:
     std::unique_ptr<char[]> buffer_;
     std::function<void(std::string_view)> drain_;
 };
-
-/// Writes to an `Output`, twice as fast: a store of a `char` may change anything, so the compiler
-/// reloads the `Output`'s cursor after each, while a local `Pen`'s stays in a register. That holds
-/// if every function that is given the pen is inlined. While it lives, use the `Output` only
-/// through `lend`.
-class Pen : public detail::Writing<Pen> {
-public:
-    explicit Pen(Output& out) : out_{out}, cursor_{out.cursor_}, end_{out.end_} {}
-    Pen(const Pen&) = delete;
-    ~Pen() { out_.cursor_ = cursor_; }
-
-    /// Calls `write(Output&)`.
-    void lend(auto write) {
-        out_.cursor_ = cursor_;
-        write(out_);
-        cursor_ = out_.cursor_;
-        end_ = out_.end_;
-    }
-
-private:
-    friend Writing;
-
-    char* room(std::size_t count) {
-        if (count > static_cast<std::size_t>(end_ - cursor_)) [[unlikely]] {
-            lend([count](Output& out) { out.make_room(count); });
-        }
-        return cursor_;
-    }
-
-    Output& out_;
-    char* cursor_;
-    char* end_;
-};
-
-/// An `Output` or a `Pen`.
-template <class T>
-concept Writer = std::derived_from<T, detail::Writing<Output>> || std::same_as<T, Pen>;
 
 }  // namespace ibwire

@@ -8,7 +8,7 @@
 namespace ibwire {
 
 /// Three or more digits and a unit: "512 ns", "47.0 us", "1.07 s". Cut, not rounded.
-void print_duration(Writer auto& out, u64 ns) {
+inline void print_duration(Output& out, u64 ns) {
     if (ns < 1000) return void(out << ns << " ns");
     const char prefix = ns < 1'000'000 ? 'u' : ns < 1'000'000'000 ? 'm' : '\0';
     const u64 hundredths = prefix == 'u' ? ns / 10 : prefix == 'm' ? ns / 10'000 : ns / 10'000'000;
@@ -25,12 +25,12 @@ void print_duration(Writer auto& out, u64 ns) {
 class TimePrinter {
 public:
     /// "19:52:09.074960"
-    void time_of_day(Writer auto& out, u64 time_ns) {
+    void time_of_day(Output& out, u64 time_ns) {
         out << second_of(time_ns).last<9>() << ZeroPadded{fraction_of(time_ns) / 1000, 6};
     }
 
     /// "2008-05-14T19:52:09.074960053Z"
-    void iso_8601(Writer auto& out, u64 time_ns) {
+    void iso_8601(Output& out, u64 time_ns) {
         const u32 fraction = fraction_of(time_ns);
         out << second_of(time_ns) << ZeroPadded{fraction / 10, 8} << fraction % 10 << 'Z';
     }

@@ -2,8 +2,9 @@
 #pragma once
 
 #include <ibwire/adapters/trace/detail/packed.hpp>
-#include <ibwire/adapters/trace/keys.hpp>
 #include <ibwire/client/request.hpp>
+#include <ibwire/fields/keys.hpp>
+#include <ibwire/fields/walk.hpp>
 #include <ibwire/print/diff.hpp>
 
 namespace ibwire::detail {
@@ -66,7 +67,7 @@ public:
         if (mad.modifier() != 0) out << " modifier=" << mad.modifier();
         if (const RecordInfo* const layout = meaning.layout_of(mad);
             layout != nullptr && mad.sa()) {
-            print(out, *layout, mad.payload(), Style::summary,
+            print(out, *RecordView::parse(*layout, mad.payload()), Style::summary,
                   {.mask = mad.sa()->get(&SaHeader::component_mask)});
         }
         if (!mad.sa()) out << " to " << meaning.destination();
@@ -86,7 +87,8 @@ public:
         if (ours.sa()) add(diff(*ours.sa(), *theirs.sa()));
         if (const RecordInfo* const layout = layout_of(ours);
             layout != nullptr && layout == layout_of(theirs)) {
-            add(diff(*layout, ours.payload(), theirs.payload()));
+            add(diff(*RecordView::parse(*layout, ours.payload()),
+                     *RecordView::parse(*layout, theirs.payload())));
         }
         if (found.empty()) add({{"data", "these bytes", "others"}});
         return found;

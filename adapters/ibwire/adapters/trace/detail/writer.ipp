@@ -2,10 +2,10 @@
 
 #include <ibwire/adapters/descriptor.hpp>
 #include <ibwire/adapters/trace/detail/port_text.hpp>
-#include <ibwire/adapters/trace/keys.hpp>
 #include <ibwire/adapters/trace/writer.hpp>
 #include <ibwire/capture/writer.hpp>
 #include <ibwire/client/request.hpp>
+#include <ibwire/fields/keys.hpp>
 
 #include <sys/stat.h>
 

@@ -7,6 +7,7 @@
 #include <ibwire/adapters/fake/detail/sa/services.hpp>
 #include <ibwire/adapters/fake/detail/sa/subscriptions.hpp>
 #include <ibwire/adapters/fake/detail/sa/topology_records.hpp>
+#include <ibwire/fields/walk.hpp>
 #include <ibwire/mad/rmpp_segments.hpp>
 
 #include <set>

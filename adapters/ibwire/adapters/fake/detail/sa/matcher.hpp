@@ -3,6 +3,7 @@
 
 #include <ibwire/adapters/fake/detail/sm/capacity.hpp>
 #include <ibwire/core/view.hpp>
+#include <ibwire/fields/walk.hpp>
 
 #include <vector>
 

@@ -1,11 +1,11 @@
-// Finding records by the names that people type. Every command takes the same ones.
+// Finding records by the names that people type.
 #pragma once
 
 #include <ibwire/registry.hpp>
 
 #include <vector>
 
-namespace ibwire::tool {
+namespace ibwire {
 
 /// Those of `among` that `typed` names, in their order: several classes have a Notice, and both
 /// fabrics a NodeRecord. It may be in any case, lack "Record", be an alias or a beginning that
@@ -16,4 +16,8 @@ Result<std::vector<Registry::Entry>> find_records(std::span<const Registry::Entr
 /// The first of `find_records`.
 Result<Registry::Entry> find_record(std::span<const Registry::Entry> among, std::string_view typed);
 
-}  // namespace ibwire::tool
+}  // namespace ibwire
+
+#ifndef IBWIRE_COMPILED
+#include <ibwire/fields/detail/record_names.ipp>
+#endif

@@ -2,37 +2,30 @@
 #pragma once
 
 #include <ibwire/core/record_info.hpp>
+#include <ibwire/print/style.hpp>
 #include <ibwire/print/time.hpp>
 
 #include <utility>
 
-namespace ibwire {
-
-enum class Style : u8 {
-    summary,  ///< ` name=value` for each key field, on the current line.
-    listing,  ///< A line for each field, with its meaning.
-    json,     ///< One object.
-};
-
-namespace detail {
+namespace ibwire::detail {
 
 /// Something that JSON holds as a string, and that needs no escaping.
 template <Style S>
-void print_string(Writer auto& out, auto content) {
+void print_string(Output& out, auto content) {
     if constexpr (S == Style::json) out << '"' << content << '"';
     else out << content;
 }
 
 /// A summary is split at spaces, so there a name that has one goes in quotes.
 template <Style S>
-void print_name(Writer auto& out, std::string_view name) {
+void print_name(Output& out, std::string_view name) {
     const bool quoted =
         S == Style::summary && std::find(name.begin(), name.end(), ' ') != name.end();
     if (quoted) print_string<Style::json>(out, name);
     else print_string<S>(out, name);
 }
 
-void print_flag_names(Writer auto& out, Names names, u64 bits) {
+inline void print_flag_names(Output& out, Names names, u64 bits) {
     bool any = false;
     for (const Name& flag : names) {
         if ((bits & flag.code) == 0) continue;
@@ -44,7 +37,7 @@ void print_flag_names(Writer auto& out, Names names, u64 bits) {
 }
 
 template <Style S>
-void print_number(Writer auto& out, const FieldInfo& field, u64 number) {
+void print_number(Output& out, const FieldInfo& field, u64 number) {
     const Kind kind = field.kind;
     if (kind == Kind::number || kind == Kind::timeout) {
         out << number;
@@ -65,5 +58,4 @@ void print_number(Writer auto& out, const FieldInfo& field, u64 number) {
         print_flag_names(out, field.names, number);
 }
 
-}  // namespace detail
-}  // namespace ibwire
+}  // namespace ibwire::detail

@@ -1,24 +1,12 @@
-// Names as people type them: in any case, with any separators, and sometimes wrong.
 #pragma once
 
-#include <ibwire/print/text.hpp>
+#include <ibwire/fields/spelling.hpp>
 
+#include <algorithm>
 #include <numeric>
 #include <utility>
-#include <vector>
 
 namespace ibwire {
-
-/// Lower-case letters, digits and dots, so that `PortGID`, `port-gid` and `port_gid` are one name.
-inline std::string folded(std::string_view name) {
-    std::string plain;
-    for (const char c : name) {
-        if (c >= 'A' && c <= 'Z') plain += static_cast<char>(c - 'A' + 'a');
-        else if ((c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') || c == '.') plain += c;
-    }
-    return plain;
-}
-
 namespace detail {
 
 /// The insertions, deletions and replacements that turn `a` into `b`.
@@ -37,20 +25,41 @@ inline std::size_t edit_distance(std::string_view a, std::string_view b) {
 
 }  // namespace detail
 
-/// "a, b, c"
-inline std::string comma_separated(std::span<const std::string> names) {
+IBWIRE_INLINE std::string detail::folded(std::string_view name) {
+    std::string plain;
+    for (const char c : name) {
+        if (c >= 'A' && c <= 'Z') plain += static_cast<char>(c - 'A' + 'a');
+        else if ((c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') || c == '.') plain += c;
+    }
+    return plain;
+}
+
+IBWIRE_INLINE bool same_name(std::string_view a, std::string_view b) {
+    return detail::folded(a) == detail::folded(b);
+}
+
+IBWIRE_INLINE std::vector<std::string_view> split(std::string_view text,
+                                                  std::string_view separators) {
+    std::vector<std::string_view> parts;
+    for (std::size_t start = 0; start <= text.size(); start += parts.back().size() + 1) {
+        parts.push_back(text.substr(start, text.find_first_of(separators, start) - start));
+    }
+    return parts;
+}
+
+IBWIRE_INLINE std::string comma_separated(std::span<const std::string> names) {
     std::string text;
     for (const std::string& name : names) text.append(text.empty() ? "" : ", ").append(name);
     return text;
 }
 
-/// The one of `names` that is most like `typed`, or null if none is close.
-inline const std::string* nearest_name(std::string_view typed, std::span<const std::string> names) {
-    const std::string word = folded(typed.substr(0, 100));
+IBWIRE_INLINE const std::string* nearest_name(std::string_view typed,
+                                              std::span<const std::string> names) {
+    const std::string word = detail::folded(typed.substr(0, 100));
     std::size_t least = std::max<std::size_t>(2, word.size() / 3) + 1;
     const std::string* best = nullptr;
     for (const std::string& name : names) {
-        const std::string plain = folded(name);
+        const std::string plain = detail::folded(name);
         std::size_t distance = detail::edit_distance(word, plain);
         if (word.size() > 2 && plain.find(word) != std::string::npos) {
             distance = std::min<std::size_t>(distance, 2);
@@ -66,11 +75,10 @@ inline const std::string* nearest_name(std::string_view typed, std::span<const s
     return best;
 }
 
-/// "did you mean x?" if one of `names` is close to `typed`, or else all of them.
-inline std::string suggestion(std::string_view typed, std::span<const std::string> names) {
+IBWIRE_INLINE std::string suggestion(std::string_view typed, std::span<const std::string> names) {
     const std::string* const near = nearest_name(typed, names);
-    return near != nullptr ? "did you mean " + *near + "?"
-                           : "choose from " + comma_separated(names);
+    return near != nullptr ? detail::join("did you mean ", *near, "?")
+                           : detail::join("choose from ", comma_separated(names));
 }
 
 }  // namespace ibwire

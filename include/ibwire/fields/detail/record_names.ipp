@@ -1,14 +1,17 @@
-#include "common/names.hpp"
+#pragma once
 
-#include <ibwire/print/spelling.hpp>
+#include <ibwire/fields/record_names.hpp>
+#include <ibwire/fields/spelling.hpp>
 
-namespace ibwire::tool {
-namespace {
+#include <algorithm>
 
-using Entries = std::vector<Registry::Entry>;
+namespace ibwire {
+namespace detail {
+
+using Attributes = std::vector<Registry::Entry>;
 
 /// The short names of saquery and smpquery that are not the beginning of just one long name.
-constexpr std::pair<std::string_view, std::string_view> aliases[] = {
+inline constexpr std::pair<std::string_view, std::string_view> record_aliases[] = {
     {"lft", "linearforwardingtable"},
     {"mft", "multicastforwardingtable"},
     {"sl2vl", "sltovlmappingtable"},
@@ -19,9 +22,9 @@ constexpr std::pair<std::string_view, std::string_view> aliases[] = {
     {"counters", "portcounters"},
 };
 
-Entries named(std::span<const Registry::Entry> among, const std::string& word) {
+inline Attributes records_named(std::span<const Registry::Entry> among, const std::string& word) {
     const std::string message = word.starts_with("cm") ? word.substr(2) : word;
-    Entries found;
+    Attributes found;
     for (const std::string& guess : {word, word + "record", message}) {
         std::ranges::copy_if(among, std::back_inserter(found), [&](const auto& entry) {
             return folded(entry.record->name) == guess;
@@ -32,7 +35,7 @@ Entries named(std::span<const Registry::Entry> among, const std::string& word) {
 }
 
 /// Each name once, with or without its "Record".
-std::vector<std::string> names_in(std::span<const Registry::Entry> among, bool in_full) {
+inline std::vector<std::string> record_names(std::span<const Registry::Entry> among, bool in_full) {
     constexpr std::string_view suffix = "Record";
     std::vector<std::string> names;
     for (const Registry::Entry& entry : among) {
@@ -43,20 +46,22 @@ std::vector<std::string> names_in(std::span<const Registry::Entry> among, bool i
     return names;
 }
 
-Error unknown(std::span<const Registry::Entry> among, std::string_view typed) {
+inline Error unknown_record(std::span<const Registry::Entry> among, std::string_view typed) {
     constexpr std::size_t most_to_list = 50;
     // A short name that is misspelt is far from every full one, and the reverse.
-    std::vector<std::string> names = names_in(among, false);
-    if (nearest_name(typed, names) == nullptr) names = names_in(among, true);
+    std::vector<std::string> names = record_names(among, false);
+    if (nearest_name(typed, names) == nullptr) names = record_names(among, true);
     const bool helps = names.size() <= most_to_list || nearest_name(typed, names) != nullptr;
     return Error::malformed("unknown record " + in_quotes(typed) + ": " +
                             (helps ? suggestion(typed, names) : "`ibwire layout` lists them"));
 }
 
-}  // namespace
+}  // namespace detail
 
-Result<Entries> find_records(std::span<const Registry::Entry> among, std::string_view typed) {
-    Entries candidates{among.begin(), among.end()};
+IBWIRE_INLINE Result<std::vector<Registry::Entry>>
+find_records(std::span<const Registry::Entry> among, std::string_view typed) {
+    using namespace detail;
+    Attributes candidates{among.begin(), among.end()};
     std::string word = folded(typed);
     if (word.starts_with("opa")) {
         word.erase(0, 3);
@@ -64,23 +69,23 @@ Result<Entries> find_records(std::span<const Registry::Entry> among, std::string
             return entry.attribute.dialect != Dialect::omni_path;
         });
     }
-    for (const auto& [alias, meaning] : aliases) {
+    for (const auto& [alias, meaning] : record_aliases) {
         if (word == alias) word = meaning;
     }
-    if (Entries found = named(candidates, word); !found.empty()) return found;
+    if (Attributes found = records_named(candidates, word); !found.empty()) return found;
 
-    std::vector<std::string> begun = names_in(candidates, false);
+    std::vector<std::string> begun = record_names(candidates, false);
     std::erase_if(begun, [&](const std::string& name) { return !folded(name).starts_with(word); });
-    if (word.empty() || begun.empty()) return unknown(among, typed);
-    if (begun.size() == 1) return named(candidates, folded(begun.front()));
+    if (word.empty() || begun.empty()) return unknown_record(among, typed);
+    if (begun.size() == 1) return records_named(candidates, folded(begun.front()));
     return Error::malformed(in_quotes(typed) + " could be " + comma_separated(begun));
 }
 
-Result<Registry::Entry> find_record(std::span<const Registry::Entry> among,
-                                    std::string_view typed) {
-    const Result<Entries> found = find_records(among, typed);
+IBWIRE_INLINE Result<Registry::Entry> find_record(std::span<const Registry::Entry> among,
+                                                  std::string_view typed) {
+    const auto found = find_records(among, typed);
     if (!found) return found.error();
     return found->front();
 }
 
-}  // namespace ibwire::tool
+}  // namespace ibwire

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <ibwire/opa/aggregate.hpp>
+#include <ibwire/registry.hpp>
+
+namespace ibwire {
+namespace detail {
+
+template <class... All>
+constexpr AttributeIndex index_of(RecordList<All...> /*list*/) {
+    return Indexed<All...>::index;
+}
+
+IBWIRE_INLINE constexpr AttributeIndex built_in_attributes =
+    index_of(IbRecords{} + opa::AllRecords{} + opa::SmaRecords{});
+
+}  // namespace detail
+
+IBWIRE_INLINE std::vector<Registry::Entry> Registry::entries() const {
+    std::vector<Entry> all;
+    for (const detail::AttributeIndex* list : std::span{lists_}.first(count_)) {
+        for (const Entry& entry : list->entries) {
+            const auto same = [&](Attribute other) {
+                const MgmtClass own = other.mgmt_class;
+                return other.version_in(own) == entry.attribute.version_in(own) &&
+                       other.oui == entry.attribute.oui;
+            };
+            if (find(entry.attribute, same) == &entry) all.push_back(entry);
+        }
+    }
+    return all;
+}
+
+}  // namespace ibwire

@@ -1,0 +1,68 @@
+// A message as one line of JSON.
+#pragma once
+
+#include <ibwire/print/detail/message_parts.hpp>
+
+namespace ibwire::detail {
+
+struct MessageJson : Printing {
+    void print(Output& out) const {
+        time.iso_8601(out << R"({"frame":)" << message().frame << R"(,"time":")",
+                      message().time_ns);
+        address(out << R"(","source":)", message().source);
+        address(out << R"(,"destination":)", message().destination);
+        if (seen.mad()) header(out);
+
+        out << R"(,"records":[)";
+        for (std::size_t i = 0; i < seen.records().size(); ++i) {
+            if (i > 0) out << ',';
+            record_fields<Style::json>(out << '{', i);
+            out << '}';
+        }
+        out << ']';
+        if (shows_data()) {
+            data_bytes(out << R"(,"data":")", 0, seen.data().size());
+            out << '"';
+        }
+        if (!seen.error().empty()) [[unlikely]]
+            error(out);
+        if (pairing.role == Pairing::Role::retry) {
+            out << R"(,"retry_of":)" << pairing.request.frame;
+        } else if (pairing.refers_back()) {
+            out << R"(,"request_frame":)" << pairing.request.frame << R"(,"latency_ns":)"
+                << pairing.latency_ns;
+        }
+        out << "}\n";
+    }
+
+private:
+    void error(Output& out) const { print_json_string(out << R"(,"error":)", seen.error()); }
+
+    static void address(Output& out, const Address& end) {
+        out << '{';
+        if (end.lid != Lid{}) out << R"("lid":)" << end.lid.value() << ',';
+        if (end.gid) out << R"("gid":")" << *end.gid << "\",";
+        out << R"("qp":)" << end.qp << R"(,"sl":)" << end.sl << R"(,"p_key":")"
+            << HexDigits{end.p_key.value(), 4} << "\"}";
+    }
+
+    void header(Output& out) const {
+        const Mad own = mad();
+        code(out << R"(,"class":")", own.mgmt_class());
+        code(out << R"(","method":")", own.method());
+        attribute(out << R"(","attribute":")");
+        out << R"(","header":{"base_version":)" << own.header().get(&MadHeader::base_version)
+            << R"(,"class_version":)" << own.header().get(&MadHeader::class_version)
+            << R"(,"status":)" << own.status().value();
+        if (!own.status().is_ok()) {
+            status_words(out << R"(,"status_text":")");
+            out << '"';
+        }
+        out << R"(,"tid":")" << HexDigits{own.tid(), 16} << R"(","attribute_id":")"
+            << HexDigits{own.attribute_id(), 4} << R"(","attribute_modifier":)" << own.modifier();
+        class_header_fields<Style::json>(out);
+        out << '}';
+    }
+};
+
+}  // namespace ibwire::detail

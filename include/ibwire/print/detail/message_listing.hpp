@@ -1,0 +1,66 @@
+// Every field of a message, a line each, to follow its summary.
+#pragma once
+
+#include <ibwire/print/detail/message_parts.hpp>
+
+namespace ibwire::detail {
+
+struct MessageListing : Printing {
+    void print(Output& out) const {
+        if (message().time_ns != 0) {
+            time.iso_8601(out.label(2, "time", listing_value_column), message().time_ns);
+            out << '\n';
+        }
+        address(out, "source", message().source);
+        address(out, "destination", message().destination);
+        if (seen.mad()) header(out);
+
+        for (std::size_t i = 0; i < seen.records().size(); ++i) {
+            out << "  " << seen.layout()->name;
+            if (mad().is_table()) out << ' ' << i + 1;
+            record_fields<Style::listing>(out << '\n', i);
+        }
+        if (shows_data()) data(out);
+        out << '\n';
+    }
+
+private:
+    static void address(Output& out, std::string_view name, const Address& end) {
+        if (end.lid == Lid{} && !end.gid) return;
+        out.label(2, name, listing_value_column);
+        if (end.lid != Lid{}) out << "LID " << end.lid.value() << ", ";
+        if (end.gid) out << "GID " << *end.gid << ", ";
+        out << "QP " << end.qp << ", SL " << end.sl << ", P_Key " << HexDigits{end.p_key.value(), 4}
+            << '\n';
+    }
+
+    void header(Output& out) const {
+        const Mad own = mad();
+        const auto line = [&](std::string_view name) -> Output& {
+            return out.label(4, name, listing_value_column);
+        };
+        out << "  header\n";
+        line("base_version") << own.header().get(&MadHeader::base_version) << '\n';
+        line("class_version") << own.header().get(&MadHeader::class_version) << '\n';
+        line("status") << HexDigits{own.status().value(), 4} << " (";
+        if (own.status().is_ok()) out << "success";
+        else status_words(out);
+        out << ")\n";
+        line("tid") << HexDigits{own.tid(), 16} << '\n';
+        line("attribute_id") << HexDigits{own.attribute_id(), 4} << '\n';
+        line("attribute_modifier") << own.modifier() << '\n';
+        class_header_fields<Style::listing>(out);
+    }
+
+    void data(Output& out) const {
+        constexpr std::size_t per_line = 32;
+        const std::size_t size = seen.data().size();
+        for (std::size_t at = 0; at < size; at += per_line) {
+            out.indexed_label(2, "data", at, listing_value_column);
+            data_bytes(out, at, std::min(at + per_line, size));
+            out << '\n';
+        }
+    }
+};
+
+}  // namespace ibwire::detail

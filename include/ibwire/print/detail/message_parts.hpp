@@ -1,0 +1,54 @@
+// What the three forms of a message share.
+#pragma once
+
+#include <ibwire/print/message.hpp>
+
+namespace ibwire::detail {
+
+/// One message, and how to print it.
+struct Printing {
+    const Dissection& seen;
+    const Pairing& pairing;
+    const MessageOptions& options;
+    TimePrinter& time;
+
+    const Message& message() const { return seen.message(); }
+    Mad mad() const { return *seen.mad(); }
+    std::size_t hidden_size() const { return options.show_keys ? 0 : seen.secret_size(); }
+    bool shows_data() const { return seen.data().size() > hidden_size(); }
+
+    /// Some of an unknown attribute's payload, with zeros for a key.
+    void data_bytes(Output& out, std::size_t from, std::size_t to) const {
+        for (; from < hidden_size(); ++from) out << "00";
+        out << seen.data().subspan(from, to - from);
+    }
+
+    template <NamedEnum E>
+    static void code(Output& out, E value) {
+        const std::string_view name = name_of(value);
+        if (name.empty()) out << HexDigits{static_cast<u8>(value), 2};
+        else out << name;
+    }
+
+    void attribute(Output& out) const {
+        if (seen.attribute_name().empty()) out << HexDigits{mad().attribute_id(), 4};
+        else out << seen.attribute_name();
+    }
+
+    void status_words(Output& out) const { out << status_text(mad().status(), mad().mgmt_class()); }
+
+    template <Style S>
+    void record_fields(Output& out, std::size_t index) const {
+        RecordPrinter<S>{out, options.show_keys}.fields(seen.record(index), seen.mask(), 4);
+    }
+
+    template <Style S>
+    void class_header_fields(Output& out) const {
+        if (const RecordInfo* const header = class_header(mad())) {
+            const RecordView record = *RecordView::over(*header, mad().bytes());
+            RecordPrinter<S>{out, options.show_keys}.fields(record, nullptr, 4, false);
+        }
+    }
+};
+
+}  // namespace ibwire::detail

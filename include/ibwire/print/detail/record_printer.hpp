@@ -1,0 +1,181 @@
+// The printer behind print/record.hpp. A listing and JSON nest as the record does.
+#pragma once
+
+#include <ibwire/fields/record_view.hpp>
+#include <ibwire/print/detail/number.hpp>
+#include <ibwire/print/text.hpp>
+
+#include <utility>
+
+namespace ibwire::detail {
+
+inline constexpr std::size_t listing_value_column = 40;
+
+/// A `mask` is null if all fields are wanted.
+template <Style S>
+class RecordPrinter {
+    static constexpr bool json = S == Style::json;
+    static constexpr bool listing = S == Style::listing;
+    static constexpr std::size_t entries_per_line = 16;
+
+public:
+    RecordPrinter(Output& out, bool show_keys) : out_{out}, show_keys_{show_keys} {}
+
+    /// The fields, without braces. In JSON, `first` says that no comma is needed before them.
+    [[gnu::flatten, gnu::noinline]] void fields(RecordView record, const u64* mask, unsigned indent,
+                                                bool first = true) const {
+        const RecordPrinter local = *this;  // So that no store of a character can change it.
+        for (const FieldInfo& field : shown_of(record.layout(), mask)) {
+            local.one_field(record, field, mask, indent, first);
+        }
+    }
+
+    /// The same, unrolled for a record that is known at compile time, so that its table folds away.
+    template <Record R>
+    [[gnu::flatten]] void fields(View<R> record) const {
+        const RecordPrinter local = *this;
+        bool first = true;
+        const auto unrolled = [&]<std::size_t... I>(std::index_sequence<I...>) {
+            (local.one_field(record, shown_of(info<R>, nullptr)[I], nullptr, 0, first), ...);
+        };
+        unrolled(std::make_index_sequence<shown_of(info<R>, nullptr).size()>{});
+    }
+
+    /// A field's value alone, on one line.
+    void value(RecordView record, const FieldInfo& field) const {
+        if (!field.is_shown(show_keys_)) out_ << (json ? "null" : std::string_view{"hidden"});
+        else if (field.is_array()) array(record, field);
+        else if (field.is_number()) print_number<S>(out_, field, record.number(field));
+        else entry(record, field, 0);
+    }
+
+private:
+    static constexpr std::span<const FieldInfo> shown_of(const RecordInfo& layout,
+                                                         const u64* mask) {
+        return S == Style::summary && mask == nullptr ? layout.key_fields : layout.fields;
+    }
+
+    void one_field(RecordView record, const FieldInfo& field, const u64* mask, unsigned indent,
+                   bool& first) const {
+        if (field.is_filler() || (mask != nullptr && !is_selected(field, *mask))) return;
+        const bool optional =
+            S == Style::summary && mask == nullptr && field.summary == Summary::if_nonzero;
+        if (field.is_number() && !field.is_array() && !field.secret) [[likely]] {
+            const u64 number = record.number(field);
+            if (optional && number == 0) return;
+            if (json && !std::exchange(first, false)) out_ << ',';
+            name(field, indent);
+            print_number<S>(out_, field, number);
+            if constexpr (listing) out_ << '\n';
+        } else if ((listing || field.is_shown(show_keys_)) &&
+                   !(optional && record.is_zero(field))) {
+            if (json && !std::exchange(first, false)) out_ << ',';
+            other_field(*this, record, field, mask, indent);
+        }
+    }
+
+    static bool is_selected(const FieldInfo& field, u64 mask) {
+        return (field.mask() & mask) != 0 || field.is_trailing();
+    }
+
+    void name(const FieldInfo& field, unsigned indent) const {
+        if constexpr (listing) out_.label(indent, field.name, listing_value_column);
+        else if constexpr (json) out_.json_key(field.name);
+        else out_ << ' ' << field.name << '=';
+    }
+
+    [[gnu::noinline]] static void other_field(RecordPrinter self, RecordView record,
+                                              const FieldInfo& field, const u64* mask,
+                                              unsigned indent) {
+        const bool shown = field.is_shown(self.show_keys_);
+        if (const auto inner = shown && !field.is_array() ? record.inner(field) : std::nullopt) {
+            const bool masked = mask != nullptr && field.kind == Kind::record;
+            const u64 inner_mask = masked ? *mask >> field.mask_bit : 0;
+            if constexpr (listing) self.out_.spaces(indent) << field.name << '\n';
+            if constexpr (json) self.name(field, indent);
+            return self.nested(*inner, masked ? &inner_mask : nullptr, indent + 2);
+        }
+        if (S == Style::summary && field.kind == Kind::overlay) return;
+        if (listing && field.is_array() && shown) return self.array_lines(record, field, indent);
+        self.name(field, indent);
+        self.value(record, field);
+        if constexpr (listing) self.out_ << '\n';
+    }
+
+    void nested(RecordView record, const u64* mask, unsigned indent) const {
+        if constexpr (json) out_ << '{';
+        fields(record, mask, indent);
+        if constexpr (json) out_ << '}';
+    }
+
+    void array(RecordView record, const FieldInfo& field) const {
+        std::size_t count = record.entries(field);
+        // A summary leaves out the unused end of a table.
+        while (S == Style::summary && count > 1 && field.is_number() && field.width != 0 &&
+               field.read(record.bytes(), count - 1) == 0) {
+            --count;
+        }
+        if constexpr (json) out_ << '[';
+        entries(record, field, 0, count);
+        if constexpr (json) out_ << ']';
+    }
+
+    /// Lines that start `name[16]`, with the index of their first entry.
+    void array_lines(RecordView record, const FieldInfo& field, unsigned indent) const {
+        const std::size_t count = record.entries(field);
+        const std::size_t per_line =
+            field.is_number() ? std::min<std::size_t>(entries_per_line, 256 / field.entry_width)
+                              : 1;
+        for (std::size_t at = 0; at < count; at += per_line) {
+            if (count <= per_line) out_.label(indent, field.name, listing_value_column);
+            else out_.indexed_label(indent, field.name, at, listing_value_column);
+            entries(record, field, at, std::min(count, at + per_line));
+            out_ << '\n';
+        }
+    }
+
+    void entries(RecordView record, const FieldInfo& array, std::size_t from,
+                 std::size_t to) const {
+        Output& out = out_;
+        const FieldInfo field = array;
+        for (std::size_t index = from; index < to; ++index) {
+            if (index > from) out << (listing ? ' ' : ',');
+            if (field.is_number()) print_number<S>(out, field, field.read(record.bytes(), index));
+            else entry(record, array, index);
+        }
+    }
+
+    void entry(RecordView record, const FieldInfo& field, std::size_t index) const {
+        if (const auto inner = record.inner(field, index)) return inline_record(*inner);
+        const ByteSpan own = field.slice(record.bytes(), index);
+        switch (field.kind) {
+        case Kind::gid: return print_string<S>(out_, Gid::load(own.data()));
+        case Kind::text:
+            return (json ? print_json_string : print_quoted)(out_, TextView<std::byte>{own});
+        case Kind::overlay:
+            // An object even when its layout is unknown, so that the key keeps its type.
+            if constexpr (json) return void(out_ << R"({"data":")" << own << "\"}");
+            [[fallthrough]];
+        default: return print_string<S>(out_, own);
+        }
+    }
+
+    void inline_record(RecordView record) const {
+        if constexpr (json) {
+            nested(record, nullptr, 0);
+        } else {
+            char before = '{';
+            for (const FieldInfo& field : record.layout().fields) {
+                if (field.is_filler()) continue;
+                out_ << std::exchange(before, ' ') << field.name << '=';
+                value(record, field);
+            }
+            out_ << '}';
+        }
+    }
+
+    Output& out_;
+    bool show_keys_;
+};
+
+}  // namespace ibwire::detail
