@@ -1,1 +1,3 @@
 // The compiled form of the client headers.
+#include <ibwire/client/detail/client.ipp>
+#include <ibwire/client/detail/faulty.ipp>

@@ -60,8 +60,10 @@ TEST_CASE_FIXTURE(Fixture, "a request goes to the SA of the port, under a fresh 
 }
 
 TEST_CASE("TIDs skip zero when they wrap") {
-    Scripted wire;
-    wire.sleep(std::chrono::microseconds{0xFFFF'FFFE});
+    struct Counting : Scripted {
+        u32 last_tid = 0xFFFF'FFFE;
+        u32 next_tid() { return ++last_tid; }
+    } wire;
     Client client{wire};
     CHECK(client.call_all(std::vector(2, a_path())).back());
     CHECK(wire.sent[0].mad().tid() == 0xFFFF'FFFF);

@@ -3,6 +3,7 @@
 
 #include <ibwire/client.hpp>
 
+#include <functional>
 #include <map>
 
 #include "support/bytes.hpp"

@@ -35,7 +35,8 @@ TEST_CASE("the totals of a trace equal the faults that were injected") {
             else client.submit(sa::path(Lid{1}, kind == 1 ? Lid{999} : Lid{5}), count);
         }
         client.drain();
-        CHECK(client.process(std::chrono::seconds{1}));
+        const Duration end = faulty.now() + faults.longest_delay;
+        while (faulty.now() <= end) REQUIRE(client.process(std::chrono::seconds{1}));
     }
     Statistics statistics;
     CHECK(read_capture(path, [&](const Message& message) { statistics.add(Dissection{message}); }));

@@ -167,7 +167,8 @@ private:
         const auto mad = Mad::over(reply);
         if (!mad) return "silence";
         return to_string(mad->method()) + " " + to_hex(mad->attribute_id()) + " to " +
-               std::to_string(own_half(mad->tid())) + ", status " + to_string(mad->status()) +
+               std::to_string(static_cast<u32>(mad->tid())) + ", status " +
+               to_string(mad->status()) +
                (mad->is_table() ? ", bytes " + std::to_string(reply.size()) : "") + ", offset " +
                std::to_string(mad->sa()->get(&SaHeader::attribute_offset)) +
                (mad->rmpp() ? ", RMPP" : "") + ", key " + to_hex(mad->sa()->get(&SaHeader::sm_key));

@@ -1,7 +1,7 @@
 """Runs shell commands on Debian's real kernel, in an emulated machine with no network card.
 
 Inside, a veth pair joins two Soft-RoCE devices, lab0 and lab1. They are Ethernet ports: they have
-QP1 only, and every send needs a GRH. lab0 also has fe80::2, the well-known GID of an SA.
+QP1 only, and every send needs a GRH. lab0 also has fe80::200:0:0:2, the well-known GID of an SA.
 """
 
 import contextlib
@@ -28,7 +28,7 @@ for module in /modules/*; do insmod $module; done
 echo 0 > /proc/sys/net/ipv6/conf/default/accept_dad
 /programs/ip link add name wire0 type veth peer name wire1
 for end in 0 1; do /programs/ip link set wire$end up; done
-/programs/ip address add fe80::2/64 dev wire0 preferred_lft 0
+/programs/ip address add fe80::200:0:0:2/64 dev wire0 preferred_lft 0
 for end in 0 1; do /programs/rdma link add lab$end type rxe netdev wire$end; done
 until /programs/ip -6 address show wire1 | grep -q fe80; do sleep 0.1; done
 stty -F /dev/ttyS1 raw

@@ -4,9 +4,11 @@
 #include <ibwire/mad/buffer.hpp>
 
 #include <doctest/doctest.h>
+#include <infiniband/umad.h>
 #include <poll.h>
 #include <sys/socket.h>
 
+#include <algorithm>
 #include <deque>
 #include <map>
 

@@ -5,6 +5,8 @@
 
 #include <ibwire/client/client.hpp>
 
+#include <functional>
+
 namespace ibwire::tool {
 
 /// Opening sends nothing and creates no trace. A failure to open is kept for `run`, so that a

@@ -95,7 +95,7 @@ void Server::obey(Agent agent, const ib_user_mad_t& header, ByteSpan mad) {
                     header.addr,
                     std::chrono::milliseconds{header.timeout_ms},
                     stand_in_.resends ? header.retries : 0,
-                    {detail::from_umad_address(header.addr, p_keys_), {mad.begin(), mad.end()}}};
+                    {from_umad_address(header.addr, p_keys_), {mad.begin(), mad.end()}}};
     if (!is_response(method)) {
         const u32 agent_number = agent.connection * UMAD_CA_MAX_AGENTS + agent.id;
         const u32 own = static_cast<u32>(common->get(&MadHeader::tid));
@@ -144,8 +144,8 @@ void Server::route(const Received& message) {
     if (!header) return;
     const MgmtClass mgmt_class = header->get(&MadHeader::mgmt_class);
     const Method method = header->get(&MadHeader::method);
-    const ib_mad_addr_t from = detail::to_umad_address(
-        message.from, detail::p_key_index(message.from.p_key, p_keys_).value_or(0));
+    const ib_mad_addr_t from =
+        to_umad_address(message.from, p_key_index(message.from.p_key, p_keys_).value_or(0));
 
     if (!message.timed_out && !is_response(method)) {
         const auto [first, end] = claims_.equal_range(Topic::of(message.mad));

@@ -6,6 +6,7 @@
 #include <ibwire/client/calls/smp.hpp>
 #include <ibwire/client/client.hpp>
 #include <ibwire/ib/port.hpp>
+#include <ibwire/opa/lid.hpp>
 
 namespace ibwire::tool {
 namespace {

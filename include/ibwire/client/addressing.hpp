@@ -19,6 +19,18 @@ inline Address sa_address(const Port& port) {
 
 namespace detail {
 
+/// Whether opa-fm drops this SA request, without a word, unless it comes with P_Key 0xFFFF
+/// (`sa_filter_validate_mad`).
+inline bool needs_management_node(Mad request) {
+    // ClassPortInfo, Notice, InformInfo, and the Node, Service, Path, MCMember, MultiPath, VFInfo
+    // and InformInfo records.
+    for (const int open_to_all : {0x01, 0x02, 0x03, 0x11, 0x31, 0x35, 0x38, 0x3A, 0x89, 0xF3}) {
+        if (request.attribute_id() == open_to_all) return false;
+    }
+    constexpr u16 port_info_record = 0x12;
+    return request.attribute_id() != port_info_record || request.dialect() != Dialect::infiniband;
+}
+
 template <class Info>
 std::optional<Address> redirection(ByteSpan payload, const Address& before) {
     const auto info = view<Info>(payload);

@@ -3,10 +3,6 @@
 
 #include <ibwire/client/any_transport.hpp>
 
-#include <algorithm>
-#include <map>
-#include <random>
-
 namespace ibwire {
 
 /// Each number is the chance, from 0 to 1, that one message suffers that fault.
@@ -20,6 +16,7 @@ struct Faults {
     Duration longest_delay = std::chrono::milliseconds{50};
 };
 
+/// How many messages have suffered each fault.
 struct FaultCounts {
     u64 dropped_sent = 0;
     u64 dropped_received = 0;
@@ -28,94 +25,53 @@ struct FaultCounts {
     u64 reordered = 0;
 };
 
-/// One seed gives the same faults on every platform, given the same messages in the same order.
+namespace detail {
+class Disturbance;
+}
+
+/// A `Transport` that injects faults into another. One seed gives the same faults on every
+/// platform, given the same messages in the same order.
 class FaultyTransport {
 public:
-    FaultyTransport(AnyTransport inner, const Faults& faults)
-        : inner_{std::move(inner)}, faults_{faults}, random_{faults.seed} {}
+    /// Borrows a transport that is an lvalue, and owns one that is an rvalue.
+    FaultyTransport(AnyTransport inner IBWIRE_LIFETIMEBOUND, const Faults& faults);
 
-    const FaultCounts& injected() const { return counts_; }
+    FaultyTransport(FaultyTransport&& other) noexcept;
+    FaultyTransport& operator=(FaultyTransport&& other) noexcept;
+    ~FaultyTransport();
 
-    Result<> send(const Address& to, ByteSpan mad, Duration timeout) {
-        if (strikes(faults_.drop_sent, counts_.dropped_sent)) return success();
-        return inner_.send(to, mad, timeout);
-    }
+    /// The faults so far.
+    const FaultCounts& injected() const;
 
-    Result<std::optional<Received>> receive(Duration timeout) {
-        const Duration start = now();
-        for (bool asked = false;; asked = true) {
-            const Duration waited = now() - start;
-            const Duration next = held_.empty() ? Duration::max() : held_.begin()->first - start;
-            if (next <= waited) return release();
-            if (asked && waited >= timeout) return std::nullopt;
+    /// Passes a message on, or loses it.
+    Result<> send(const Address& to, ByteSpan mad, Duration timeout);
 
-            auto received = inner_.receive(std::max(std::min(next, timeout) - waited, Duration{}));
-            if (!received || (*received && (*received)->timed_out)) return received;
-            if (*received) disturb(**received);
-        }
-    }
+    /// The next message that is neither lost nor still held back.
+    Result<std::optional<Received>> receive(Duration timeout);
 
+    /// Wakes a poll loop for what is held back, which makes no descriptor readable.
+    Duration sleep_limit();
+
+    /// The inner transport's.
     Result<Port> port() { return inner_.port(); }
+    /// The inner transport's.
     Duration now() { return inner_.now(); }
+    /// The inner transport's.
+    int descriptor() { return inner_.descriptor(); }
+    /// The inner transport's.
+    u32 next_tid() { return inner_.next_tid(); }
+    /// The inner transport's.
     Result<> listen(MgmtClass mgmt_class, Method method) {
         return inner_.listen(mgmt_class, method);
     }
 
 private:
-    struct Held {
-        Address from;
-        std::vector<std::byte> mad;
-    };
-    using Queue = std::multimap<Duration, Held>;
-
-    /// The standard's distributions differ between libraries; its engines do not.
-    double uniform() { return static_cast<double>(random_() >> 11) * 0x1p-53; }
-
-    bool strikes(double chance, u64& count) {
-        const bool struck = uniform() < chance;
-        count += struck ? 1 : 0;
-        return struck;
-    }
-
-    Duration some_delay() {
-        return std::chrono::duration_cast<Duration>(faults_.longest_delay * uniform());
-    }
-
-    void disturb(const Received& message) {
-        if (strikes(faults_.drop_received, counts_.dropped_received)) return;
-        const Duration arrival = now();
-        const auto hold = [&](Duration delay) {
-            const Held copy{message.from, {message.mad.begin(), message.mad.end()}};
-            return held_.emplace(arrival + delay, copy);
-        };
-        if (strikes(faults_.repeat, counts_.repeated)) hold(some_delay());
-        if (strikes(faults_.delay, counts_.delayed)) {
-            hold(some_delay());
-        } else if (overtaken_) {
-            hold({});
-            Queue::node_type earlier = held_.extract(*std::exchange(overtaken_, std::nullopt));
-            earlier.key() = arrival;
-            held_.insert(std::move(earlier));
-        } else if (strikes(faults_.reorder, counts_.reordered)) {
-            overtaken_ = hold(faults_.longest_delay);
-        } else {
-            hold({});
-        }
-    }
-
-    Received release() {
-        if (overtaken_ == held_.begin()) overtaken_.reset();
-        current_ = std::move(held_.extract(held_.begin()).mapped());
-        return {current_.from, current_.mad};
-    }
-
     AnyTransport inner_;
-    Faults faults_;
-    FaultCounts counts_;
-    std::mt19937_64 random_;
-    Queue held_;                                // By the time of release.
-    std::optional<Queue::iterator> overtaken_;  // Waits for the next message to pass it.
-    Held current_;
+    std::unique_ptr<detail::Disturbance> disturbance_;
 };
 
 }  // namespace ibwire
+
+#ifndef IBWIRE_COMPILED
+#include <ibwire/client/detail/faulty.ipp>
+#endif

@@ -1,31 +1,43 @@
 // A request and its reply as bytes, and the patience that the client has with them.
 #pragma once
 
+#include <ibwire/client/detail/callback.hpp>
 #include <ibwire/client/transport.hpp>
 #include <ibwire/mad/mad.hpp>
 
-#include <functional>
+#include <memory>
 
 namespace ibwire {
 
-/// The client copies `mad`, and fills in its TID.
+/// A request of raw bytes. The client copies `mad`, and fills in its TID.
 struct Request {
     ByteSpan mad;
     std::optional<Address> to = std::nullopt;  ///< Nothing means the SA, wherever it is by then.
     bool repeatable = true;  ///< False if doing it twice does harm. It is then never resent.
     bool has_key = false;    ///< Keeps the SM_Key or M_Key in `mad`, even if the client has one.
+    std::string_view refusal{};  ///< If not empty, nothing is sent, and this is the error.
+    std::shared_ptr<const void>
+        owner{};  ///< Keeps `mad` alive, in the request of a temporary call.
 };
 
-/// `mad` lasts until the client is next driven. Its status may be an error.
+/// The answer to a request, whose status may be an error. Its bytes last until the callback that
+/// is given it returns. Those from `Client::call` last until the client is next driven.
 struct Reply {
     Mad mad;
     Address from;
     bool resent = false;  ///< An earlier attempt went unanswered, and may have taken effect.
+    ByteSpan request{};   ///< As it was sent.
 };
 
-/// Called exactly once for a request. It may use the client, and must not throw.
-using Completion = std::function<void(const Result<Reply>&)>;
+/// Anything that can be called with a `const Result<Reply>&`, even if it can only be moved. It is
+/// called exactly once for a request. It may use the client, and must not throw.
+using Completion = detail::Callback<const Result<Reply>&>;
 
+/// Anything that can be called with a Report, whose record is an SaNotice, and its sender. The
+/// Report's bytes last until it returns.
+using ReportHandler = detail::Callback<Mad, const Address&>;
+
+/// How patient a client is, how much it has on its way at once, and its keys.
 struct ClientOptions {
     Duration timeout = std::chrono::seconds{1};  ///< Of one attempt.
     /// Of one attempt at a table, which must arrive whole, or at what is not repeatable.
@@ -41,28 +53,17 @@ struct ClientOptions {
 
     u64 sm_key = 0;
     u64 m_key = 0;
+
+    std::size_t smp_window = 4;  ///< Of `window`, the SMPs, which have no flow control.
+    /// A request gives up its place in the window after this long, or after four times what nodes
+    /// have lately taken to answer, if that is longer. Its reply is still awaited.
+    Duration overdue = std::chrono::milliseconds{20};
 };
 
-/// The half of a TID that is the sender's own. Linux overwrites the other.
-constexpr u32 own_half(u64 tid) { return static_cast<u32>(tid); }
-
-/// The ports by which a directed-route SMP leaves each node. Empty for any other MAD.
-inline ByteSpan hops_of(Mad mad) {
-    const auto route = mad.route();
-    if (!route) return {};
-    const ByteSpan path = route->get(&DirectedRouteHeader::initial_path).bytes().subspan(1);
-    const std::size_t count = route->get(&DirectedRouteHeader::hop_count);
-    return count < path.size() ? path.first(count) : path;
-}
-
-/// "LID 5" or "route 0,1,3".
-inline std::string destination_text(const Address& to, Mad mad) {
-    if (!mad.route()) return "LID " + to_string(to.lid);
-    std::string text = "route 0";
-    for (const std::byte port : hops_of(mad)) {
-        text.append(",").append(std::to_string(static_cast<unsigned>(port)));
-    }
-    return text;
-}
+/// Names a submitted request, for the `cancel` of the client that gave it. The default names none.
+struct Ticket {
+    std::size_t slot = 0;
+    u64 serial = 0;
+};
 
 }  // namespace ibwire

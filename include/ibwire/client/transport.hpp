@@ -10,6 +10,7 @@
 
 namespace ibwire {
 
+/// A span of time, or a time on a transport's clock.
 using Duration = std::chrono::nanoseconds;
 
 /// The local end of a transport, as it is now.
@@ -41,7 +42,8 @@ struct Received {
 /// Carries whole messages, however long. Retries, matching and pipelining are the client's.
 ///
 /// - `send`: `timeout` is how long a reply is awaited, and zero if none is. The upper half of a
-///   request's TID may be overwritten, as Linux does.
+///   request's TID may be overwritten, and a TID that still awaits its reply may be refused with
+///   `std::errc::invalid_argument`, as Linux does.
 /// - `receive`: waits at most `timeout`, and gives nothing if nothing came.
 /// - `port`: read afresh, so that it shows a new subnet manager.
 /// - `now`: a steady clock, which may be virtual and advance only inside `receive`.
@@ -63,6 +65,21 @@ concept Listening = Transport<T> && requires(T& transport, MgmtClass mgmt_class,
 template <class T>
 concept Pollable = Transport<T> && requires(T& transport) {
     { transport.descriptor() } -> std::same_as<int>;
+};
+
+/// A transport that counts TIDs for all its clients, so that no two of them use the same one.
+/// `next_tid` gives another number each time. Zero leaves the choice to the client.
+template <class T>
+concept Numbering = Transport<T> && requires(T& transport) {
+    { transport.next_tid() } -> std::same_as<u32>;
+};
+
+/// A transport that limits how long a poll loop may sleep, because it can have a message that no
+/// descriptor announces. A `sleep_limit` of zero promises that the next `receive` takes no real
+/// time, whatever its timeout. So a transport on a virtual clock always gives zero.
+template <class T>
+concept Waking = Transport<T> && requires(T& transport) {
+    { transport.sleep_limit() } -> std::convertible_to<Duration>;
 };
 
 }  // namespace ibwire

@@ -102,7 +102,7 @@ private:
         const std::scoped_lock lock{mutex_};
         const u64 now = TraceWriter::wall_clock();
         if (now - described_at_ > refresh_ns) refresh(now);
-        const Address remote = detail::from_umad_address(*umad_get_mad_addr(umad), port_.p_keys);
+        const Address remote = from_umad_address(*umad_get_mad_addr(umad), port_.p_keys);
         const ByteSpan mad{static_cast<std::byte*>(umad_get_mad(umad)),
                            static_cast<std::size_t>(length)};
         check(write(remote, mad, now));
@@ -110,7 +110,7 @@ private:
 
     void refresh(u64 now) {
         described_at_ = now;
-        if (Result<LocalPort> fresh = detail::read_again(port_)) port_ = *std::move(fresh);
+        if (Result<LocalPort> fresh = read_again(port_)) port_ = *std::move(fresh);
         check(trace_.describe(port_));
     }
 
@@ -129,18 +129,6 @@ private:
 
 using Recorded = Ports<RecordedPort>;
 
-/// The port that libibumad means by these, which may be null and zero.
-Result<LocalPort> resolve(const char* device, int number) {
-    umad_port_t raw{};
-    if (const int failed = umad_get_port(device, number, &raw); failed < 0) {
-        return os_error("cannot read its port", -failed);
-    }
-    LocalPort port =
-        detail::to_local_port(raw.ca_name, detail::read_device(raw.ca_name).node_guid, raw);
-    umad_release_port(&raw);
-    return port;
-}
-
 /// Only then is the signal mask worth its three system calls for each MAD.
 bool writes_may_signal(const char* path) {
     rlimit file_size{};
@@ -154,7 +142,7 @@ int start_recording(int id, const char* device, int number) {
     const char* const path = std::getenv(trace_variable);
     if (id < 0 || path == nullptr) return id;
     const Unnoticed unnoticed{true};
-    Result<LocalPort> port = resolve(device, number);
+    Result<LocalPort> port = read_port(device, number);
     Result<TraceWriter> trace =
         port ? TraceWriter::append(path, {.show_keys = std::getenv(show_keys_variable) != nullptr},
                                    spooled_write)

@@ -5,20 +5,20 @@
 
 #include <infiniband/umad.h>
 
-#include <algorithm>
+namespace ibwire {
 
-namespace ibwire::detail {
-
-/// The key itself, or else its partition's other membership.
+/// Where `wanted` is in a port's table, or else its partition's other membership.
 inline std::optional<u16> p_key_index(PKey wanted, std::span<const PKey> table) {
     for (const PKey key : {wanted, wanted.as_full(), wanted.as_limited()}) {
-        const auto found = std::ranges::find(table, key);
-        if (found != table.end() && key.is_valid()) return static_cast<u16>(found - table.begin());
+        for (std::size_t index = 0; index < table.size(); ++index) {
+            if (table[index] == key && key.is_valid()) return static_cast<u16>(index);
+        }
     }
     // Before a subnet manager has filled the table, entry 0 stands for the default partition.
     return wanted.as_full() == PKey::default_full ? std::optional<u16>{0} : std::nullopt;
 }
 
+/// What `umad_send` needs to reach `address`. `key_index` is from `p_key_index`.
 inline ib_mad_addr_t to_umad_address(const Address& address, u16 key_index) {
     constexpr u32 general_services_q_key = 0x8001'0000;
     ib_mad_addr_t raw{};
@@ -36,6 +36,7 @@ inline ib_mad_addr_t to_umad_address(const Address& address, u16 key_index) {
     return raw;
 }
 
+/// The address in a umad header, on a port whose P_Keys are `table`.
 inline Address from_umad_address(const ib_mad_addr_t& raw, std::span<const PKey> table) {
     Address address{Lid{be16toh(raw.lid)}, be32toh(raw.qpn), raw.sl};
     if (raw.pkey_index < table.size() && table[raw.pkey_index].is_valid()) {
@@ -45,4 +46,4 @@ inline Address from_umad_address(const ib_mad_addr_t& raw, std::span<const PKey>
     return address;
 }
 
-}  // namespace ibwire::detail
+}  // namespace ibwire

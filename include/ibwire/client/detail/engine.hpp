@@ -1,253 +1,225 @@
-// The life of a request: TIDs, deadlines, retries, back-off, redirection and failover.
+// The client's loop: it takes requests in, waits for what is next, and ends each exactly once.
 #pragma once
 
-#include <ibwire/client/addressing.hpp>
-#include <ibwire/client/any_transport.hpp>
-#include <ibwire/client/detail/schedule.hpp>
+#include <ibwire/client/detail/exchange.hpp>
+#include <ibwire/client/detail/outcomes.hpp>
 
-#include <algorithm>
+#include <map>
 
 namespace ibwire::detail {
 
 class Engine {
-    using Handle = Schedule::Handle;
-
 public:
+    /// Is given others' requests. It must not drive the engine, but may `defer`.
+    Callback<const Received&> on_request;
+    bool skips_sleep = false;   ///< `time_left` told a poll loop not to sleep.
+    OwnedMessage last_request;  ///< Of the latest blocking raw call,
+    OwnedMessage last_reply;    ///< as is this.
+
     Engine(AnyTransport transport, const ClientOptions& options)
-        : transport_{std::move(transport)}, options_{options},
-          schedule_{options.window, options.node_window},
-          // From the clock, so that a late reply to an earlier client matches nothing.
-          last_tid_{static_cast<u32>(transport_.now() / std::chrono::microseconds{1})} {}
+        : transport_{std::move(transport)}, options_{options}, schedule_{options},
+          exchange_{transport_, options_, schedule_,
+                    [this](Transaction& request, const Result<Reply>& result) {
+                        finish(request, result);
+                    }} {}
 
     AnyTransport& transport() { return transport_; }
     const ClientOptions& options() const { return options_; }
-    std::size_t pending() const { return schedule_.size(); }
+    Outcomes& outcomes() { return outcomes_; }
+    std::size_t pending() const { return unanswered_ + outcomes_.ready(); }
+    bool is_full() const { return schedule_.is_full(); }
 
-    void submit(const Request& request, Completion done) {
-        const std::optional<Mad> mad = Mad::over(request.mad);
-        Transaction& added = schedule_.add(mad ? lane_of(request, *mad) : Schedule::sa_lane);
-        added.bytes.assign(request.mad.begin(), request.mad.end());
-        added.to = request.to.value_or(Address{});
-        added.follows_sm = !request.to;
-        added.repeatable = request.repeatable;
-        added.done = std::move(done);
-        if (!mad) {
-            added.failure = Mad::parse(request.mad).error();
-            added.bytes.resize(MadHeader::wire_size);
-        } else if (!request.has_key) {
-            add_key(added, mad->mgmt_class());
-        }
-        fill_window();
+    Ticket submit(const Request& given, Completion&& done, Duration within, bool at_once) {
+        Transaction& request = pool_.add_to(passing_);
+        const Ticket ticket{request.slot, request.serial};
+        request.request.assign(given.to.value_or(Address{}), given.mad);
+        request.follows_sm = !given.to;
+        request.repeatable = given.repeatable;
+        request.at_once = at_once;
+        request.done = std::move(done);
+        ++unanswered_;
+
+        const std::optional<Mad> mad = Mad::over(given.mad);
+        if (!mad || !given.refusal.empty()) return tell(request, refusal_of(given)), ticket;
+        if (within != Duration::max()) set_deadline(request, within);
+        request.is_smp = is_smp(mad->mgmt_class());
+        const u64 lane = lane_of(given, *mad);
+        if (!given.has_key) add_key(request, *mad);
+        const bool to_sa = !given.to || mad->sa();
+        schedule_.add(passing_, request, lane, to_sa ? options_.window : options_.node_window);
+        exchange_.fill_window();
+        return ticket;
     }
 
-    /// Until the next request is due; nothing if none is pending.
-    std::optional<Duration> time_left() {
-        const auto next = schedule_.earliest();
-        if (!next) return std::nullopt;
+    /// Has `done` called with a copy of `message`, when callbacks next run.
+    void defer(const Received& message, Completion done) {
+        Transaction& kept = pool_.add_to(outcomes_.line_for(0));
+        kept.request.bytes.clear();
+        kept.reply.assign(message.from, message.mad);
+        kept.done = std::move(done);
+    }
+
+    bool cancel(Ticket ticket) {
+        Transaction* const request = pool_.find(ticket);
+        if (request == nullptr || !cancel(*request)) return false;
+        exchange_.fill_window();
+        return true;
+    }
+
+    std::size_t cancel_all() {
+        std::size_t count = 0;
+        for (std::size_t slot = 0; slot < pool_.size(); ++slot)
+            count += cancel(pool_[slot]) ? 1U : 0U;
+        return count;
+    }
+
+    /// Until something is due. The longest of durations if nothing ever is.
+    Duration time_left() {
+        Duration due = schedule_.next_overdue();
+        if (const Transaction* next = schedule_.earliest()) due = std::min(due, next->due);
+        if (!deadlines_.empty()) due = std::min(due, deadlines_.begin()->first.first);
+        if (due == Duration::max()) return due;
         const Duration now = transport_.now();
-        return (*next)->progress.due > now ? (*next)->progress.due - now : Duration::zero();
+        return due > now ? due - now : Duration::zero();
     }
 
-    /// Waits at most `wait` for one message or deadline, and acts on it. Others' requests go to
-    /// `unsolicited`. Returns whether anything happened.
-    Result<bool> step(Duration wait, auto&& unsolicited) {
-        fill_window();  // A completion may be waiting here, for a request that it made room for.
-        const Duration left = time_left().value_or(Duration::max());
+    /// Waits at most `wait` for one message or deadline, and acts on it. It runs no callback.
+    /// Returns whether anything happened.
+    Result<bool> step(Duration wait) {
+        const Duration left = time_left();
         // A reply that is already queued is in time, however late the caller comes to read it.
         // The count keeps a flood of messages from holding off a deadline for ever.
         read_while_due_ = left == Duration::zero() ? read_while_due_ + 1 : 0;
         if (read_while_due_ > schedule_.started() + most_strays) return expire();
 
-        const auto received = transport_.receive(left < wait ? left : wait);
-        if (!received) {
-            fail_started(received.error());
-            return received.error();
-        }
+        const auto received = transport_.receive(std::min(left, wait));
+        if (!received) return fail_started(received.error()), received.error();
         if (!*received) return expire();
         const Received& message = **received;
         const auto header = view<MadHeader>(message.mad);
         if (!header) return true;
-        if (!message.timed_out && !is_response(header->get(&MadHeader::method))) {
-            unsolicited(message);
-        } else if (const auto request = schedule_.awaiting(*header)) {  // Else late, or a repeat.
-            if (message.timed_out) retry(*request);
-            else answer(*request, message);
-            fill_window();
+        if (message.timed_out || is_response(header->get(&MadHeader::method))) {
+            exchange_.receive(message, *header);
+            exchange_.fill_window();
+        } else if (on_request) {
+            on_request(message);
         }
         return true;
     }
 
 private:
     static constexpr std::size_t most_strays = 1024;
-    static constexpr unsigned most_doublings = 10;
 
-    static u64 lane_of(const Request& request, Mad mad) {
-        if (!request.to || mad.sa()) return Schedule::sa_lane;
-        u64 lane = request.to->lid.value() + 1U;
-        for (const std::byte port : hops_of(mad)) lane = lane * 65'599 + static_cast<u8>(port);
-        return lane;
+    [[gnu::cold]] static Error refusal_of(const Request& given) {
+        if (given.refusal.empty()) return Mad::parse(given.mad).error();
+        return Error::malformed(std::string{given.refusal});
     }
 
-    void add_key(Transaction& request, MgmtClass mgmt_class) const {
-        const auto fill = [&](const FieldInfo& field, u64 key) {
-            if (key != 0) store_big<8>(request.bytes.data() + field.offset / 8, key);
-        };
-        if (mgmt_class == MgmtClass::subn_adm) fill(field_info(&SaHeader::sm_key), options_.sm_key);
-        if (is_smp(mgmt_class)) fill(field_info(&SmpHeader::m_key), options_.m_key);
+    /// Requests share a lane if silence to one says that the others would meet it too. An agent
+    /// may be dead beside a live one, and ignores a wrong key.
+    static u64 lane_of(const Request& given, Mad mad) {
+        const std::size_t at = key_offset_in(mad);
+        const u64 key = at != 0 ? load_big<8>(&given.mad[at]) : 0;
+        if (!given.to && key == 0 && !given.has_key) return Schedule::sa_lane;
+        Digest lane;
+        lane.add(given.to.value_or(Address{})).add(static_cast<u8>(mad.mgmt_class()));
+        return lane.add(key).add(u64{given.has_key}).add(hops_of(mad)).next();
     }
 
-    void fill_window() {
-        while (const auto next = schedule_.start_next()) begin(*next);
+    void add_key(Transaction& request, Mad mad) const {
+        const u64 key = mad.sa() ? options_.sm_key : request.is_smp ? options_.m_key : 0;
+        if (key != 0) store_big<8>(request.request.bytes.data() + key_offset_in(mad), key);
     }
 
-    /// Sends under a fresh TID, so that a repeat of an earlier answer is not taken for this one's.
-    void begin(Handle request) {
-        if (request->failure) return schedule_.set_due(request, Duration::min());
-        if (request->follows_sm) {
-            if (!sa_) {
-                if (const Result<> found = find_sa(); !found) return fail(request, found.error());
-            }
-            request->to = *sa_;
-        }
-        if (++last_tid_ == 0) ++last_tid_;
-        view<MadHeader>(request->bytes)->set(&MadHeader::tid, last_tid_);
-        request->progress.unanswered = 0;
-        request->progress.backing_off = false;
-        send(request);
+    [[gnu::cold]] void set_deadline(Transaction& request, Duration within) {
+        request.deadline = transport_.now() + std::min(within, Duration::max() / 4);
+        deadlines_[{request.deadline, request.serial}] = &request;
     }
 
-    void send(Handle request) {
-        const Duration timeout = timeout_of(*request);
-        const Result<> sent = transport_.send(request->to, request->bytes, timeout);
-        if (!sent) return fail(request, sent.error());
-        // Linux refuses a TID that it still holds, so its timer, which is coarse, must fire first.
-        const Duration grace = timeout / 8 + std::chrono::milliseconds{100};
-        schedule_.set_due(request, transport_.now() + timeout + grace);
-    }
-
-    Duration timeout_of(const Transaction& request) const {
-        constexpr Duration shortest = std::chrono::milliseconds{1};  // Zero awaits no reply.
-        constexpr Duration longest = std::chrono::hours{24};
-        const Method reply = response_to(request.mad().method());
-        const bool table = reply == Method::get_table_resp || reply == Method::get_multi_resp;
-        const bool patient = table || !request.repeatable;
-        return std::clamp(patient ? options_.long_timeout : options_.timeout, shortest, longest);
-    }
-
-    Result<> find_sa() {
-        const Result<Port> port = transport_.port();
-        if (!port) return port.error();
-        if (port->sm_lid == Lid{}) {
-            return Error::transport("the port has no subnet manager: start one, such as OpenSM",
-                                    std::errc::network_unreachable);
-        }
-        sa_ = sa_address(*port);
-        return success();
-    }
-
-    /// Begins again if the port now names another subnet manager. Nothing announces a failover.
-    bool follow_failover(Handle request) {
-        if (!request->follows_sm || !find_sa() || *sa_ == request->to) return false;
-        if (request->progress.redirects++ >= options_.redirects) return false;
-        begin(request);
-        return true;
-    }
-
-    bool expire() {
+    [[gnu::cold]] bool expire() {
         const Duration now = transport_.now();
-        const auto next = schedule_.earliest();
-        if (!next || (*next)->progress.due > now) return false;
-        const auto request = *next;
-        if (request->failure) finish(request, *std::exchange(request->failure, std::nullopt));
-        else if (request->progress.backing_off) begin(request);
-        else retry(request);
-        fill_window();
+        Transaction* const next = schedule_.earliest();
+        if (!deadlines_.empty() && deadlines_.begin()->first.first <= now) {
+            // All of them, lest the place of one go to another that is just as late.
+            while (!deadlines_.empty() && deadlines_.begin()->first.first <= now) {
+                miss_deadline(*deadlines_.begin()->second);
+            }
+        } else if (next != nullptr && next->due <= now) {
+            exchange_.expire(*next);
+        } else if (schedule_.next_overdue() <= now) {
+            schedule_.release_oldest();
+        } else {
+            return false;
+        }
+        exchange_.fill_window();
         return true;
     }
 
-    /// Keeps the TID, as Linux does, so that a slow reply to an earlier attempt still counts.
-    void retry(Handle request) {
-        Transaction::Progress& progress = request->progress;
-        ++progress.unanswered;
-        progress.resent = true;
-        schedule_.leave_window(request);
-        if (request->repeatable) {
-            if (follow_failover(request)) return;
-            if (progress.unanswered <= options_.retries) return send(request);
-        } else if (request->follows_sm) {
-            sa_.reset();
+    void miss_deadline(Transaction& request) {
+        const std::string whom =
+            request.follows_sm ? "the SA" : destination_text(request.request.peer, request.mad());
+        abandon(request, join("no reply from ", whom, " before the deadline"),
+                std::errc::timed_out);
+    }
+
+    bool cancel(Transaction& request) {
+        if (request.stage == Stage::outside || request.abandoned) return false;
+        abandon(request, "the request was cancelled", std::errc::operation_canceled);
+        return true;
+    }
+
+    /// A MAD cannot be called back, so one that is on its way keeps its place until it is answered
+    /// or times out. Otherwise cancelling would get round the windows.
+    [[gnu::cold]] void abandon(Transaction& request, std::string why, std::errc cause) {
+        if (request.tid == 0) why += "; it was not sent";
+        const Result<Reply> result = Error::transport(std::move(why), cause);
+        if (request.stage != Stage::sent) return finish(request, result);
+        Transaction& messenger = pool_.add_to(passing_);
+        messenger.serial = request.serial;
+        messenger.deadline = std::exchange(request.deadline, Duration::max());
+        messenger.at_once = request.at_once;
+        messenger.done = std::move(request.done);
+        request.abandoned = true;
+        tell(messenger, result);
+    }
+
+    [[gnu::cold]] void fail_started(const Error& error) {
+        const Result<Reply> result = error;
+        while (Transaction* next = schedule_.earliest()) finish(*next, result);
+        exchange_.fill_window();
+    }
+
+    void finish(Transaction& request, const Result<Reply>& result) {
+        schedule_.remove(request, passing_);
+        if (request.abandoned) pool_.take_back(passing_, request);
+        else tell(request, result);
+    }
+
+    /// Callbacks may drive the engine, so they run later, with a copy of the reply.
+    void tell(Transaction& request, const Result<Reply>& result) {
+        --unanswered_;
+        if (request.deadline != Duration::max())
+            deadlines_.erase({request.deadline, request.serial});
+        if (request.at_once) {
+            request.done(result);
+            request.done.clear();
+            return pool_.take_back(passing_, request);
         }
-        finish(request, silence(*request));
-    }
-
-    Error silence(const Transaction& request) const {
-        const unsigned attempts = request.progress.unanswered;
-        std::string text = request.follows_sm ? "no reply from the SA at " : "no reply from ";
-        text += destination_text(request.to, request.mad()) + " after " + std::to_string(attempts);
-        text += attempts == 1 ? " attempt of " : " attempts of ";
-        text += std::to_string(timeout_of(request) / std::chrono::milliseconds{1}) + " ms";
-        if (!request.repeatable) text += "; the request may have taken effect";
-        if (const auto sa = request.mad().sa(); sa && sa->get(&SaHeader::sm_key) != 0) {
-            text += "; an SA ignores a request with a wrong SM_Key";
-        }
-        return Error::transport(std::move(text), std::errc::timed_out);
-    }
-
-    void answer(Handle request, const Received& message) {
-        const std::optional<Mad> reply = Mad::over(message.mad);
-        if (!reply) return finish(request, Mad::parse(message.mad).error());
-        if (!reply->status().is_ok() && try_again(request, *reply)) return;
-        finish(request, Reply{*reply, message.from, request->progress.resent});
-    }
-
-    /// Acts on a status that is not the final word, while the options allow.
-    bool try_again(Handle request, Mad reply) {
-        Transaction::Progress& progress = request->progress;
-        if (reply.status().is_busy()) {
-            if (progress.busy_replies >= options_.busy_retries) return false;
-            const unsigned doublings = std::min(progress.busy_replies++, unsigned{most_doublings});
-            progress.backing_off = true;
-            schedule_.leave_window(request);
-            schedule_.set_due(request, transport_.now() + options_.busy_delay * (1 << doublings));
-            return true;
-        }
-        if (reply.status().is_redirect()) {
-            const std::optional<Address> to = ibwire::redirection(reply, request->to);
-            if (!to || progress.redirects++ >= options_.redirects) return false;
-            request->to = *to;
-            request->follows_sm = false;
-            begin(request);
-            return true;
-        }
-        // This is how the kernel of a host answers once its subnet manager has gone.
-        return reply.status() == Status::unsupported_attribute && follow_failover(request);
-    }
-
-    /// Completes later, so that `submit` never calls back.
-    void fail(Handle request, const Error& error) {
-        request->failure = error;
-        schedule_.set_due(request, Duration::min());
-    }
-
-    void fail_started(const Error& error) {
-        for (std::size_t left = schedule_.started(); left > 0; --left) {
-            const auto next = schedule_.earliest();
-            if (next) finish(*next, std::exchange((*next)->failure, std::nullopt).value_or(error));
-        }
-        fill_window();
-    }
-
-    void finish(Handle request, const Result<Reply>& result) {
-        const Completion done = std::move(request->done);
-        schedule_.remove(request);
-        if (done) done(result);
+        if (result) request.reply.assign(result->from, result->mad.bytes());
+        else request.failure.emplace(result.error());
+        Line& line = outcomes_.line_for(request.serial);
+        line.splice(line.end(), passing_, request.self);
     }
 
     AnyTransport transport_;
     ClientOptions options_;
+    Pool pool_;
+    Line passing_;  // On its way into or out of the schedule.
     Schedule schedule_;
-    std::optional<Address> sa_;
-    u32 last_tid_;
+    Exchange exchange_;
+    Outcomes outcomes_{pool_};
+    std::map<std::pair<Duration, u64>, Transaction*> deadlines_;  // By time and serial.
+    std::size_t unanswered_ = 0;
     std::size_t read_while_due_ = 0;
 };
 

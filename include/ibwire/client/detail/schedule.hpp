@@ -1,136 +1,171 @@
 // Which request may go next, and which is due. It knows nothing of transports or statuses.
 #pragma once
 
-#include <ibwire/client/request.hpp>
+#include <ibwire/client/detail/transaction.hpp>
 
-#include <list>
 #include <unordered_map>
 
 namespace ibwire::detail {
 
-/// A request, from its submission to its completion.
-struct Transaction {
-    struct Progress {
-        Duration due{};
-        unsigned unanswered = 0;  ///< Attempts at the present destination.
-        unsigned busy_replies = 0;
-        unsigned redirects = 0;
-        bool resent = false;
-        bool backing_off = false;
-        bool in_window = false;
-    };
-
-    std::vector<std::byte> bytes;
-    Address to;
-    bool follows_sm = false;
-    bool repeatable = true;
-    Completion done;
-    u64 lane = 0;
-    Progress progress;
-    std::optional<Error> failure;  ///< Held until the client is next driven.
-
-    Mad mad() const { return *Mad::over(bytes); }
-};
-
-/// Each destination has a lane that admits only so many requests, and admitted ones share the
-/// window. So a dead node holds up its own lane, and little of the window.
-///
-/// Transactions move between lists by splicing and are reused, so a warm client never allocates
-/// for a request to the SA.
+/// Each destination has a lane with a few places. Requests that have one share the window, and
+/// leave it once they are overdue. So a dead node holds up only its own lane.
 class Schedule {
-    using List = std::list<Transaction>;
-
 public:
-    using Handle = List::iterator;
-
+    /// The lane that is kept when it is empty.
     static constexpr u64 sa_lane = 0;
 
-    Schedule(std::size_t window, std::size_t node_window)
-        : window_{window > 0 ? window : 1}, node_window_{node_window > 0 ? node_window : 1} {}
+    explicit Schedule(const ClientOptions& options)
+        : window_size_{std::max(options.window, std::size_t{1})},
+          smp_window_{std::max(options.smp_window, std::size_t{1})},
+          least_patience_{std::min(options.overdue, Duration{std::chrono::hours{24}})} {}
 
-    std::size_t size() const { return size_; }
     std::size_t started() const { return started_.size(); }
 
-    /// A transaction at the back of `lane`, for the caller to fill.
-    Transaction& add(u64 lane) {
-        if (spare_.empty()) spare_.emplace_back();
-        Lane& entered = lanes_[lane];
-        const bool admitted = entered.members++ < (lane == sa_lane ? window_ : node_window_);
-        List& queue = admitted ? admitted_ : entered.waiting;
-        queue.splice(queue.end(), spare_, spare_.begin());
-        ++size_;
-        queue.back().lane = lane;
-        queue.back().progress = {};
-        return queue.back();
+    /// Whether a request waits for nothing but the window, or would have to.
+    bool is_full() const { return window_.size() >= window_size_ || !admitted_smps_.empty(); }
+
+    /// Takes `request` from `line` into the lane `key`, which has so many `places`.
+    void add(Line& line, Transaction& request, u64 key, std::size_t places) {
+        Lane& lane = key == sa_lane ? sa_ : lanes_[key];
+        lane.key = key;
+        lane.places = std::max(places, std::size_t{1});
+        request.lane = &lane;
+        request.stage = Stage::waiting;
+        lane.waiting.splice(lane.waiting.end(), line, request.self);
+        admit(lane);
     }
 
-    /// The next transaction that the window has room for. The caller must `set_due` it.
-    std::optional<Handle> start_next() {
-        if (admitted_.empty() || in_window_ >= window_) return std::nullopt;
-        const auto next = admitted_.begin();
-        started_.splice(started_.end(), admitted_, next);
-        next->progress.in_window = true;
-        ++in_window_;
+    /// The oldest request that the window has room for. The caller must `set_due` or `remove` it.
+    Transaction* start_next() {
+        if (window_.size() >= window_size_) return nullptr;
+        Transaction* next = admitted_.empty() ? nullptr : &admitted_.front();
+        if (!admitted_smps_.empty() && smps_in_window_ < smp_window_ &&
+            (next == nullptr || admitted_smps_.front().serial < next->serial)) {
+            next = &admitted_smps_.front();
+        }
+        if (next == nullptr) return nullptr;
+        next->in_window = true;
+        window_.push_back(next);
+        smps_in_window_ += next->is_smp ? 1 : 0;
         return next;
     }
 
-    void set_due(Handle transaction, Duration due) {
-        transaction->progress.due = due;
+    void set_due(Transaction& request, Stage stage, Duration due) {
         auto place = started_.end();
         for (; place != started_.begin(); --place) {
-            const auto before = std::prev(place);
-            if (before != transaction && before->progress.due <= due) break;
+            const Transaction& before = *std::prev(place);
+            if (&before != &request && before.due <= due) break;
         }
-        started_.splice(place, started_, transaction);
+        request.due = due;
+        move(request, stage, started_, place);
     }
 
-    std::optional<Handle> earliest() {
-        return started_.empty() ? std::nullopt : std::optional{started_.begin()};
-    }
+    Transaction* earliest() { return started_.empty() ? nullptr : &started_.front(); }
 
-    /// The transaction that awaits a reply with this header. Replies come mostly in order, so the
-    /// search is short.
-    std::optional<Handle> awaiting(View<MadHeader> reply) {
-        for (auto each = started_.begin(); each != started_.end(); ++each) {
-            const auto request = view_at<MadHeader>(each->bytes.data());
-            if (own_half(request.get(&MadHeader::tid)) == own_half(reply.get(&MadHeader::tid)) &&
-                request.get(&MadHeader::mgmt_class) == reply.get(&MadHeader::mgmt_class) &&
-                !each->progress.backing_off && !each->failure) {
-                return each;
+    /// The request that has `tid` and awaits its reply. Most replies are for the window's oldest.
+    Transaction* awaiting(u32 tid) {
+        for (Transaction* each : window_) {
+            if (each->tid == tid) return each;
+        }
+        for (Line* line : {&started_, &parked_}) {
+            for (Transaction& each : *line) {
+                if (each.tid == tid && each.stage != Stage::backing_off) return &each;
             }
         }
-        return std::nullopt;
+        return nullptr;
     }
+
+    /// When the window's oldest request is overdue. That matters only if another wants its place.
+    Duration next_overdue() const {
+        if (window_.empty() || (admitted_.empty() && admitted_smps_.empty()))
+            return Duration::max();
+        return window_.front()->began + patience();
+    }
+
+    void release_oldest() { leave_window(*window_.front()); }
 
     /// Lets others use the window while this one waits on. It keeps its place in its lane.
-    void leave_window(Handle transaction) {
-        if (std::exchange(transaction->progress.in_window, false)) --in_window_;
+    void leave_window(Transaction& request) {
+        if (!std::exchange(request.in_window, false)) return;
+        auto place = window_.begin();
+        while (*place != &request) ++place;
+        window_.erase(place);
+        smps_in_window_ -= request.is_smp ? 1 : 0;
     }
 
-    void remove(Handle transaction) {
-        leave_window(transaction);
-        const auto found = lanes_.find(transaction->lane);
-        List& waiting = found->second.waiting;
-        if (!waiting.empty()) admitted_.splice(admitted_.end(), waiting, waiting.begin());
-        if (--found->second.members == 0 && found->first != sa_lane) lanes_.erase(found);
-        spare_.splice(spare_.begin(), started_, transaction);
-        --size_;
+    /// Learns how long nodes take to answer. One slow node moves the mean little.
+    void note_round_trip(Duration time) {
+        mean_round_trip_ += (std::min(time, 2 * patience()) - mean_round_trip_) / 8;
+    }
+
+    void park(Transaction& request) { move(request, Stage::parked, parked_, parked_.end()); }
+
+    /// Makes the lane's parked requests due at once.
+    void end_probe(Lane& lane) {
+        lane.probe = nullptr;
+        const auto place = started_.begin();
+        while (Transaction* parked = first_parked(lane)) {
+            parked->due = Duration::min();
+            move(*parked, Stage::resuming, started_, place);
+        }
+    }
+
+    Transaction* first_parked(const Lane& lane) {
+        if (lane.parked == 0) return nullptr;
+        auto each = parked_.begin();
+        while (each->lane != &lane) ++each;
+        return &*each;
+    }
+
+    /// Hands `request` to the back of `line`, and its places to others.
+    void remove(Transaction& request, Line& line) {
+        Lane& lane = *request.lane;
+        if (request.stage != Stage::waiting) --lane.taken;
+        leave_window(request);
+        move(request, Stage::outside, line, line.end());
+        if (lane.probe == &request) end_probe(lane);
+        admit(lane);
+        if (lane.taken == 0 && &lane != &sa_) lanes_.erase(u64{lane.key});
     }
 
 private:
-    struct Lane {
-        std::size_t members = 0;  ///< Waiting, admitted or started.
-        List waiting;
-    };
+    Duration patience() const { return std::max(least_patience_, 4 * mean_round_trip_); }
 
-    std::size_t window_;
-    std::size_t node_window_;
-    std::size_t in_window_ = 0;
-    std::size_t size_ = 0;
+    Line& line_of(const Transaction& request, Stage stage) {
+        switch (stage) {
+        case Stage::waiting: return request.lane->waiting;
+        case Stage::admitted: return request.is_smp ? admitted_smps_ : admitted_;
+        case Stage::parked: return parked_;
+        default: return started_;
+        }
+    }
+
+    void move(Transaction& request, Stage stage, Line& line, Line::iterator place) {
+        if (request.stage == Stage::parked) --request.lane->parked;
+        if (stage == Stage::parked) ++request.lane->parked;
+        line.splice(place, line_of(request, request.stage), request.self);
+        request.stage = stage;
+    }
+
+    void admit(Lane& lane) {
+        if (lane.taken >= lane.places || lane.waiting.empty()) return;
+        ++lane.taken;
+        Line& line = line_of(lane.waiting.front(), Stage::admitted);
+        move(lane.waiting.front(), Stage::admitted, line, line.end());
+    }
+
+    std::size_t window_size_;
+    std::size_t smp_window_;
+    Duration least_patience_;
+    Duration mean_round_trip_{};
+    Lane sa_;
     std::unordered_map<u64, Lane> lanes_;
-    List admitted_;
-    List started_;  // By due time.
-    List spare_;
+    Line admitted_;
+    Line admitted_smps_;
+    Line started_;  // By due time.
+    Line parked_;
+    std::vector<Transaction*> window_;  // Oldest first.
+    std::size_t smps_in_window_ = 0;
 };
 
 }  // namespace ibwire::detail

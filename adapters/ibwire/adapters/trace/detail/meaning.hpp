@@ -2,7 +2,7 @@
 #pragma once
 
 #include <ibwire/adapters/trace/detail/packed.hpp>
-#include <ibwire/client/request.hpp>
+#include <ibwire/client/detail/destination.hpp>
 #include <ibwire/fields/keys.hpp>
 #include <ibwire/fields/walk.hpp>
 #include <ibwire/print/diff.hpp>

@@ -4,7 +4,7 @@
 #include <ibwire/adapters/trace/detail/port_text.hpp>
 #include <ibwire/adapters/trace/writer.hpp>
 #include <ibwire/capture/writer.hpp>
-#include <ibwire/client/request.hpp>
+#include <ibwire/client/detail/destination.hpp>
 #include <ibwire/fields/keys.hpp>
 
 #include <sys/stat.h>
@@ -83,8 +83,8 @@ struct TraceWriter::State {
     void mark_own_transaction(bool outgoing, u32 agent) {
         const auto header = view<MadHeader>(mad);
         if (!header || is_response(header->get(&MadHeader::method)) == outgoing) return;
-        header->set(&MadHeader::tid,
-                    u64{first_agent + agent} << 32 | own_half(header->get(&MadHeader::tid)));
+        header->set(&MadHeader::tid, u64{first_agent + agent} << 32 |
+                                         detail::own_half(header->get(&MadHeader::tid)));
     }
 
     /// The local end, and the remote one.

@@ -1,0 +1,111 @@
+#pragma once
+
+#include <ibwire/client/client.hpp>
+#include <ibwire/client/detail/engine.hpp>
+#include <ibwire/client/detail/reports.hpp>
+
+namespace ibwire {
+namespace detail {
+
+/// One step and then one callback, so that neither kind of work starves the other.
+inline Result<bool> drive(Engine& engine, Duration wait) {
+    Result<bool> happened = engine.step(engine.outcomes().ready() > 0 ? Duration::zero() : wait);
+    if (engine.outcomes().run_one() && happened) return true;
+    return happened;
+}
+
+}  // namespace detail
+
+IBWIRE_INLINE Client::Client(AnyTransport transport, const ClientOptions& options)
+    : engine_{new detail::Engine{std::move(transport), options}} {}
+
+IBWIRE_INLINE Client::Client(Client&& other) noexcept = default;
+IBWIRE_INLINE Client& Client::operator=(Client&& other) noexcept = default;
+IBWIRE_INLINE Client::~Client() = default;
+
+IBWIRE_INLINE const ClientOptions& Client::options() const { return engine_->options(); }
+IBWIRE_INLINE Result<Port> Client::port() { return engine_->transport().port(); }
+IBWIRE_INLINE bool Client::cancel(Ticket ticket) { return engine_->cancel(ticket); }
+IBWIRE_INLINE std::size_t Client::cancel_all() { return engine_->cancel_all(); }
+IBWIRE_INLINE std::size_t Client::pending() const { return engine_->pending(); }
+IBWIRE_INLINE int Client::descriptor() { return engine_->transport().descriptor(); }
+
+IBWIRE_INLINE Ticket Client::submit(const Request& request, Completion done, Duration within) {
+    return engine_->submit(request, std::move(done), within, false);
+}
+
+IBWIRE_INLINE void Client::start(const Request& request, Completion store, Duration within) {
+    engine_->submit(request, std::move(store), within, true);
+}
+
+IBWIRE_INLINE Result<Reply> Client::call(const Request& request, Duration within) {
+    // Callbacks may make calls of their own before this returns, so the copies start out here.
+    OwnedMessage asked;
+    OwnedMessage answer;
+    const auto keep = [&](const Reply& reply) -> Result<Reply> {
+        asked.assign({}, reply.request);
+        answer.assign(reply.from, reply.mad.bytes());
+        return Reply{answer.mad(), reply.from, reply.resent, asked.bytes};
+    };
+    std::optional<Result<Reply>> slot;
+    start(request, store_in(slot, keep), within);
+    Result<Reply> result = await(slot);
+    engine_->last_request = std::move(asked);
+    engine_->last_reply = std::move(answer);
+    return result;
+}
+
+// A failure of the transport reaches the caller through the requests that it ends.
+IBWIRE_INLINE void Client::block() {
+    if (engine_->outcomes().in_callback()) static_cast<void>(engine_->step(Duration::max()));
+    else static_cast<void>(detail::drive(*engine_, Duration::max()));
+}
+
+// A long queue beside a window with room waits for a few nodes, and the next call may not.
+IBWIRE_INLINE void Client::make_room() {
+    while (pending() >= backlog && engine_->is_full()) block();
+}
+
+IBWIRE_INLINE void Client::wait_until_pending(std::size_t count) {
+    while (pending() > count) static_cast<void>(detail::drive(*engine_, Duration::max()));
+}
+
+IBWIRE_INLINE Result<> Client::process(Duration wait) {
+    if (std::exchange(engine_->skips_sleep, false) && pending() > 0 &&
+        engine_->transport().sleep_limit() == Duration::zero()) {
+        wait = Duration::max();
+    }
+    for (std::size_t events = 0; events < most_events; ++events) {
+        const Result<bool> happened = detail::drive(*engine_, std::exchange(wait, {}));
+        if (!happened) {
+            detail::Outcomes& outcomes = engine_->outcomes();
+            for (std::size_t left = outcomes.ready(); left > 0; --left) outcomes.run_one();
+            return happened.error();
+        }
+        if (!*happened) break;
+    }
+    return success();
+}
+
+IBWIRE_INLINE std::optional<Duration> Client::time_left() {
+    if (pending() == 0) return std::nullopt;
+    if (engine_->outcomes().ready() > 0) return Duration::zero();
+    const Duration limit = engine_->transport().sleep_limit();
+    engine_->skips_sleep = limit == Duration::zero();
+    return std::min(limit, engine_->time_left());
+}
+
+IBWIRE_INLINE Result<> Client::on_report(ReportHandler handler) {
+    if (!reports_) {
+        Result<> asked = engine_->transport().listen(MgmtClass::subn_adm, Method::report);
+        if (!asked) return asked;
+        reports_ = std::make_shared<detail::Reports>();
+        engine_->on_request = [&reports = *reports_, &engine = *engine_](const Received& request) {
+            reports.receive(engine, request);
+        };
+    }
+    reports_->handler = std::make_shared<ReportHandler>(std::move(handler));
+    return success();
+}
+
+}  // namespace ibwire

@@ -1,0 +1,41 @@
+// Where a request is going, and which request a reply belongs to.
+#pragma once
+
+#include <ibwire/core/detail/join.hpp>
+#include <ibwire/mad/mad.hpp>
+#include <ibwire/mad/message.hpp>
+
+namespace ibwire::detail {
+
+/// The half of a TID that is the sender's own. Linux overwrites the other.
+constexpr u32 own_half(u64 tid) { return static_cast<u32>(tid); }
+
+/// The ports by which a directed-route SMP leaves each node. Empty for any other MAD.
+inline ByteSpan hops_of(Mad mad) {
+    if (mad.mgmt_class() != MgmtClass::subn_directed) return {};
+    // Omni-Path has the hop count in the same place, and the path straight after the M_Key.
+    const std::size_t path = mad.dialect() == Dialect::omni_path
+                                 ? 32
+                                 : field_info(&DirectedRouteHeader::initial_path).offset / 8U;
+    constexpr std::size_t most_hops = 63;
+    if (mad.bytes().size() <= path + most_hops) return {};
+    const auto count = static_cast<std::size_t>(
+        mad.bytes()[field_info(&DirectedRouteHeader::hop_count).offset / 8U]);
+    return mad.bytes().subspan(path + 1, count < most_hops ? count : most_hops);
+}
+
+/// The byte at which `mad` has the 8-byte key of its class, or zero if it has none.
+inline std::size_t key_offset_in(Mad mad) {
+    const std::size_t at = mad.facts().key_offset;
+    return at + 8 <= mad.bytes().size() ? at : 0;
+}
+
+/// "LID 5" or "route 0,1,3".
+[[gnu::cold]] inline std::string destination_text(const Address& to, Mad mad) {
+    if (mad.mgmt_class() != MgmtClass::subn_directed) return join("LID ", to.lid.value());
+    std::string text = "route 0";
+    for (const std::byte port : hops_of(mad)) text += join(",", static_cast<unsigned>(port));
+    return text;
+}
+
+}  // namespace ibwire::detail
