@@ -1,5 +1,5 @@
-compiled_sources = files('calls.cpp', 'capture.cpp', 'client.cpp', 'fabric.cpp', 'fake.cpp', 'fields.cpp',
-  'print.cpp', 'trace.cpp')
+compiled_sources = files('calls.cpp', 'capture.cpp', 'client.cpp', 'discovery.cpp', 'fabric.cpp',
+  'fake.cpp', 'fields.cpp', 'print.cpp', 'trace.cpp')
 if libibumad.found()
   compiled_sources += files('umad.cpp')
 endif

@@ -1,5 +1,6 @@
 // CLI11 is slow to compile, so only this file includes it, through each family's arguments.hpp.
 #include "decode/arguments.hpp"
+#include "discover/arguments.hpp"
 #include "layout/arguments.hpp"
 #include "manual.hpp"
 #include "query/arguments.hpp"
@@ -29,6 +30,7 @@ int main(int argc, char** argv) {
     add_decode_commands(app, chosen);
     add_layout_commands(app, chosen);
     add_query_commands(app, chosen);
+    add_discover_command(app, chosen);
     add_run_commands(app, chosen);
 
     try {

@@ -4,6 +4,7 @@ tool_includes = include_directories('.')
 tool_sources = files('main.cpp')
 
 subdir('decode')
+subdir('discover')
 subdir('layout')
 subdir('query')
 subdir('run')

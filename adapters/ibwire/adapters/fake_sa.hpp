@@ -98,7 +98,7 @@ public:
     }
 
     /// Sets a port's counters. PortCounters shows them too, each up to its own largest value.
-    Result<> set_counters(const Where& where, View<PortCountersExtended> counters);
+    Result<> set_counters(const Where& where, ViewArgument<PortCountersExtended> counters);
 
     /// Chooses what a node's PerfMgt ClassPortInfo says, and so the counters that it has. It
     /// answers for the others as a real node does: with zeros, or by refusing their attribute.

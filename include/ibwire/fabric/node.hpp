@@ -22,6 +22,12 @@ struct Link {
     static constexpr Link unknown() { return {{}, {}, {}}; }
 
     friend constexpr bool operator==(const Link&, const Link&) = default;
+
+    /// "4xEDR", as `ibnetdiscover` writes it, with question marks for what is not known.
+    friend std::string to_string(const Link& link) {
+        return std::string{lanes(link.width) != 0 ? name_of(link.width) : "??"}.append(
+            link.speed != LinkSpeed::unknown ? name_of(link.speed) : "???");
+    }
 };
 
 /// The widths and speeds at which a port is set to run. Empty if they are not known.

@@ -6,6 +6,7 @@
 #include <ibwire/core/error.hpp>
 #include <ibwire/fabric/detail/guid_index.hpp>
 #include <ibwire/fabric/node.hpp>
+#include <ibwire/mad/route.hpp>
 
 namespace ibwire {
 
@@ -90,6 +91,13 @@ public:
 
     /// A name is a node's description, or its first word if no other node's starts so, or a GUID.
     Result<const NodePort*> find(const Where& where) const;
+
+    /// The port by which an SMP from the home enters the last node of `route`, or null if the route
+    /// leads nowhere.
+    const NodePort* port(const Route& route) const;
+
+    /// The node's name in quotes, or its GUID if it has no name: fit for a message.
+    static std::string label(const Node& node);
 
     /// `port 3 of "leaf0"`, fit for a message.
     std::string label(const NodePort& port) const;

@@ -3,23 +3,13 @@
 
 #include <ibwire/core/escape.hpp>
 #include <ibwire/fabric/builder.hpp>
+#include <ibwire/fabric/detail/lines.hpp>
 
 #include <deque>
 #include <functional>
 #include <unordered_map>
 
 namespace ibwire::detail {
-
-/// A place in the text, for messages.
-struct TextPlace {
-    std::size_t number = 0;
-    std::size_t offset = 0;
-
-    std::string prefix() const { return "line " + std::to_string(number) + ": "; }
-    Error error(const std::string& message) const {
-        return Error::malformed(prefix() + message, offset);
-    }
-};
 
 class Survey {
 public:

@@ -24,8 +24,27 @@ IBWIRE_INLINE Result<const NodePort*> Topology::find(const Where& where) const {
                             std::to_string(*where.number));
 }
 
+IBWIRE_INLINE const NodePort* Topology::port(const Route& route) const {
+    const NodePort* here = &home();
+    bool has_left = false;
+    for (const u8 number : route.ports()) {
+        // Only a switch forwards, and a host sends only through the port that it was given.
+        const NodePort* exit = port(node_of(*here), number);
+        if (exit == nullptr || (!node_of(*here).is_switch() && (has_left || exit != here)))
+            return nullptr;
+        here = peer_of(*exit);
+        if (here == nullptr) return nullptr;
+        has_left = true;
+    }
+    return here;
+}
+
+IBWIRE_INLINE std::string Topology::label(const Node& node) {
+    return node.name.empty() ? "node " + to_string(node.guid) : in_quotes(node.name);
+}
+
 IBWIRE_INLINE std::string Topology::label(const NodePort& port) const {
-    return "port " + std::to_string(port.number) + " of " + in_quotes(node_of(port).name);
+    return "port " + std::to_string(port.number) + " of " + label(node_of(port));
 }
 
 IBWIRE_INLINE void Topology::warn(std::string message) {

@@ -108,7 +108,7 @@ IBWIRE_INLINE void FakeSa::serve(Attribute attribute, const RecordInfo& layout,
 }
 
 IBWIRE_INLINE Result<> FakeSa::set_counters(const Where& where,
-                                            View<PortCountersExtended> counters) {
+                                            ViewArgument<PortCountersExtended> counters) {
     return network_->change(fabric().find(where),
                             [&](const NodePort& port) { network_->counters.set(port, counters); });
 }

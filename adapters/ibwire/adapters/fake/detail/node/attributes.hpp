@@ -131,8 +131,10 @@ inline void describe_end_port(Value<PortInfo>& info, const Subnet& subnet, const
     if (&port == &subnet.sm()) can = can | C::sm;
     auto can2 = Flags{C2::link_width_2x} | C2::link_speed_hdr;
     for (const NodePort& each : subnet.fabric().ports_of(subnet.fabric().node_of(port))) {
-        if (each.link.speed >= LinkSpeed::ndr) can2 = can2 | C2::link_speed_ndr;
-        if (each.link.speed >= LinkSpeed::xdr) {
+        const bool has_xdr = each.link.speed == LinkSpeed::xdr || each.enabled.has(LinkSpeed::xdr);
+        if (has_xdr || each.link.speed == LinkSpeed::ndr || each.enabled.has(LinkSpeed::ndr))
+            can2 = can2 | C2::link_speed_ndr;
+        if (has_xdr) {
             can2 = can2 | C2::extended_speeds2 | C2::link_speed_xdr;
         }
     }

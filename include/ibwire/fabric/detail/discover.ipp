@@ -1,0 +1,86 @@
+#pragma once
+
+#include <ibwire/fabric/detail/route_sweep.hpp>
+#include <ibwire/fabric/detail/sa_findings.hpp>
+#include <ibwire/fabric/discover.hpp>
+#include <ibwire/ib/class_port_info.hpp>
+
+namespace ibwire {
+namespace detail {
+
+/// Starts again, a few times, if a switch dies on the way.
+inline Result<Discovery> discover_by_route(Client& client, const DiscoveryOptions& options,
+                                           Lid own) {
+    constexpr int most_sweeps = 3;
+    for (int sweeps = 1;; ++sweeps) {
+        RouteSweep sweep{client, options, own};
+        if (const Result<> started = sweep.run(); !started) return started.error();
+        if (sweeps == most_sweeps || !sweep.has_lost_a_switch()) return sweep.finish();
+    }
+}
+
+template <class R>
+Result<> add_sa_table(Client& client, SaFindings& found) {
+    const Result<Records<R>> table = client.call(sa::get_table<R>());
+    if (!table) return table.error();
+    for (const View<R> record : *table) found.add(record);
+    return success();
+}
+
+/// The SA has no record of FDR10, so the ports that show QDR are asked themselves.
+inline void ask_for_fdr10(Client& client, Findings& findings) {
+    using R = MlnxExtendedPortInfo;
+    std::vector<Call<R, Value<R>>> calls;
+    std::vector<Place> places;
+    for (Index node = 0; node < findings.nodes().size(); ++node) {
+        for (unsigned number = 1; number <= findings.node({node}).port_count; ++number) {
+            const Place place{node, static_cast<u8>(number)};
+            if (!findings.may_hide_fdr10(place)) continue;
+            calls.push_back(smp::get<R>(findings.facts(place)->owner.get(&PortInfo::lid), number));
+            places.push_back(place);
+        }
+    }
+    auto place = places.begin();
+    for (const Result<Value<R>>& info : client.call_all(calls)) {
+        if (info) findings.note(*place, View<R>{*info});
+        else if (info.error().kind != Error::Kind::remote)
+            findings.fail({place->node}, info.error());
+        ++place;
+    }
+}
+
+inline Result<Discovery> discover_by_sa(Client& client, const DiscoveryOptions& options, Lid own) {
+    SaFindings found;
+    for (const auto add : {add_sa_table<NodeRecord>, add_sa_table<PortInfoRecord>,
+                           add_sa_table<SwitchInfoRecord>, add_sa_table<LinkRecord>}) {
+        if (const Result<> added = add(client, found); !added) return added.error();
+    }
+    ask_for_fdr10(client, found.findings);
+    return found.finish(options.from.value_or(own), options.max_hops);
+}
+
+}  // namespace detail
+
+IBWIRE_INLINE Result<Discovery> discover(Client& client, const DiscoveryOptions& options) {
+    const Result<Port> own = client.port();
+    if (!own) return own.error();
+    if (own->dialect != Dialect::infiniband) {
+        return Error::transport("discovery knows InfiniBand only, and this port is Omni-Path",
+                                std::errc::not_supported);
+    }
+    if (options.from && !options.from->is_unicast()) {
+        return Error::malformed(to_string(*options.from) + " is no unicast LID");
+    }
+    if (options.by == DiscoverBy::sa) return detail::discover_by_sa(client, options, own->lid);
+    // A small question first: a dead SA would keep a table waiting four times as long.
+    if (options.by == DiscoverBy::route || options.max_hops || own->sm_lid == Lid{} ||
+        !client.call(sa::get<ClassPortInfo>())) {
+        return detail::discover_by_route(client, options, own->lid);
+    }
+    Result<Discovery> by_sa = detail::discover_by_sa(client, options, own->lid);
+    if (by_sa && by_sa->unreached.empty()) return by_sa;
+    Result<Discovery> by_route = detail::discover_by_route(client, options, own->lid);
+    return by_route || !by_sa ? std::move(by_route) : std::move(by_sa);
+}
+
+}  // namespace ibwire

@@ -1,0 +1,173 @@
+// What discovery has heard so far, by whichever method. None of it is trusted to agree.
+#pragma once
+
+#include <ibwire/fabric/builder.hpp>
+#include <ibwire/fabric/detail/port_facts.hpp>
+#include <ibwire/ib/switch.hpp>
+
+#include <map>
+
+namespace ibwire::detail {
+
+/// A port of a node that has been found.
+struct Place {
+    Index node = nowhere;
+    u8 number = 0;
+
+    explicit operator bool() const { return node != nowhere; }
+    friend auto operator<=>(Place, Place) = default;
+};
+
+class Findings {
+public:
+    struct FoundNode {
+        Node node;  ///< Its `first_port` is that of port 0 here, which hosts are given too.
+        bool is_named = false;
+    };
+
+    struct FoundPort {
+        Guid guid;
+        Place leads_to;  ///< As seen from this end.
+        u32 sweep = 0;   ///< In which it was seen to lead there, or to be down. Zero if never.
+        bool runs_fdr10 = false;
+        bool enables_fdr10 = false;
+        std::optional<Value<PortInfo>> info;
+
+        bool is_up() const { return info && info->get(&PortInfo::port_state) != PortState::down; }
+    };
+
+    const std::vector<FoundNode>& nodes() const { return nodes_; }
+    std::size_t port_count() const { return ports_.size(); }
+    const Node& node(Place place) const { return nodes_[place.node].node; }
+    Index index_of(Place place) const { return node(place).first_port + place.number; }
+    bool has(Place place) const { return place && place.number <= node(place).port_count; }
+    const FoundPort& port(Place place) const { return ports_[index_of(place)]; }
+    Place end_port_of(Place place) const {
+        return node(place).is_switch() ? Place{place.node} : place;
+    }
+
+    /// What is heard from now on replaces what contradicts it.
+    void begin_sweep() { ++sweep_; }
+    u32 sweep() const { return sweep_; }
+
+    /// Adds the node unless it is known, and gives the port by which it was reached.
+    Result<Place> meet(View<NodeInfo> info) {
+        const Node told = node_in(info);
+        const Guid port_guid = info.get(&NodeInfo::port_guid);
+        Place place{by_guid_.find(told.guid), info.get(&NodeInfo::local_port_num)};
+        if (name_of(told.type).empty() || told.guid == Guid{} || told.port_count == 0 ||
+            told.port_count > TopologyBuilder::max_ports_per_node ||
+            place.number < told.first_port_number() || place.number > told.port_count) {
+            return Error::malformed("the NodeInfo of GUID " + to_string(told.guid) + " is invalid");
+        }
+        if (place && (node(place).type != told.type || node(place).port_count != told.port_count)) {
+            return duplicate(told.guid);
+        }
+        const Index owner = by_port_guid_.find(port_guid);
+        if (place && port(end_port_of(place)).guid != Guid{}) {
+            if (port(end_port_of(place)).guid == port_guid) return place;
+            return duplicate(told.guid);
+        }
+        if (owner != nowhere) return duplicate(port_guid);
+        if (!place) {
+            if (nodes_.size() == Topology::max_nodes || ports_.size() >= Topology::max_ports) {
+                return Error::malformed("the fabric has more than 49151 nodes or 2000000 ports");
+            }
+            place.node = add(told);
+        }
+        edit(end_port_of(place)).guid = port_guid;
+        if (port_guid != Guid{}) by_port_guid_.insert(port_guid, place.node);
+        return place;
+    }
+
+    /// A cable, as seen from `near`. A switch can confirm it from the far end; a host cannot, and
+    /// nobody asks a switch where it was first entered.
+    void link(Place near, Place far, bool is_first_entry) {
+        lead(near, far);
+        if (port(far).sweep != sweep_ && (is_first_entry || !node(far).is_switch()))
+            lead(far, near);
+    }
+
+    void name(Place place, std::string text) {
+        nodes_[place.node].node.name = std::move(text);
+        nodes_[place.node].is_named = true;
+    }
+
+    void note(Place place, View<NodeDescription> description) {
+        name(place, description.get(&NodeDescription::node_string).str());
+    }
+
+    void note(Place place, View<SwitchInfo> info) {
+        nodes_[place.node].node.enhanced_port0 = info.get(&SwitchInfo::enhanced_port0);
+    }
+
+    void note(Place place, View<PortInfo> info) {
+        FoundPort& found = edit(place);
+        found.info.emplace(info);
+        if (!found.is_up()) lead(place, {});
+        else if (!found.leads_to) found.sweep = 0;
+    }
+
+    void note(Place place, View<MlnxExtendedPortInfo> info) {
+        using R = MlnxExtendedPortInfo;
+        edit(place).runs_fdr10 = info.get(&R::link_speed_active) == MlnxSpeed::fdr10;
+        edit(place).enables_fdr10 = info.get(&R::link_speed_enabled).has(MlnxSpeed::fdr10);
+    }
+
+    /// Why nothing is known beyond a port or, for number 0, why its node was not read whole.
+    void fail(Place place, const Error& cause) { failures_.try_emplace(place, cause); }
+
+    const std::map<Place, Error>& failures() const { return failures_; }
+
+    /// Nothing without the port's PortInfo.
+    std::optional<PortFacts> facts(Place place) const {
+        const FoundPort& own = port(place);
+        const FoundPort& owner = port(end_port_of(place));
+        if (!own.info) return std::nullopt;
+        return PortFacts{*own.info, owner.info ? *owner.info : *own.info, own.runs_fdr10,
+                         own.enables_fdr10};
+    }
+
+    /// Whether the port shows QDR, which is also how FDR10 looks.
+    bool may_hide_fdr10(Place place) const {
+        return place.number != 0 && port(place).is_up() && may_run_fdr10(node(place).vendor_id) &&
+               facts(place)->link().speed == LinkSpeed::qdr;
+    }
+
+    static Error duplicate(Guid guid) {
+        return Error::malformed("a second node has GUID " + to_string(guid));
+    }
+
+private:
+    static Node node_in(View<NodeInfo> info) {
+        return {info.get(&NodeInfo::node_type),         {},
+                info.get(&NodeInfo::num_ports),         info.get(&NodeInfo::node_guid),
+                info.get(&NodeInfo::system_image_guid), info.get(&NodeInfo::vendor_id),
+                info.get(&NodeInfo::device_id)};
+    }
+
+    FoundPort& edit(Place place) { return ports_[index_of(place)]; }
+
+    void lead(Place from, Place to) {
+        edit(from).leads_to = to;
+        edit(from).sweep = sweep_;
+    }
+
+    Index add(Node node) {
+        const auto index = static_cast<Index>(nodes_.size());
+        by_guid_.insert(node.guid, index);
+        node.first_port = static_cast<Index>(ports_.size());
+        ports_.resize(ports_.size() + node.port_count + 1);
+        nodes_.push_back({std::move(node)});
+        return index;
+    }
+
+    std::vector<FoundNode> nodes_;
+    std::vector<FoundPort> ports_;
+    GuidIndex by_guid_;
+    GuidIndex by_port_guid_;
+    std::map<Place, Error> failures_;
+    u32 sweep_ = 1;
+};
+
+}  // namespace ibwire::detail

@@ -1,0 +1,209 @@
+// Discovery by directed route: each answer brings the next questions.
+#pragma once
+
+#include <ibwire/client/calls/sa.hpp>
+#include <ibwire/client/calls/smp.hpp>
+#include <ibwire/fabric/detail/assembly.hpp>
+#include <ibwire/fabric/discover.hpp>
+
+#include <deque>
+
+namespace ibwire::detail {
+
+class RouteSweep {
+public:
+    RouteSweep(Client& client, const DiscoveryOptions& options, Lid own)
+        : client_{client}, options_{options}, own_lid_{own} {}
+
+    /// Fails only if the start does not answer.
+    Result<> run() {
+        const Way start{options_.from.value_or(Lid::permissive)};
+        const Result<Value<NodeInfo>> info = client_.call(get<NodeInfo>(start));
+        const Result<Place> entry = info ? findings_.meet(*info) : info.error();
+        if (!entry) return entry.error();
+        home_ = findings_.end_port_of(*entry);
+        enter(*entry, start);
+        while (!tasks_.empty()) {
+            pump();
+            while (asked_ != 0) client_.wait_until_pending(client_.pending() - 1);
+            tasks_.swap(next_level_);
+        }
+        return success();
+    }
+
+    /// Whether a switch at which something failed is no longer where it was found. The failure then
+    /// says nothing of what lies beyond, which another route may reach.
+    bool has_lost_a_switch() {
+        std::vector<Call<NodeInfo, Value<NodeInfo>>> calls;
+        std::vector<Guid> expected;
+        for (const auto& [place, cause] : findings_.failures()) {
+            const Place near =
+                findings_.node(place).is_switch() ? place : ways_[place.node].through;
+            if (!near || !findings_.node(near).is_switch()) continue;
+            if (!expected.empty() && expected.back() == findings_.node(near).guid) continue;
+            calls.push_back(get<NodeInfo>(ways_[near.node]));
+            expected.push_back(findings_.node(near).guid);
+        }
+        auto guid = expected.begin();
+        for (const Result<Value<NodeInfo>>& info : client_.call_all(calls)) {
+            if (!info || info->get(&NodeInfo::node_guid) != *guid++) return true;
+        }
+        return false;
+    }
+
+    Result<Discovery> finish() const {
+        return Assembly{findings_, {home_, options_.max_hops}}.finish();
+    }
+
+private:
+    /// To a LID first, unless that is the permissive one, and then along a route.
+    struct Way {
+        Lid lid;
+        Route route = {};
+        unsigned hops = 0;   ///< From the start.
+        Place through = {};  ///< The last port that it leaves by.
+    };
+
+    enum class Ask : u8 { name, switch_info, port_info, fdr10, beyond };
+
+    /// Small, since a whole level of a large fabric waits at once.
+    struct Task {
+        Place place;
+        Ask ask;
+    };
+
+    template <class R>
+    Call<R, Value<R>> get(const Way& way, u32 modifier = 0) const {
+        if (!way.lid.is_permissive() && way.route.hops() == 0)
+            return smp::get<R>(way.lid, modifier);
+        Call<R, Value<R>> call = smp::get<R>(way.route, modifier);
+        if (!way.lid.is_permissive()) {
+            call.to->lid = way.lid;
+            call.mad.template header<DirectedRouteHeader>().set(&DirectedRouteHeader::dr_slid,
+                                                                own_lid_);
+        }
+        return call;
+    }
+
+    /// A host answers for a port only through that port.
+    const Way& way_to(Place place) const {
+        const auto other = other_ways_.find(place);
+        return other != other_ways_.end() ? other->second : ways_[place.node];
+    }
+
+    void pump() {
+        for (; asked_ < backlog && !tasks_.empty(); tasks_.pop_front()) start(tasks_.front());
+    }
+
+    template <class R, class T>
+    void submit(const Call<R, T>& call, auto then) {
+        ++asked_;
+        client_.submit(call, [this, then](const Result<T>& answer) {
+            --asked_;
+            then(answer);
+            pump();
+        });
+    }
+
+    void start(Task task) {
+        switch (task.ask) {
+        case Ask::name: return read<NodeDescription>(task);
+        case Ask::switch_info: return read<SwitchInfo>(task);
+        case Ask::port_info: return read<PortInfo>(task, task.place.number);
+        case Ask::fdr10: return read<MlnxExtendedPortInfo>(task, task.place.number);
+        case Ask::beyond: return look_beyond(task.place);
+        }
+    }
+
+    template <class R>
+    void read(Task task, u32 modifier = 0) {
+        submit(get<R>(way_to(task.place), modifier), [this, task](const Result<Value<R>>& answer) {
+            if (answer) findings_.note(task.place, View<R>{*answer});
+            else if (!is_optional(task, answer.error()))
+                findings_.fail({task.place.node}, answer.error());
+            if (task.ask == Ask::port_info) follow_up(task.place);
+        });
+    }
+
+    static bool is_optional(Task task, const Error& error) {
+        return task.ask == Ask::fdr10 && error.kind == Error::Kind::remote;
+    }
+
+    void follow_up(Place place) {
+        const Node& node = findings_.node(place);
+        // Port 0 goes first, since it says which speed fields of the others count.
+        for (unsigned number = 1; place.number == 0 && number <= node.port_count; ++number) {
+            tasks_.push_back({{place.node, static_cast<u8>(number)}, Ask::port_info});
+        }
+        if (place.number == 0 || !findings_.port(place).is_up()) return;
+        if (findings_.may_hide_fdr10(place)) tasks_.push_back({place, Ask::fdr10});
+        if (findings_.port(place).leads_to || (!node.is_switch() && place != home_)) return;
+        // With a limit, levels take turns: a node that was first met the long way round would end
+        // the search too early.
+        if (!options_.max_hops) tasks_.push_back({place, Ask::beyond});
+        else if (way_to(place).hops < *options_.max_hops)
+            next_level_.push_back({place, Ask::beyond});
+    }
+
+    void look_beyond(Place near) {
+        const Way& way = way_to(near);
+        if (!findings_.node(near).is_switch() && !way.lid.is_permissive())
+            return ask_sa_for_peer(near);
+        const std::optional<Route> longer = way.route.then(near.number);
+        if (longer) return probe({way.lid, *longer, way.hops + 1, near});
+        findings_.fail(near, Error::malformed("a directed route has at most 63 hops"));
+    }
+
+    /// A host passes on no SMP from elsewhere, so the search goes on from its peer's LID.
+    void ask_sa_for_peer(Place near) {
+        const Lid lid = findings_.port(near).info->get(&PortInfo::lid);
+        submit(sa::get(Query<LinkRecord>{}.set(&LinkRecord::from_lid, lid)),
+               [this, near](const Result<Value<LinkRecord>>& link) {
+                   if (!link) return findings_.fail(near, link.error());
+                   probe({link->get(&LinkRecord::to_lid), {}, 1, near},
+                         link->get(&LinkRecord::to_port));
+               });
+    }
+
+    /// `entry` is the port at the cable's far end, if the SMP will come in by another.
+    void probe(const Way& way, std::optional<u8> entry = {}) {
+        submit(get<NodeInfo>(way), [this, way, entry](const Result<Value<NodeInfo>>& info) {
+            const Result<Place> met = info ? findings_.meet(*info) : info.error();
+            if (!met) return findings_.fail(way.through, met.error());
+            const Place far{met->node, entry.value_or(met->number)};
+            if (!findings_.has(far) || far.number == 0) {
+                return findings_.fail(way.through, Error::malformed("its peer has no such port"));
+            }
+            const bool is_unused = findings_.port(far).sweep == 0 && far != home_;
+            const bool is_new = far.node == ways_.size();
+            findings_.link(way.through, far, is_new);
+            if (is_new) return enter(far, way);
+            if (findings_.node(far).is_switch() || !is_unused) return;
+            other_ways_.try_emplace(far, way);
+            tasks_.push_back({far, Ask::port_info});
+        });
+    }
+
+    void enter(Place entry, const Way& way) {
+        ways_.push_back(way);
+        tasks_.push_back({entry, Ask::name});
+        if (findings_.node(entry).is_switch()) tasks_.push_back({entry, Ask::switch_info});
+        tasks_.push_back({findings_.end_port_of(entry), Ask::port_info});
+    }
+
+    /// Enough that the requests for dead nodes leave room for the others.
+    static constexpr std::size_t backlog = Client::backlog;
+
+    Client& client_;
+    const DiscoveryOptions& options_;
+    Lid own_lid_;
+    Findings findings_;
+    Place home_;
+    std::vector<Way> ways_;            ///< By which each node was first met.
+    std::map<Place, Way> other_ways_;  ///< To the further ports of hosts.
+    std::deque<Task> tasks_;
+    std::deque<Task> next_level_;
+    std::size_t asked_ = 0;
+};
+
+}  // namespace ibwire::detail
