@@ -190,6 +190,22 @@ TEST_CASE_FIXTURE(Fixture, "what was recorded before a kill -9 is readable") {
     CHECK(messages().size() == 4);
 }
 
+TEST_CASE_FIXTURE(Fixture, "what is printed to a closed standard stream stays out of the trace") {
+    for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+        for (const bool appends : {false, true}) {
+            REQUIRE(Recorder::open(wire, path, {.replace = true}));
+            CHECK(in_child([&] {
+                      ::close(stream);
+                      Client client = appends ? Client{*Recorder::append(wire, path)}
+                                              : recording({.replace = true});
+                      return ::write(stream, "text", 4) == -1 && errno == EBADF &&
+                             client.call(a_path());
+                  }) == 0);
+            CHECK(messages().size() == 2);
+        }
+    }
+}
+
 TEST_CASE_FIXTURE(Fixture, "threads and processes share a trace") {
     REQUIRE(TraceWriter::create(path));
     const auto program = [&] {

@@ -14,13 +14,13 @@ namespace ibwire {
 class Recorder {
 public:
     /// Starts a trace at `path`. Borrows an `inner` that is an lvalue, and owns an rvalue.
-    static Result<Recorder> open(AnyTransport inner, const std::string& path,
+    static Result<Recorder> open(AnyTransport inner IBWIRE_LIFETIMEBOUND, const std::string& path,
                                  const TraceOptions& options = {}) {
         return start(std::move(inner), [&] { return TraceWriter::create(path, options); });
     }
 
     /// Adds to a trace that exists. Any number of threads and processes can each do so at once.
-    static Result<Recorder> append(AnyTransport inner, const std::string& path,
+    static Result<Recorder> append(AnyTransport inner IBWIRE_LIFETIMEBOUND, const std::string& path,
                                    const TraceOptions& options = {}) {
         return start(std::move(inner), [&] { return TraceWriter::append(path, options); });
     }
@@ -55,6 +55,12 @@ public:
 
     /// The descriptor of the inner transport.
     int descriptor() { return inner_.descriptor(); }
+
+    /// The next TID of the inner transport.
+    u32 next_tid() { return inner_.next_tid(); }
+
+    /// How long the inner transport lets a poll loop sleep.
+    Duration sleep_limit() { return inner_.sleep_limit(); }
 
     /// Asks the inner transport for others' requests of this class and method.
     Result<> listen(MgmtClass mgmt_class, Method method) {

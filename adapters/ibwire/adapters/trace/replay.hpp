@@ -3,6 +3,7 @@
 
 #include <ibwire/client/transport.hpp>
 #include <ibwire/core/detail/config.hpp>
+#include <ibwire/registry.hpp>
 
 #include <functional>
 #include <memory>
@@ -10,13 +11,12 @@
 namespace ibwire {
 
 class CaptureReader;
-class Registry;
 
 /// How a capture is loaded for replay.
 struct ReplayOptions {
-    /// The layouts that say what a request means, and which of its fields are keys. Null means
-    /// ibwire's own. Give the one that the trace was recorded with. It must outlive the replay.
-    const Registry* registry = nullptr;
+    /// The layouts that say what a request means, and which of its fields are keys. Give the one
+    /// that the trace was recorded with.
+    Registry registry = Registry::built_in();
     /// A capture whose requests and replies need more bytes than this is refused.
     u64 memory = u64{4} << 30;
 };
@@ -30,8 +30,8 @@ public:
     /// Feeds a whole capture to the reader, along with `deliver`.
     using Read = std::function<Result<>(CaptureReader& reader, const Deliver& deliver)>;
 
-    /// Reads a pcap or pcapng file. One that breaks off, as after a `kill -9`, answers from what
-    /// it has: see `damage`.
+    /// Reads a file, as `read_capture` does. One that breaks off, as after a `kill -9`, answers
+    /// from what it has: see `damage`.
     static Result<Replay> open(const std::string& path, const ReplayOptions& options = {});
 
     /// As `open`, from any source of bytes.
@@ -63,6 +63,12 @@ public:
 
     /// The virtual clock, which starts at zero.
     Duration now() const;
+
+    /// Counts the TIDs of all the clients on this replay.
+    u32 next_tid();
+
+    /// Zero: time is virtual, so a poll loop has nothing to sleep for.
+    static Duration sleep_limit() { return {}; }
 
 private:
     struct State;

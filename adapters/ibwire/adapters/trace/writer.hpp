@@ -3,6 +3,7 @@
 
 #include <ibwire/client/transport.hpp>
 #include <ibwire/core/detail/config.hpp>
+#include <ibwire/registry.hpp>
 
 #include <unistd.h>
 
@@ -10,15 +11,12 @@
 
 namespace ibwire {
 
-class Registry;
-
 /// How a trace is written.
 struct TraceOptions {
     bool replace = false;    ///< Else a file that exists is an error.
     bool show_keys = false;  ///< Else keys are recorded as zeros.
-    /// The records whose `Secret` fields are keys. Null means ibwire's own. It must outlive the
-    /// writer.
-    const Registry* registry = nullptr;
+    /// The records whose `Secret` fields are keys. Add your own with `registry.with`.
+    Registry registry = Registry::built_in();
 };
 
 /// Writes a trace. Thread-safe. Each message is one `write` to the end of the file, so that it

@@ -22,10 +22,10 @@ public:
             lid_ = Lid{};  // Whichever port has the SA.
             keep(request, field_info(&SaHeader::component_mask));
         }
-        if (is_oui_vendor(request.mgmt_class())) keep(request, field_info(&VendorHeader::oui));
+        if (request.facts().has(ClassInfo::oui)) keep(request, field_info(&VendorHeader::oui));
         if (request.mgmt_class() == MgmtClass::subn_directed) keep_route(request);
         keep_payload(request);
-        hide_keys(bytes_);
+        hide_keys(bytes_, records);
     }
 
     /// The reverse of `write_key`.
@@ -146,44 +146,58 @@ private:
         if (get && is_smp(request.mgmt_class())) return;
         const RecordInfo* const layout = layout_of(request);
         if (layout == nullptr) {
-            // Every PerfMgt attribute of one port has its number in the second byte.
-            const bool port_only =
-                get && request.mgmt_class() == MgmtClass::perf && request.payload().size() > 1;
+            const bool port_only = get && asks_by_port(request) && request.payload().size() > 1;
             return port_only ? keep(request, start + 1, 1)
                              : keep(request, start, request.payload().size());
         }
-        for_each_leaf(*layout, [&](const FieldInfo& field) {
-            if (field.is_filler()) return;
-            const std::size_t count = field.is_array() ? field.width / field.entry_width : 1;
-            for (std::size_t i = 0; i < count; ++i) {
-                const FieldInfo single = field.is_array() ? entry_of(field, i) : field;
-                if (counts(request, *layout, single)) keep(request, single, start);
+        const RecordView record = *RecordView::over(*layout, request.payload());
+        const Selection selection = selection_of(request, *layout);
+        walk(record, [&](const FieldStep& step) {
+            const FieldInfo& field = step.field;
+            if (field.is_filler() || field.is_derived()) return false;
+            if (field.is_trailing()) {
+                keep(request, start + layout->size, record.entries(field) * field.entry_width / 8);
+                return false;
             }
+            if (field.is_array() || field.is_nested()) return true;
+            if (selection.has(field)) keep(request, field, start);
+            return false;
         });
-        for (const FieldInfo& field : layout->fields) {
-            if (!field.is_trailing()) continue;
-            keep(request, start + layout->size,
-                 layout->entries(field, request.payload()) * field.entry_width / 8);
-        }
     }
 
-    static bool counts(Mad request, const RecordInfo& layout, const FieldInfo& field) {
-        const bool get = request.method() == Method::get;
-        if (const auto sa = request.sa()) {
-            const u64 selected = sa->get(&SaHeader::component_mask);
-            // InformInfo, for one, is set without a mask.
-            if (selected == 0)
-                return request.method() == Method::set || request.method() == Method::report;
-            return (field.mask() & selected) != 0;
+    /// InfiniBand's PerfMgt is asked only for a port, which each attribute has in its second byte.
+    static bool asks_by_port(Mad request) {
+        return request.mgmt_class() == MgmtClass::perf && request.dialect() == Dialect::infiniband;
+    }
+
+    /// The fields of a request's record that make a difference.
+    struct Selection {
+        bool all = false;
+        u64 mask = 0;
+        bool port = false;
+        bool counter_select = false;
+
+        bool has(const FieldInfo& field) const {
+            return all || (field.mask() & mask) != 0 || (port && field.role == Role::port) ||
+                   (counter_select && field.role == Role::counter_select);
         }
-        if (request.mgmt_class() != MgmtClass::perf) return !get;
-        if (get) return field.name == "port_select";
+    };
+
+    static Selection selection_of(Mad request, const RecordInfo& layout) {
+        const Method method = request.method();
+        if (const auto sa = request.sa()) {
+            const u64 mask = sa->get(&SaHeader::component_mask);
+            // InformInfo, for one, is set without a mask.
+            return {mask == 0 && (method == Method::set || method == Method::report), mask};
+        }
+        if (method == Method::get) {
+            if (asks_by_port(request)) return {.port = true};
+            return {.all = request.facts().has(ClassInfo::asks_in_data) &&
+                           !is_common_attribute(request.attribute_id())};
+        }
         // To set counters is to clear those that are selected.
-        const auto selects = [](const FieldInfo& each) {
-            return each.name.starts_with("counter_select");
-        };
-        return field.name == "port_select" || selects(field) ||
-               std::none_of(layout.fields.begin(), layout.fields.end(), selects);
+        const bool clears = layout.field_with(Role::counter_select) != nullptr;
+        return {.all = !clears, .port = true, .counter_select = true};
     }
 
     const Registry* records_;

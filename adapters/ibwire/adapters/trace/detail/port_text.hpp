@@ -8,11 +8,17 @@ namespace ibwire::detail {
 
 inline constexpr std::string_view port_text_mark = "ibwire port:";
 
+/// Whether a port's text is that of a trace of version 0.1, which names no format.
+inline bool is_first_format(std::string_view text) {
+    return text.starts_with(port_text_mark) && text.find(" format=") == std::string_view::npos;
+}
+
 inline std::string port_text(const Port& port) {
     std::string text{port_text_mark};
     const auto add = [&](std::string_view name, const std::string& value) {
         text.append(" ").append(name).append("=").append(value);
     };
+    add("format", "2");
     add("lid", to_string(port.lid));
     add("lmc", std::to_string(port.lmc));
     add("number", std::to_string(port.number));

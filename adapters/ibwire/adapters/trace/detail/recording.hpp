@@ -27,12 +27,12 @@ public:
         bool fresh;  ///< It is taken for the first time.
     };
 
-    explicit Recording(const Registry& records) : records_{&records} {}
+    explicit Recording(const Registry& records) : records_{records} {}
 
     /// `keyed` says whether the request had a key in its header.
     TurnId add_request(u64 frame, const Address& to, Mad request, bool keyed) {
         const TurnId id = add_turn(frame);
-        Meaning{to, request, *records_}.write_key(key_);
+        Meaning{to, request, records_}.write_key(key_);
         auto found = questions_.find(key_);
         if (found == questions_.end()) found = questions_.emplace(kept_key(), Question{id}).first;
         Queue& queue = found->second.queues[keyed ? 1 : 0];
@@ -44,7 +44,7 @@ public:
 
     /// For a request that was not captured. It answers only where no captured one does.
     void add_implied(const Message& reply, Mad request) {
-        Meaning{reply.source, request, *records_}.write_key(key_);
+        Meaning{reply.source, request, records_}.write_key(key_);
         if (questions_.contains(key_) || implied_.contains(key_)) return;
         const TurnId id = add_turn(reply.frame);
         implied_.emplace(kept_key(), id);
@@ -85,7 +85,7 @@ public:
     /// The next turn of the requests that mean the same, and after the last that one again. Those
     /// that had a key are apart from those that had none, unless there is only one kind.
     Result<Taken> take(const Address& to, Mad request, bool keyed) {
-        const Meaning meaning{to, request, *records_};
+        const Meaning meaning{to, request, records_};
         meaning.write_key(key_);
         const auto found = questions_.find(key_);
         if (found == questions_.end()) {
@@ -156,7 +156,7 @@ private:
     Error missing(const Meaning& wanted) {
         std::string text = "the trace has no " + to_string(wanted);
         if (const Entry near = nearest(wanted)) {
-            const Meaning recorded{near->first, *records_};
+            const Meaning recorded{near->first, records_};
             text += "; the nearest is frame " + std::to_string(turns_[near->second.first].frame) +
                     ", " + to_string(recorded);
             std::string_view separator = "; they differ in ";
@@ -183,13 +183,13 @@ private:
         const auto last = place + std::min(reach, sorted_.end() - place);
         std::pair<Entry, std::size_t> best{nullptr, SIZE_MAX};
         for (auto each = place - std::min(reach, place - sorted_.begin()); each != last; ++each) {
-            const std::size_t distance = wanted.distance({(*each)->first, *records_});
+            const std::size_t distance = wanted.distance({(*each)->first, records_});
             if (distance < best.second) best = {*each, distance};
         }
         return best.first;
     }
 
-    const Registry* records_;
+    Registry records_;
     Arena arena_;  // Keys and replies.
     std::deque<Turn> turns_ = std::deque<Turn>(1);
     Questions questions_;

@@ -1,9 +1,7 @@
 #pragma once
 
 #include <ibwire/adapters/capture_file.hpp>
-#include <ibwire/adapters/trace/detail/port_guess.hpp>
-#include <ibwire/adapters/trace/detail/port_text.hpp>
-#include <ibwire/adapters/trace/detail/transcriber.hpp>
+#include <ibwire/adapters/trace/detail/loader.hpp>
 #include <ibwire/adapters/trace/replay.hpp>
 
 #include <set>
@@ -22,40 +20,22 @@ struct Replay::State {
     std::deque<OwnedMessage> inbox;
     OwnedMessage current;
     Duration clock{};
+    u32 last_tid = 0;
 
     explicit State(const Registry& records) : recording{records} {}
 
-    Result<> fill(const Read& read, u64 most_memory) {
-        CaptureReader reader;
-        detail::Transcriber transcriber{recording};
-        detail::PortGuess guess;
-        std::optional<Port> described;
-        u64 messages = 0;
-        std::optional<u64> full_at;
-        const Result<> whole = read(reader, [&](const Message& message) {
-            if (messages++ == 0)
-                described = detail::parse_port_text(reader.interface_description());
-            const std::optional<Mad> mad = Mad::over(message.bytes);
-            if (!mad || full_at) return;
-            if (!described) guess.add(message, *mad);
-            transcriber.add(message, *mad, false);
-            if (recording.memory() + transcriber.memory() > most_memory) full_at = message.frame;
-        });
-        if (full_at) return too_large(*full_at, most_memory);
-        if (!whole && messages == 0) return whole;
-        if (!whole) damage = whole.error();
-        transcriber.finish();
-        own_trace = described.has_value();
-        port = described ? *described : guess.port();
-        queue_events_after(detail::Recording::no_turn);
-        return success();
-    }
-
-    static Error too_large(u64 frame, u64 most_memory) {
-        return Error::transport("the capture passes replay's memory limit of " +
-                                    std::to_string(most_memory >> 20) + " MiB at frame " +
-                                    std::to_string(frame) + ": cut out the part that you need",
-                                std::errc::not_enough_memory);
+    /// `read(reader, deliver, go_on)` is as `read_capture`.
+    static Result<Replay> load(const ReplayOptions& options, auto read) {
+        auto state = std::make_unique<State>(options.registry);
+        detail::ReplayLoader loader{state->recording, options.memory};
+        const Result<> whole = loader.run(read);
+        if (loader.refusal()) return *loader.refusal();
+        if (!whole && loader.is_empty()) return whole.error();
+        if (!whole) state->damage = whole.error();
+        state->own_trace = loader.is_own_trace();
+        state->port = loader.port();
+        state->queue_events_after(detail::Recording::no_turn);
+        return Replay{std::move(state)};
     }
 
     void queue(const Event& event) {
@@ -76,29 +56,28 @@ IBWIRE_INLINE Replay& Replay::operator=(Replay&& other) noexcept = default;
 IBWIRE_INLINE Replay::~Replay() = default;
 
 IBWIRE_INLINE Result<Replay> Replay::open(const std::string& path, const ReplayOptions& options) {
-    const auto read = [&](CaptureReader& reader, const Deliver& deliver) {
-        return read_capture(path, deliver, reader);
-    };
-    return load(read, options);
+    return State::load(options, [&](CaptureReader& reader, auto& deliver, auto go_on) {
+        return read_capture(path, deliver, reader, go_on);
+    });
 }
 
 IBWIRE_INLINE Result<Replay> Replay::load(const Read& read, const ReplayOptions& options) {
-    auto state =
-        std::make_unique<State>(options.registry != nullptr ? *options.registry : registry);
-    if (const Result<> filled = state->fill(read, options.memory); !filled) return filled.error();
-    return Replay{std::move(state)};
+    return State::load(options, [&](CaptureReader& reader, auto& deliver, auto /*go_on*/) {
+        return read(reader, deliver);
+    });
 }
 
 IBWIRE_INLINE const std::optional<Error>& Replay::damage() const { return state_->damage; }
 IBWIRE_INLINE bool Replay::is_own_trace() const { return state_->own_trace; }
 IBWIRE_INLINE Result<Port> Replay::port() const { return state_->port; }
 IBWIRE_INLINE Duration Replay::now() const { return state_->clock; }
+IBWIRE_INLINE u32 Replay::next_tid() { return ++state_->last_tid; }
 
 IBWIRE_INLINE Result<> Replay::send(const Address& to, ByteSpan bytes, Duration timeout) {
     const Result<Mad> request = Mad::parse(bytes);
     if (!request) return request.error();
     if (request->is_response()) return success();
-    const auto taken = state_->recording.take(to, *request, false);
+    const auto taken = state_->recording.take(to, *request, detail::is_keyed_request(*request));
     if (!taken) return taken.error();
     OwnedMessage answer{to, {}};
     if (Result<> read = state_->recording.read_reply(taken->turn, answer.bytes); !read) return read;

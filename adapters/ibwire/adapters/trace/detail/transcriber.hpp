@@ -8,7 +8,6 @@ namespace ibwire::detail {
 
 class Transcriber {
     using TurnId = Recording::TurnId;
-    using Role = Pairing::Role;
 
 public:
     explicit Transcriber(Recording& recording) : recording_{recording} {}
@@ -30,7 +29,7 @@ public:
             each.message.bytes = each.start;
             each.message.error = {};
             const Pairing pairing = observe(each.message, *Mad::over(each.start));
-            if (pairing.role == Role::reply && pairing.request.frame <= each.after)
+            if (pairing.role == Pairing::Role::reply && pairing.request.frame <= each.after)
                 recording_.set_fault(close(pairing), "is damaged: " + each.error);
         }
     }
@@ -77,7 +76,7 @@ private:
         if (mad.method() == Method::send) return;  // Nothing that answers it is a response.
 
         const Pairing pairing = observe(message, mad, turn);
-        if (pairing.role == Role::retry) {
+        if (pairing.role == Pairing::Role::retry) {
             const auto first = static_cast<TurnId>(pairing.request.frame);
             const TurnId before =
                 std::exchange(resent_.try_emplace(first, first).first->second, turn);
@@ -88,8 +87,9 @@ private:
 
     void add_reply(const Message& message, Mad mad) {
         const Pairing pairing = observe(message, mad);
-        if (pairing.role == Role::reply) recording_.set_reply(close(pairing), message.bytes);
-        if (pairing.role != Role::stray_reply) return;
+        if (pairing.role == Pairing::Role::reply)
+            recording_.set_reply(close(pairing), message.bytes);
+        if (pairing.role != Pairing::Role::stray_reply) return;
         if (const auto shared = shared_.extract(mad.tid())) {
             for (const TurnId turn : shared.mapped())
                 recording_.set_fault(turn, "cannot be told from that to another with its TID");

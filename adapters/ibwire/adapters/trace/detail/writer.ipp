@@ -1,6 +1,7 @@
 #pragma once
 
 #include <ibwire/adapters/descriptor.hpp>
+#include <ibwire/adapters/trace/detail/key_marks.hpp>
 #include <ibwire/adapters/trace/detail/port_text.hpp>
 #include <ibwire/adapters/trace/writer.hpp>
 #include <ibwire/capture/writer.hpp>
@@ -26,6 +27,7 @@ struct TraceWriter::State {
     std::mutex mutex;
     Port port;
     bool begun = false;
+    u64 messages = 0;
     Result<> status = success();
     std::vector<std::byte> mad;
     std::vector<std::byte> blocks;
@@ -65,16 +67,20 @@ struct TraceWriter::State {
         const std::scoped_lock lock{mutex};
         if (!begin()) return status;
         mad.assign(bytes.begin(), bytes.end());
-        if (!options.show_keys) hide_keys(mad);
+        if (!options.show_keys) hide_keys(mad, options.registry);
         mark_own_transaction(outgoing, agent);
 
+        const std::optional<Mad> parsed = Mad::over(bytes);
         Message message;
+        message.frame = ++messages;  // Its PSN, by which readers tell a retry from a copy.
         message.time_ns = time_ns;
         message.bytes = mad;
-        std::tie(message.source, message.destination) = ends(remote, Mad::over(bytes));
+        std::tie(message.source, message.destination) = ends(remote, parsed);
         if (!outgoing) std::swap(message.source, message.destination);
         blocks.clear();
-        const Result<> framed = append_message(blocks, message, port.dialect);
+        const bool hid_key = !options.show_keys && parsed && detail::is_keyed_request(*parsed);
+        const Result<> framed = append_message(blocks, message, port.dialect,
+                                               hid_key ? detail::hidden_key_comment : "");
         return framed ? flush() : framed;
     }
 
