@@ -4,6 +4,7 @@
 #include "common/standard_output.hpp"
 
 #include <chrono>
+#include <utility>
 
 namespace ibwire::tool {
 
