@@ -5,5 +5,6 @@
 #include <ibwire/fields/detail/lookup.ipp>
 #include <ibwire/fields/detail/projection.ipp>
 #include <ibwire/fields/detail/record_names.ipp>
+#include <ibwire/fields/detail/secrets.ipp>
 #include <ibwire/fields/detail/spelling.ipp>
 #include <ibwire/fields/detail/values.ipp>

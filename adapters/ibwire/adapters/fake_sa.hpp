@@ -83,18 +83,18 @@ public:
     /// An MCMemberRecord makes a group that stays, and a ServiceRecord starts its lease.
     template <AttributeRecord R>
     Result<> add(const Value<R>& record) {
-        return add(R::attribute, info<R>, record.bytes());
+        return add(attribute_info<R>, record.bytes());
     }
 
     /// The same, for a record whose type is known only at run time.
-    Result<> add(Attribute attribute, const RecordInfo& layout, ByteSpan record);
+    Result<> add(const AttributeInfo& about, ByteSpan record);
 
     /// Has `source` work out the records of `R` for each request, in place of any source before.
     /// Records that were added stay, unless `R` gives their attribute another size.
     /// It runs under the SA's lock, and so must not call the SA or its ports.
     template <AttributeRecord R>
     void serve(fake::Source source) {
-        serve(R::attribute, info<R>, std::move(source));
+        serve(attribute_info<R>, std::move(source));
     }
 
     /// Sets a port's counters. PortCounters shows them too, each up to its own largest value.
@@ -134,7 +134,7 @@ public:
     std::size_t request_count() const;
 
 private:
-    void serve(Attribute attribute, const RecordInfo& layout, fake::Source source);
+    void serve(const AttributeInfo& about, fake::Source source);
     Result<> set_down(const Where& where, bool down);
     Result<const NodePort*> find_end_port(const Where& where) const;
 

@@ -13,11 +13,11 @@ inline Result<std::size_t> add_reply(FakeSa& sa, Mad mad, const Registry& known 
     const bool has_records =
         mad.sa() && mad.status().is_ok() && (mad.is_table() || mad.method() == Method::get_resp);
     const Registry::Entry* entry = has_records ? known.find(mad) : nullptr;
-    if (entry == nullptr || entry->attribute.id == InformInfo::attribute.id) return std::size_t{0};
-    const Result<RawTable> records = mad.records(entry->attribute, entry->record->size);
+    if (entry == nullptr || !entry->read_method()) return std::size_t{0};
+    const Result<RawTable> records = mad.records(*entry);
     if (!records) return records.error();
     for (const ByteSpan record : *records) {
-        if (Result<> added = sa.add(entry->attribute, *entry->record, record); !added) {
+        if (Result<> added = sa.add(*entry, record); !added) {
             return added.error();
         }
     }

@@ -91,20 +91,21 @@ IBWIRE_INLINE Result<FakePort> FakeSa::connect(const Where& where) const {
     return FakePort{network_, **port};
 }
 
-IBWIRE_INLINE Result<> FakeSa::add(Attribute attribute, const RecordInfo& layout, ByteSpan record) {
+IBWIRE_INLINE Result<> FakeSa::add(const AttributeInfo& about, ByteSpan record) {
+    const Attribute attribute = about.attribute;
+    const RecordInfo& layout = *about.record;
     const bool of_sa =
         attribute.mgmt_class == MgmtClass::subn_adm || attribute.mgmt_class == MgmtClass::any;
     if (!of_sa || record.size() < layout.size) {
         return Error::malformed("this is no whole SA record of type " + std::string{layout.name});
     }
     const std::scoped_lock lock{network_->mutex};
-    return network_->administrator.add(attribute, layout, record.first(layout.size));
+    return network_->administrator.add(about, record.first(layout.size));
 }
 
-IBWIRE_INLINE void FakeSa::serve(Attribute attribute, const RecordInfo& layout,
-                                 fake::Source source) {
+IBWIRE_INLINE void FakeSa::serve(const AttributeInfo& about, fake::Source source) {
     const std::scoped_lock lock{network_->mutex};
-    network_->administrator.set_source(attribute, layout, std::move(source));
+    network_->administrator.serve(about, std::move(source));
 }
 
 IBWIRE_INLINE Result<> FakeSa::set_counters(const Where& where,

@@ -22,8 +22,7 @@ IBWIRE_INLINE void Inquiry::ignore(u64 bits) {
 }
 
 IBWIRE_INLINE void Inquiry::match_only(u64 bits) {
-    // A trace request holds a path, so its mask says nothing about the records of the reply.
-    matched_ = mad.method() == Method::get_trace_table ? 0 : mask_ & bits;
+    matched_ = search_.request_is_alike ? mask_ & bits : 0;
     aimed_ = false;
 }
 

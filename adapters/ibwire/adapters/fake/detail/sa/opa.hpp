@@ -56,27 +56,34 @@ inline void fabric_info(Inquiry& inquiry) {
     inquiry.put(record.bytes());
 }
 
-/// Calls `serve(attribute, layout, source)` for every Omni-Path record. Those that do not follow
-/// from a topology have no source, and so only the records that are added.
-inline void for_each_source(bool describes_fabric, auto&& serve) {
-    const auto add = [&]<class R>(std::type_identity<R> /*tag*/, const Source& source = {}) {
-        serve(R::attribute, info<R>, source);
-    };
-    using std::type_identity;
-    opa::AllRecords::for_each(add);
-    add(type_identity<opa::ClassPortInfo>{}, class_port_info);
-    if (!describes_fabric) return;
-    add(type_identity<opa::NodeRecord>{}, node_records);
-    add(type_identity<opa::PortInfoRecord>{}, port_info_records);
-    add(type_identity<opa::LinkRecord>{}, link_records);
-    add(type_identity<opa::PKeyTableRecord>{}, p_key_records);
-    add(type_identity<opa::DeviceTreeMemberRecord>{}, device_tree_records);
-    add(type_identity<opa::SwitchInfoRecord>{}, switch_info_records);
-    add(type_identity<opa::LinearForwardingTableRecord>{}, forwarding_records);
-    add(type_identity<opa::TraceRecord>{}, trace_records);
-    add(type_identity<opa::SwitchCostRecord>{}, switch_cost_records);
-    add(type_identity<opa::SMInfoRecord>{}, sm_info_records);
-    add(type_identity<opa::FabricInfoRecord>{}, fabric_info);
+/// The length and the address say what to read from a cable, which comes back in smaller parts.
+inline void added_cable_infos(Inquiry& inquiry, Added records) {
+    inquiry.ignore(masks(&opa::CableInfoRecord::length, &opa::CableInfoRecord::address));
+    offer_each(inquiry, records);
+}
+
+/// Records that do not follow from a topology have no source, and so only those that are added.
+template <class... R>
+inline constexpr Stock stock_of[] = {
+    {&attribute_info<opa::ClassPortInfo>, class_port_info, Stock::plain},
+    {&attribute_info<opa::NodeRecord>, node_records},
+    {&attribute_info<opa::PortInfoRecord>, port_info_records},
+    {&attribute_info<opa::LinkRecord>, link_records},
+    {&attribute_info<opa::PKeyTableRecord>, p_key_records},
+    {&attribute_info<opa::DeviceTreeMemberRecord>, device_tree_records},
+    {&attribute_info<opa::SwitchInfoRecord>, switch_info_records},
+    {&attribute_info<opa::LinearForwardingTableRecord>, forwarding_records},
+    {&attribute_info<opa::TraceRecord>, trace_records},
+    {&attribute_info<opa::SwitchCostRecord>, switch_cost_records},
+    {&attribute_info<opa::SMInfoRecord>, sm_info_records},
+    {&attribute_info<opa::FabricInfoRecord>, fabric_info},
+    {&attribute_info<opa::CableInfoRecord>, nullptr, Stock::plain, added_cable_infos},
+    {&attribute_info<R>}...};
+
+inline std::span<const Stock> stock() {
+    return []<class... R>(RecordList<R...>) {
+        return std::span<const Stock>{stock_of<R...>};
+    }(opa::AllRecords{});
 }
 
 }  // namespace ibwire::fake::detail::omni_path

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <ibwire/adapters/fake/detail/sa/groups.hpp>
+#include <ibwire/adapters/fake/detail/sa/shelf.hpp>
 #include <ibwire/ib/path.hpp>
 
 namespace ibwire::fake::detail {
@@ -210,16 +211,21 @@ inline void multicast_path(Inquiry& inquiry, Groups& groups) {
     inquiry.put(path.bytes());
 }
 
-/// The components by which a PathRecord that was added is matched. The others of a request are
-/// wishes, which no reply repeats.
-inline u64 stored_path_components(const Inquiry& inquiry) {
+/// A path that was added is matched by some components only. The others of a request are wishes,
+/// which no reply repeats.
+inline void added_paths(Inquiry& inquiry, Added paths) {
     using R = PathRecord;
     u64 components = masks(&R::dgid, &R::sgid, &R::dlid, &R::slid, &R::p_key, &R::sl);
     for (const u64 bound : {masks(&R::mtu_selector, &R::mtu), masks(&R::rate_selector, &R::rate),
                             masks(&R::packet_life_time_selector, &R::packet_life_time)}) {
         if (inquiry.selects_all(bound)) components |= bound;
     }
-    return inquiry.wanted<R>().get(&R::reversible) ? components | mask(&R::reversible) : components;
+    if (inquiry.wanted<R>().get(&R::reversible)) components |= mask(&R::reversible);
+    inquiry.match_only(components);
+    for (const ByteSpan path : paths) {
+        if (inquiry.mad.method() == Method::get && inquiry.count() != 0) return;
+        if (inquiry.matches(path)) inquiry.put(path);
+    }
 }
 
 inline void path_records(Inquiry& inquiry, Groups& groups) {

@@ -7,11 +7,15 @@
 
 namespace ibwire::fake::detail {
 
-/// The request is long enough for a record of `layout`. Records are appended to `reply`.
+struct Registrations;
+
+/// Records of `layout` are appended to `reply`.
 struct Search {
     Subnet& subnet;
+    Registrations& registrations;
     Delivery request;
     const RecordInfo& layout;
+    bool request_is_alike;  ///< It holds a whole record of `layout` too, and not another kind.
     Matcher& matcher;
     Buffer& reply;
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include <ibwire/adapters/fake/detail/node/attributes.hpp>
-#include <ibwire/adapters/fake/detail/sa/source.hpp>
+#include <ibwire/adapters/fake/detail/sa/shelf.hpp>
 #include <ibwire/ib/class_port_info.hpp>
 
 namespace ibwire::fake::detail {
@@ -73,6 +73,14 @@ private:
     Flags<PortCapability> needed_;
     Flags<PortCapability2> needed2_;
 };
+
+inline void added_port_infos(Inquiry& inquiry, Added records) {
+    const CapabilityFilter filter{inquiry};
+    for (const ByteSpan record : records) {
+        const View<PortInfo> info = view<PortInfoRecord>(record)->get(&PortInfoRecord::port_info);
+        if (filter.admits(info) && inquiry.matches(record)) inquiry.put(record);
+    }
+}
 
 inline void port_info_records(Inquiry& inquiry) {
     using R = PortInfoRecord;
