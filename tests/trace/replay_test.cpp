@@ -1,10 +1,12 @@
 // Which reply a replay gives, and what that costs.
 #include "fixture.hpp"
 
+#include <ibwire/adapters/descriptor.hpp>
 #include <ibwire/adapters/trace/detail/packed.hpp>
 #include <ibwire/registry.hpp>
 
 #include <poll.h>
+#include <sys/wait.h>
 
 #include <random>
 
@@ -52,6 +54,14 @@ struct VaultRecord : Layout<VaultRecord, 16> {
 
     Field<u64, 0, 64> number{this, "number"};
     Field<Secret<Hex<u64>>, 64, 64> password{this, "password"};
+};
+
+struct SensorRecord : Layout<SensorRecord, 4> {
+    static constexpr About about{"SensorRecord"};
+    static constexpr Attribute attribute{MgmtClass{0x0E}, 0x0070};
+
+    Field<u8, 0, 8> sensor{this, "sensor"};
+    Field<u32, 8, 24> reading{this, "reading"};
 };
 
 constexpr u64 secret = 0x5345'4352'4554'2121;  // "SECRET!!"
@@ -205,6 +215,46 @@ TEST_CASE_FIXTURE(Capture, "a capture is held in less than half its size, up to 
     CHECK(refusal.cause == std::errc::not_enough_memory);
     CHECK(
         refusal.message.starts_with("the capture passes replay's memory limit of 1 MiB at frame"));
+}
+
+TEST_CASE_FIXTURE(Capture, "reading ends at the limit, even if the capture never does") {
+    std::array<int, 2> ends{};
+    REQUIRE(::pipe(ends.data()) == 0);
+    const pid_t writer = ::fork();
+    if (writer == 0) {
+        ::close(ends[0]);
+        for (u64 tid = 1; write_all(ends[1], bytes); ++tid) {
+            bytes.clear();
+            ask(a_path(), tid);
+        }
+        ::_exit(0);
+    }
+    ::close(ends[1]);
+    const auto replay = Replay::open("/dev/fd/" + std::to_string(ends[0]), {.memory = 1 << 18});
+    ::close(ends[0]);
+    ::waitpid(writer, nullptr, 0);
+    CHECK(replay.error().cause == std::errc::not_enough_memory);
+}
+
+TEST_CASE("a process that runs out of memory first gets a refusal too") {
+    const auto replay = Replay::load([](auto&&...) -> Result<> { throw std::bad_alloc{}; });
+    CHECK(replay.error().cause == std::errc::not_enough_memory);
+}
+
+TEST_CASE_FIXTURE(Capture, "the Gets of a user's vendor record are told apart by what they hold") {
+    const auto get = [](u8 sensor) {
+        Call<SensorRecord, Value<SensorRecord>> call{MadBuffer<SensorRecord>{Method::get, 0},
+                                                     read_record<SensorRecord>, Address{Lid{1}}};
+        call.mad.record().set(&SensorRecord::sensor, sensor);
+        return call;
+    };
+    for (const u8 sensor : {u8{1}, u8{2}}) {
+        ask(get(sensor), sensor);
+        answer(get(sensor), sensor);
+    }
+    Client client{*load({.registry = registry.with<SensorRecord>()})};
+    CHECK(client.call(get(2))->get(&SensorRecord::sensor) == 2);
+    CHECK(client.call(get(3)).error().message.ends_with("sensor (3, recorded 1)"));
 }
 
 TEST_CASE("bytes of any length and density are unpacked as they were packed") {

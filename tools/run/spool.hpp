@@ -5,6 +5,8 @@
 
 #include <ibwire/core/digits.hpp>
 
+#include <ibwire/adapters/descriptor.hpp>
+
 #include <pthread.h>
 #include <sys/shm.h>
 #include <sys/stat.h>
@@ -113,15 +115,6 @@ private:
             return nullptr;
         void* const memory = shmat(id, nullptr, 0);
         return reinterpret_cast<std::intptr_t>(memory) != -1 ? memory : nullptr;
-    }
-
-    static bool write_all(int trace, ByteSpan bytes) {
-        while (!bytes.empty()) {
-            const ssize_t size = write(trace, bytes.data(), bytes.size());
-            if (size >= 0) bytes = bytes.subspan(static_cast<std::size_t>(size));
-            else if (errno != EINTR) return false;
-        }
-        return true;
     }
 
     /// If the last writer was killed in here, the file's size shows how far it got.

@@ -6,6 +6,8 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <cerrno>
+
 namespace ibwire {
 
 /// A transport error that reads "`what`: No such file or directory", for the errno `number`.
@@ -54,6 +56,18 @@ inline void reserve_standard_streams() {
 inline Descriptor open_descriptor(const std::string& path, int flags, mode_t mode = 0) {
     reserve_standard_streams();
     return Descriptor{::open(path.c_str(), flags | O_CLOEXEC, mode)};
+}
+
+/// Writes all of `bytes`, through a function like POSIX's `write`. After a failure, `errno` has the
+/// cause.
+inline bool write_all(int descriptor, ByteSpan bytes,
+                      ssize_t (*write)(int, const void*, std::size_t) = ::write) {
+    while (!bytes.empty()) {
+        const ssize_t size = write(descriptor, bytes.data(), bytes.size());
+        if (size >= 0) bytes = bytes.subspan(static_cast<std::size_t>(size));
+        else if (errno != EINTR) return false;
+    }
+    return true;
 }
 
 }  // namespace ibwire

@@ -26,6 +26,21 @@ struct Replay::State {
 
     /// `read(reader, deliver, go_on)` is as `read_capture`.
     static Result<Replay> load(const ReplayOptions& options, auto read) {
+#ifdef __cpp_exceptions
+        // The process may have a lower limit than ours, as under `ulimit -v`.
+        try {
+            return fill(options, read);
+        } catch (const std::bad_alloc&) {
+            return Error::transport("the capture needs more memory than this process may have: "
+                                    "cut out a part with editcap",
+                                    std::errc::not_enough_memory);
+        }
+#else
+        return fill(options, read);
+#endif
+    }
+
+    static Result<Replay> fill(const ReplayOptions& options, auto read) {
         auto state = std::make_unique<State>(options.registry);
         detail::ReplayLoader loader{state->recording, options.memory};
         const Result<> whole = loader.run(read);

@@ -107,11 +107,7 @@ struct TraceWriter::State {
     }
 
     Result<> flush() {
-        for (ByteSpan rest = blocks; !rest.empty() && status;) {
-            const ssize_t size = write(*file, rest.data(), rest.size());
-            if (size >= 0) rest = rest.subspan(static_cast<std::size_t>(size));
-            else if (errno != EINTR) status = failure("write");
-        }
+        if (status && !write_all(*file, blocks, write)) status = failure("write");
         return status;
     }
 };
