@@ -1,4 +1,5 @@
 // The compiled form of the registry and of fields/.
+#include <ibwire/detail/dissection.ipp>
 #include <ibwire/detail/registry.ipp>
 #include <ibwire/fields/detail/catalogue.ipp>
 #include <ibwire/fields/detail/keys.ipp>

@@ -3,3 +3,4 @@
 #include <ibwire/print/detail/message.ipp>
 #include <ibwire/print/detail/record.ipp>
 #include <ibwire/print/detail/table.ipp>
+#include <ibwire/print/detail/time.ipp>

@@ -1,7 +1,8 @@
 // What a message says, for any class and attribute: which records count, and what is wrong with it.
 #pragma once
 
-#include <ibwire/fields/keys.hpp>
+#include <ibwire/fields/record_view.hpp>
+#include <ibwire/registry.hpp>
 
 namespace ibwire {
 
@@ -16,21 +17,8 @@ inline const RecordInfo* class_header(Mad mad) {
 class Dissection {
 public:
     /// `message` must outlive this.
-    [[gnu::flatten]] explicit Dissection(const Message& message IBWIRE_LIFETIMEBOUND,
-                                         const Registry& known = registry)
-        : message_{&message}, mad_{Mad::over(message.bytes)} {
-        if (!mad_) [[unlikely]] {
-            explain_headers();
-            return;
-        }
-        attribute_ = known.find(*mad_);
-        has_mask_ = is_selective();
-        if (has_mask_) mask_ = mad_->sa()->get(&SaHeader::component_mask);
-        if (!has_payload()) return;
-        const Registry::Entry* payload = Registry::payload_of(*mad_, attribute_);
-        if (payload != nullptr) find_records(*payload);
-        else find_data(known);
-    }
+    explicit Dissection(const Message& message IBWIRE_LIFETIMEBOUND,
+                        const Registry& known = registry);
 
     const Message& message() const { return *message_; }
 
@@ -73,42 +61,13 @@ public:
     bool failed() const { return !error().empty() || !mad_->status().is_ok(); }
 
 private:
-    bool is_shared_attribute() const { return is_common_attribute(mad_->attribute_id()); }
-
-    bool is_selective() const {
-        if (mad_->mgmt_class() != MgmtClass::subn_adm || mad_->is_response()) return false;
-        return mad_->method() != Method::report &&
-               (mad_->method() != Method::set || !is_shared_attribute());
-    }
-
-    bool has_payload() const {
-        if (mad_->is_response()) return mad_->status().is_ok();
-        if (mad_->mgmt_class() == MgmtClass::subn_adm) return !has_mask_ || mask_ != 0;
-        if (mad_->method() != Method::get) return true;
-        const ClassInfo facts = mad_->facts();
-        return facts.has(ClassInfo::asks_in_data) &&
-               (facts.has(ClassInfo::vendor) || !is_shared_attribute());
-    }
-
-    void find_records(const Registry::Entry& payload) {
-        layout_ = payload.record;
-        if (mad_->scan(payload, records_) != Mad::Fault::none) [[unlikely]] {
-            explain_records(payload);
-        }
-    }
-
-    [[gnu::noinline]] void explain_headers() {
-        own_error_ = Mad::parse(message_->bytes).error().message;
-    }
-
-    [[gnu::noinline]] void explain_records(const Registry::Entry& payload) {
-        own_error_ = mad_->records(payload).error().message;
-    }
-
-    [[gnu::noinline]] void find_data(const Registry& known) {
-        data_ = mad_->payload();
-        secret_size_ = ibwire::secret_size(*mad_, known);
-    }
+    bool is_shared_attribute() const;
+    bool is_selective() const;
+    bool has_payload() const;
+    void find_records(const Registry::Entry& payload);
+    void explain_headers();
+    void explain_records(const Registry::Entry& payload);
+    void find_data(const Registry& known);
 
     const Message* message_;
     std::optional<Mad> mad_;
@@ -123,3 +82,7 @@ private:
 };
 
 }  // namespace ibwire
+
+#ifndef IBWIRE_COMPILED
+#include <ibwire/detail/dissection.ipp>
+#endif

@@ -4,6 +4,7 @@ import re
 import subprocess
 import sys
 import unittest
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 CASES, ROOT, *COMPILER = sys.argv[1:]
@@ -24,11 +25,12 @@ class Rejected(unittest.TestCase):
 
     def test_each_case_is_refused_in_its_own_words(self):
         self.assertTrue(PARTS)
-        for words, case in zip(PARTS[::2], PARTS[1::2]):
+        with ThreadPoolExecutor(2) as pool:
+            results = list(pool.map(compile_with, PARTS[1::2]))
+        for words, case, done in zip(PARTS[::2], PARTS[1::2], results):
             with self.subTest(case):
-                done = compile_with(case)
                 self.assertNotEqual(done.returncode, 0)
-                self.assertRegex(done.stderr, f"(error|note): .*({words})")
+                self.assertRegex(done.stderr, f"(error|note|expansion of):? .*({words})")
 
 
 unittest.main(argv=sys.argv[:1])

@@ -12,7 +12,7 @@ namespace ibwire {
 
 /// A transport error that reads "`what`: No such file or directory", for the errno `number`.
 inline Error os_error(const std::string& what, int number) {
-    return Error::transport(what + ": " + std::generic_category().message(number),
+    return Error::transport(detail::join(what, ": ", std::generic_category().message(number)),
                             std::errc{number});
 }
 

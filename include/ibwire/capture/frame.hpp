@@ -57,8 +57,8 @@ struct Step {
 };
 
 [[gnu::noinline]] inline std::string too_large(std::string_view unit, u64 size) {
-    return "a " + std::string{unit} + " claims " + std::to_string(size) +
-           " bytes, above the limit of " + std::to_string(max_block_size >> 20) + " MiB";
+    return join("a ", unit, " claims ", size, " bytes, above the limit of ", max_block_size >> 20,
+                " MiB");
 }
 
 }  // namespace detail

@@ -57,8 +57,8 @@ public:
             damage_ = not_a_capture;
         }
         if (damage_.empty() && !held_.empty()) {
-            damage_ = "the file is cut off: " + std::to_string(held_.size()) + " of the next " +
-                      std::to_string(needed_) + " bytes are there";
+            damage_ = detail::join("the file is cut off: ", held_.size(), " of the next ", needed_,
+                                   " bytes are there");
         }
         if (damage_.empty() && offset_ == 0) damage_ = "the file is empty";
         return state();
@@ -123,9 +123,8 @@ private:
     [[gnu::noinline]] Result<> state() const {
         if (damage_.empty()) return success();
         if (format_ == Format::unknown) return Error::malformed(damage_);
-        return Error::malformed(damage_ + " (at byte " + std::to_string(offset_) +
-                                    ", after frame " + std::to_string(frames()) + ")",
-                                offset_);
+        return Error::malformed(
+            detail::join(damage_, " (at byte ", offset_, ", after frame ", frames(), ")"), offset_);
     }
 
     Format format_ = Format::unknown;

@@ -59,7 +59,7 @@ bool parse_byte_list(std::string_view text, std::string_view separator, auto tak
 }  // namespace detail
 
 /// `0x` and at least `digits` hexadecimal digits.
-inline std::string to_hex(u64 number, unsigned digits = 1) {
+[[gnu::noinline]] inline std::string to_hex(u64 number, unsigned digits = 1) {
     const auto needed = static_cast<unsigned>(std::bit_width(number) + 3) / 4;
     std::string text(2 + (needed > digits ? needed : digits), '0');
     text[1] = 'x';

@@ -12,6 +12,7 @@
 
 namespace ibwire {
 
+/// Why something failed, in words and in a form that a program can act on.
 struct Error {
     enum class Kind : u8 {
         malformed,  ///< Bytes or text that break their format or a limit. See `offset`.
@@ -25,13 +26,13 @@ struct Error {
     Status status;
     std::errc cause{};
 
-    static Error malformed(std::string message, u64 offset = 0) {
+    [[gnu::cold]] static Error malformed(std::string message, u64 offset = 0) {
         return {Kind::malformed, std::move(message), offset, {}, {}};
     }
-    static Error remote(std::string message, Status status) {
+    [[gnu::cold]] static Error remote(std::string message, Status status) {
         return {Kind::remote, std::move(message), 0, status, {}};
     }
-    static Error transport(std::string message, std::errc cause) {
+    [[gnu::cold]] static Error transport(std::string message, std::errc cause) {
         return {Kind::transport, std::move(message), 0, {}, cause};
     }
 

@@ -1,6 +1,7 @@
 // Text from the wire stays text: it cannot steer a terminal, or break out of a JSON string.
 #pragma once
 
+#include <ibwire/core/detail/join.hpp>
 #include <ibwire/core/digits.hpp>
 
 #include <boost/locale/utf.hpp>
@@ -19,7 +20,7 @@ void escape(std::string_view text, bool json, auto put) {
     namespace utf = boost::locale::utf;
     const auto put_code = [&](std::string_view prefix, u32 code, unsigned digits) {
         put(prefix);
-        put(std::string_view{to_hex(code, digits)}.substr(2));
+        while (digits-- > 0) put({&"0123456789abcdef"[code >> 4 * digits & 15], 1});
     };
     const char* const end = text.data() + text.size();
     for (const char* at = text.data(); at != end;) {
@@ -58,7 +59,8 @@ inline std::string printable(std::string_view text) {
 /// A name, or what someone typed, fit for a message.
 inline std::string in_quotes(std::string_view text) {
     constexpr std::size_t longest = 80;
-    return '"' + printable(text.substr(0, longest)) + (text.size() > longest ? "...\"" : "\"");
+    return detail::join("\"", printable(text.substr(0, longest)),
+                        text.size() > longest ? "...\"" : "\"");
 }
 
 }  // namespace ibwire

@@ -81,6 +81,28 @@ using WireOf =
 /// Not constexpr, so reaching it stops compilation, and its name is the message.
 void value_is_too_wide_for_the_field();
 
+/// The compiler's complaint that a value is not a constant names this type, and so the remedy.
+template <class T, unsigned Width>
+struct constant_or_use_try_set {
+    WireOf<T> wire;
+
+    template <Accepted<T, Width> V>
+        requires(always_fits<V, T, Width>())
+    constexpr constant_or_use_try_set(const V& value) : wire{encode<T, Width>(value).wire} {}
+
+    template <Accepted<T, Width> V>
+        requires(!always_fits<V, T, Width>())
+    consteval constant_or_use_try_set(const V& constant) : wire{encode<T, Width>(constant).wire} {
+        if (!encode<T, Width>(constant).fits) value_is_too_wide_for_the_field();
+    }
+
+    template <Accepted<T, Width> V>
+        requires(!always_fits<V, T, Width>() && !std::is_const_v<V>)
+    constexpr constant_or_use_try_set(V& /*variable*/) : wire{} {
+        static_assert(std::is_const_v<V>, "this value may be too wide for the field: use try_set");
+    }
+};
+
 }  // namespace ibwire::detail
 
 namespace ibwire {
@@ -88,24 +110,6 @@ namespace ibwire {
 /// The argument of `set`: a value that the compiler can show to fit, by its type or because it is
 /// a constant. Any other value goes through `try_set`.
 template <class T, unsigned Width>
-struct Fitting {
-    detail::WireOf<T> wire;
-
-    template <detail::Accepted<T, Width> V>
-        requires(detail::always_fits<V, T, Width>())
-    constexpr Fitting(const V& value) : wire{detail::encode<T, Width>(value).wire} {}
-
-    template <detail::Accepted<T, Width> V>
-        requires(!detail::always_fits<V, T, Width>())
-    consteval Fitting(const V& constant) : wire{detail::encode<T, Width>(constant).wire} {
-        if (!detail::encode<T, Width>(constant).fits) detail::value_is_too_wide_for_the_field();
-    }
-
-    template <detail::Accepted<T, Width> V>
-        requires(!detail::always_fits<V, T, Width>() && !std::is_const_v<V>)
-    constexpr Fitting(V& /*variable*/) : wire{} {
-        static_assert(std::is_const_v<V>, "this value may be too wide for the field: use try_set");
-    }
-};
+using Fitting = detail::constant_or_use_try_set<T, Width>;
 
 }  // namespace ibwire

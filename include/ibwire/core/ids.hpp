@@ -37,6 +37,7 @@ private:
     Rep value_ = 0;
 };
 
+/// A `Lid`, `PKey`, `Guid`, `Status` or `Flags`: anything that derives from `Strong`.
 template <class T>
 concept StrongNumber = std::derived_from<T, Strong<T, typename T::Rep>>;
 

@@ -5,6 +5,7 @@
 
 namespace ibwire {
 
+/// One code, or one flag, and the words for it.
 struct Name {
     u64 code;
     std::string_view text;
@@ -15,6 +16,7 @@ struct Name {
 
 using Names = std::span<const Name>;
 
+/// An enumeration that has a `names_of`, and so prints and parses by name.
 template <class E>
 concept NamedEnum = std::is_enum_v<E> && requires(E value) { Names{names_of(value)}; };
 

@@ -6,6 +6,7 @@
 
 namespace ibwire {
 
+/// How a field is coded, and so how it is shown.
 enum class Kind : u8 {
     // These seven are read as one number.
     number,
@@ -30,6 +31,8 @@ enum class Summary : u8 { never, always, if_nonzero };
 
 struct RecordInfo;
 
+/// One row of a field table: where a field lies, and how it is coded. `field_info(&R::name)` gives
+/// it, and `info<R>.fields` has them all.
 struct FieldInfo {
     std::string_view name;
     Names names;                         ///< For an enumeration or flags.
@@ -46,11 +49,17 @@ struct FieldInfo {
     bool secret = false;
     bool little_endian = false;
 
+    /// Whether it, or each of its entries, is read as one number.
     constexpr bool is_number() const { return kind <= Kind::timeout; }
+    /// Whether its bits are reserved, or another layout's.
     constexpr bool is_filler() const { return kind >= Kind::reserved; }
+    /// Whether it has entries.
     constexpr bool is_array() const { return entry_width != 0; }
+    /// Whether it is one record inside another.
     constexpr bool is_nested() const { return kind == Kind::record && !is_array(); }
+    /// Whether it is computed from other fields.
     constexpr bool is_derived() const { return width == 0 && !is_array(); }
+    /// Whether it is an array that follows the record.
     constexpr bool is_trailing() const { return width == 0 && is_array(); }
 
     /// Whether its value may be printed or compared: a key may not, unless the user asks.
@@ -90,6 +99,7 @@ struct FieldInfo {
     }
 };
 
+/// What a layout says of itself in words.
 struct About {
     std::string_view name;
     std::string_view section;  ///< Of the InfiniBand Architecture specification, volume 1.
@@ -101,8 +111,10 @@ struct About {
         : name{its_name}, section{its_section}, note{its_note} {}
 };
 
+/// The `overlay` of a layout that has none.
 constexpr const RecordInfo* no_overlay(const std::byte* /*record*/) { return nullptr; }
 
+/// A layout as data, for code that serves any record. `info<R>` is that of `R`.
 struct RecordInfo : About {
     std::size_t size = 0;  ///< In bytes, without a trailing array.
     std::span<const FieldInfo> fields;

@@ -5,6 +5,7 @@
 
 namespace ibwire {
 
+/// A list of record types, as `Registry::with` takes one.
 template <Record... Records>
 struct RecordList {
     /// Calls `visit(std::type_identity<R>{})` for each record.

@@ -7,6 +7,7 @@
 
 namespace ibwire::fuzz {
 
+/// One input of a starting corpus.
 struct Seed {
     std::string name;  ///< Fit to name a file, and unlike any other's.
     Input bytes;

@@ -1,6 +1,7 @@
 // The status codes that belong to one class, and any status in words.
 #pragma once
 
+#include <ibwire/core/detail/join.hpp>
 #include <ibwire/mad/codes.hpp>
 
 namespace ibwire {
@@ -51,7 +52,7 @@ inline constexpr Name dm_status_names[] = {
 }  // namespace detail
 
 /// "success", "no records", "busy, redirect". Bits that have no name are given in hexadecimal.
-inline std::string status_text(Status status, MgmtClass mgmt_class) {
+[[gnu::cold]] inline std::string status_text(Status status, MgmtClass mgmt_class) {
     if (status.is_ok()) return "success";
     std::string text;
     u64 unnamed = status.value();
@@ -68,7 +69,7 @@ inline std::string status_text(Status status, MgmtClass mgmt_class) {
     add_from(detail::common_status_names, status.common_code());
     if (mgmt_class == MgmtClass::subn_adm) add_from(detail::sa_status_names, status.class_code());
     if (mgmt_class == MgmtClass::dev_mgt) add_from(detail::dm_status_names, status.class_code());
-    if (unnamed != 0) add(status, "status " + to_hex(unnamed, 4));
+    if (unnamed != 0) add(status, detail::join("status ", to_hex(unnamed, 4)));
     return text;
 }
 

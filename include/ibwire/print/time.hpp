@@ -3,8 +3,6 @@
 
 #include <ibwire/print/output.hpp>
 
-#include <chrono>
-
 namespace ibwire {
 
 /// Three or more digits and a unit: "512 ns", "47.0 us", "1.07 s". Cut, not rounded.
@@ -46,21 +44,14 @@ private:
         return text_;
     }
 
-    [[gnu::noinline]] void spell(u64 second) {
-        using namespace std::chrono;
-        const year_month_day date{sys_days{days{static_cast<days::rep>(second / 86'400)}}};
-        const auto of_day = static_cast<u32>(second % 86'400);
-        const auto two = [](u32 number) { return ZeroPadded{number, 2}; };
-        Output out;
-        out << ZeroPadded{static_cast<u32>(int{date.year()}), 4} << '-'
-            << two(unsigned{date.month()}) << '-' << two(unsigned{date.day()}) << 'T'
-            << two(of_day / 3600) << ':' << two(of_day / 60 % 60) << ':' << two(of_day % 60) << '.';
-        out.text().copy(text_.data(), text_.size());
-        second_ = second;
-    }
+    void spell(u64 second);
 
     u64 second_ = ~u64{0};
     std::array<char, 20> text_{};
 };
 
 }  // namespace ibwire
+
+#ifndef IBWIRE_COMPILED
+#include <ibwire/print/detail/time.ipp>
+#endif

@@ -30,7 +30,7 @@ public:
             const ssize_t size = ::read(descriptor_, buffer_.get(), size_);
             if (size >= 0) return ByteSpan{buffer_.get(), static_cast<std::size_t>(size)};
             if (const int cause = errno; cause != EINTR)
-                return os_error("cannot read " + path, cause);
+                return os_error(detail::join("cannot read ", path), cause);
         }
     }
 
@@ -66,7 +66,7 @@ IBWIRE_INLINE Result<ChunkedFile> ChunkedFile::open(const std::string& path) {
     Descriptor file = path == "-"
                           ? Descriptor{::fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1)}
                           : open_descriptor(path, O_RDONLY);
-    if (const int cause = errno; !file) return os_error("cannot read " + path, cause);
+    if (const int cause = errno; !file) return os_error(detail::join("cannot read ", path), cause);
     return ChunkedFile{std::make_unique<State>(std::move(file), path)};
 }
 

@@ -74,7 +74,7 @@ public:
         if (size > max_block_size) [[unlikely]]
             return fail(damage, too_large("block", size));
         if (size < block_overhead || size % 4 != 0) [[unlikely]] {
-            return fail(damage, "a block has the impossible length " + std::to_string(size));
+            return fail(damage, join("a block has the impossible length ", size));
         }
         if (bytes.size() < size) return {size};
         if (order_.load<4>(bytes, size - 4) != size) [[unlikely]] {

@@ -6,7 +6,7 @@
 namespace ibwire {
 
 // As one function, the path from a frame to `deliver` keeps its state in registers.
-[[gnu::flatten]] IBWIRE_INLINE Result<> CaptureReader::feed(ByteSpan chunk, MessageSink deliver) {
+IBWIRE_HOT_LOOP IBWIRE_INLINE Result<> CaptureReader::feed(ByteSpan chunk, MessageSink deliver) {
     Message datagram;
     return frames_.feed(chunk, [&](const Frame& frame) {
         detail::Unwrapping packet{frame, datagram, error_};

@@ -20,7 +20,7 @@ struct Piece {
     Piece(std::unsigned_integral auto count) : number{count} {}
 };
 
-[[gnu::cold]] inline std::string join_pieces(std::initializer_list<Piece> pieces) {
+[[gnu::cold, gnu::noinline]] inline std::string join_pieces(std::initializer_list<Piece> pieces) {
     std::string joined;
     for (const Piece& piece : pieces) {
         joined += piece.number ? std::string_view{std::to_string(*piece.number)} : piece.text;

@@ -50,7 +50,7 @@ IBWIRE_INLINE void RmppReassembler::report(Message message, ByteSpan bytes, std:
     case RmppType::stop:
     case RmppType::abort: return end_early(key, datagram, mad, deliver);
     }
-    report(datagram, mad.headers(), "unknown RMPP type " + to_string(type), deliver);
+    report(datagram, mad.headers(), detail::join("unknown RMPP type ", to_string(type)), deliver);
 }
 
 IBWIRE_INLINE void RmppReassembler::take_segment(const Key& key, const Message& datagram, Mad mad,
@@ -60,13 +60,13 @@ IBWIRE_INLINE void RmppReassembler::take_segment(const Key& key, const Message& 
     const bool first = number == 1;
     const auto refuse = [&](std::string_view why) {
         report(datagram, first ? datagram.bytes : mad.headers(),
-               "RMPP segment " + std::to_string(number) + ": " + std::string{why}, deliver);
+               detail::join("RMPP segment ", number, ": ", why), deliver);
     };
     if (!datagram.error.empty()) return refuse(datagram.error);
     if (number == 0) return refuse("segments count from 1");
     if (first != rmpp.get(&RmppHeader::first)) return refuse("its First flag is wrong");
     if (number > limits_.memory / (mad_size(mad.dialect()) - mad.headers_size()) + 1) {
-        return refuse("the transfer would pass " + memory_limit());
+        return refuse(detail::join("the transfer would pass ", memory_limit()));
     }
 
     const u64 fingerprint = first ? fingerprint_of(mad) : 0;
@@ -96,11 +96,12 @@ IBWIRE_INLINE void RmppReassembler::extend(OpenMap::Entry& entry, const Message&
     if (open.transfer.is_complete()) return close(entry, {}, deliver);
 
     if (open_.size() > limits_.open_transfers) {
-        const std::string most = std::to_string(limits_.open_transfers);
-        abandon(*open_.oldest(), "was dropped at the limit of " + most + " open ones", deliver);
+        abandon(*open_.oldest(),
+                detail::join("was dropped at the limit of ", limits_.open_transfers, " open ones"),
+                deliver);
     }
     while (memory_ > limits_.memory) {
-        abandon(*open_.oldest(), "was dropped at " + memory_limit(), deliver);
+        abandon(*open_.oldest(), detail::join("was dropped at ", memory_limit()), deliver);
     }
 }
 
@@ -108,22 +109,25 @@ IBWIRE_INLINE void RmppReassembler::end_early(const Key& key, const Message& dat
                                               MessageSink deliver) {
     const View<RmppHeader> rmpp = *mad.rmpp();
     const bool stop = rmpp.get(&RmppHeader::rmpp_type) == RmppType::stop;
-    const std::string what = stop ? "was stopped" : "was aborted";
-    const std::string why = " (" + to_string(rmpp.get(&RmppHeader::rmpp_status)) + ")";
+    const char* const what = stop ? "was stopped" : "was aborted";
+    const std::string why = detail::join(" (", to_string(rmpp.get(&RmppHeader::rmpp_status)), ")");
     auto* const received = open_.find(key.opposite());
     auto* const open = received != nullptr ? received : open_.find(key);
     if (open == nullptr) {
-        return report(datagram, mad.headers(), "an RMPP transfer " + what + why, deliver);
+        return report(datagram, mad.headers(), detail::join("an RMPP transfer ", what, why),
+                      deliver);
     }
     open->value.latest.frame = datagram.frame;
     open->value.latest.time_ns = datagram.time_ns;
-    abandon(*open, what + (open == received ? " by its receiver" : " by its sender") + why,
+    abandon(*open,
+            detail::join(what, open == received ? " by its receiver" : " by its sender", why),
             deliver);
 }
 
 IBWIRE_INLINE void RmppReassembler::abandon(OpenMap::Entry& entry, const std::string& fate,
                                             MessageSink deliver) {
-    close(entry, "the RMPP transfer " + fate + ": " + entry.value.transfer.progress(), deliver);
+    close(entry, detail::join("the RMPP transfer ", fate, ": ", entry.value.transfer.progress()),
+          deliver);
 }
 
 IBWIRE_INLINE void RmppReassembler::close(OpenMap::Entry& entry, std::string_view error,
@@ -149,7 +153,7 @@ IBWIRE_INLINE bool RmppReassembler::repeats_finished(const Key& key, u64 time_ns
 }
 
 IBWIRE_INLINE std::string RmppReassembler::memory_limit() const {
-    return "the reassembly limit of " + std::to_string(limits_.memory >> 20) + " MiB";
+    return detail::join("the reassembly limit of ", limits_.memory >> 20, " MiB");
 }
 
 }  // namespace ibwire

@@ -51,8 +51,7 @@ public:
 
     /// "segment 3 is missing, 5 arrived"
     std::string progress() const {
-        return "segment " + std::to_string(next_) + " is missing, " +
-               std::to_string(next_ - 1 + early_.size()) + " arrived";
+        return join("segment ", next_, " is missing, ", next_ - 1 + early_.size(), " arrived");
     }
 
 private:

@@ -6,11 +6,20 @@
 
 namespace ibwire {
 
-IBWIRE_INLINE void MessagePrinter::print(const Dissection& seen, const Pairing& pairing) {
-    const detail::Printing printing{seen, pairing, options_, time_};
-    if (options_.style == Style::json) return detail::MessageJson{printing}.print(out_);
-    detail::MessageSummary{printing}.print(out_);
-    if (options_.style == Style::listing) detail::MessageListing{printing}.print(out_);
+IBWIRE_HOT_LOOP IBWIRE_INLINE void
+MessagePrinter::summary(MessagePrinter& self, const Dissection& seen, const Pairing& pairing) {
+    detail::MessageSummary{{seen, pairing, self.options_, self.time_}}.print(self.out_);
+}
+
+IBWIRE_HOT_LOOP IBWIRE_INLINE void
+MessagePrinter::listing(MessagePrinter& self, const Dissection& seen, const Pairing& pairing) {
+    summary(self, seen, pairing);
+    detail::MessageListing{{seen, pairing, self.options_, self.time_}}.print(self.out_);
+}
+
+IBWIRE_HOT_LOOP IBWIRE_INLINE void
+MessagePrinter::json(MessagePrinter& self, const Dissection& seen, const Pairing& pairing) {
+    detail::MessageJson{{seen, pairing, self.options_, self.time_}}.print(self.out_);
 }
 
 }  // namespace ibwire

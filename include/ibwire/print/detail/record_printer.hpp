@@ -22,8 +22,10 @@ public:
     RecordPrinter(Output& out, bool show_keys) : out_{out}, show_keys_{show_keys} {}
 
     /// The fields, without braces. In JSON, `first` says that no comma is needed before them.
-    [[gnu::flatten, gnu::noinline]] void fields(RecordView record, const u64* mask, unsigned indent,
-                                                bool first = true) const {
+    /// Each record is one call, and what is not a plain number is another: both keep the loop
+    /// small.
+    IBWIRE_HOT_LOOP [[gnu::noinline]] void fields(RecordView record, const u64* mask,
+                                                  unsigned indent, bool first = true) const {
         const RecordPrinter local = *this;  // So that no store of a character can change it.
         for (const FieldInfo& field : shown_of(record.layout(), mask)) {
             local.one_field(record, field, mask, indent, first);

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <ibwire/dissection.hpp>
+#include <ibwire/fields/keys.hpp>
+
+namespace ibwire {
+
+IBWIRE_HOT_LOOP IBWIRE_INLINE Dissection::Dissection(const Message& message, const Registry& known)
+    : message_{&message}, mad_{Mad::over(message.bytes)} {
+    if (!mad_) [[unlikely]] {
+        explain_headers();
+        return;
+    }
+    attribute_ = known.find(*mad_);
+    has_mask_ = is_selective();
+    if (has_mask_) mask_ = mad_->sa()->get(&SaHeader::component_mask);
+    if (!has_payload()) return;
+    const Registry::Entry* payload = Registry::payload_of(*mad_, attribute_);
+    if (payload != nullptr) find_records(*payload);
+    else find_data(known);
+}
+
+IBWIRE_INLINE bool Dissection::is_shared_attribute() const {
+    return is_common_attribute(mad_->attribute_id());
+}
+
+IBWIRE_INLINE bool Dissection::is_selective() const {
+    if (mad_->mgmt_class() != MgmtClass::subn_adm || mad_->is_response()) return false;
+    return mad_->method() != Method::report &&
+           (mad_->method() != Method::set || !is_shared_attribute());
+}
+
+IBWIRE_INLINE bool Dissection::has_payload() const {
+    if (mad_->is_response()) return mad_->status().is_ok();
+    if (mad_->mgmt_class() == MgmtClass::subn_adm) return !has_mask_ || mask_ != 0;
+    if (mad_->method() != Method::get) return true;
+    const ClassInfo facts = mad_->facts();
+    return facts.has(ClassInfo::asks_in_data) &&
+           (facts.has(ClassInfo::vendor) || !is_shared_attribute());
+}
+
+IBWIRE_INLINE void Dissection::find_records(const Registry::Entry& payload) {
+    layout_ = payload.record;
+    if (mad_->scan(payload, records_) != Mad::Fault::none) [[unlikely]] {
+        explain_records(payload);
+    }
+}
+
+[[gnu::cold, gnu::noinline]] IBWIRE_INLINE void Dissection::explain_headers() {
+    own_error_ = Mad::parse(message_->bytes).error().message;
+}
+
+[[gnu::cold, gnu::noinline]] IBWIRE_INLINE void
+Dissection::explain_records(const Registry::Entry& payload) {
+    own_error_ = mad_->records(payload).error().message;
+}
+
+[[gnu::noinline]] IBWIRE_INLINE void Dissection::find_data(const Registry& known) {
+    data_ = mad_->payload();
+    secret_size_ = ibwire::secret_size(*mad_, known);
+}
+
+}  // namespace ibwire
