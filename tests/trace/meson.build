@@ -1,4 +1,5 @@
-test('trace', executable('trace_test', 'replay_test.cpp', 'trace_test.cpp',
+test('trace', executable('trace_test', 'agents_test.cpp', 'replay_test.cpp', 'trace_test.cpp',
+  include_directories: tool_includes,
   dependencies: test_dep, override_options: test_options), suite: 'unit', timeout: 120)
 
 test('trace-threads', executable('trace_threads_test', 'threads_test.cpp',

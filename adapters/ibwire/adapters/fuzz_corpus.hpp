@@ -1,6 +1,7 @@
 // The fuzzing kit's corpus and dictionary as files.
 #pragma once
 
+#include <ibwire/adapters/descriptor.hpp>
 #include <ibwire/fuzz/corpus.hpp>
 
 #include <filesystem>
@@ -10,6 +11,7 @@ namespace ibwire::fuzz {
 namespace detail {
 
 inline Result<> write_file(const std::filesystem::path& path, ByteSpan bytes) {
+    reserve_standard_streams();
     std::ofstream file{path, std::ios::binary};
     file.write(reinterpret_cast<const char*>(bytes.data()), std::ssize(bytes));
     file.close();
