@@ -1,6 +1,7 @@
 // Pasted hex and raw MADs.
 #include "checks.hpp"
 
+#include <ibwire/paste/pasted.hpp>
 #include <ibwire/paste/reader.hpp>
 #include <ibwire/print/output.hpp>
 

@@ -1,5 +1,5 @@
 install_subdir('../include/ibwire', install_dir: get_option('includedir'),
-  exclude_files: ['ib/.clang-format', 'opa/.clang-format'])
+  exclude_files: ['ib/.clang-format', 'nvidia/.clang-format',  'opa/.clang-format'])
 install_subdir('../adapters/ibwire', install_dir: get_option('includedir'))
 
 pkgconfig = import('pkgconfig')

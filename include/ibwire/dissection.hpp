@@ -2,6 +2,7 @@
 #pragma once
 
 #include <ibwire/fields/record_view.hpp>
+#include <ibwire/nvidia/attributes.hpp>
 #include <ibwire/registry.hpp>
 
 namespace ibwire {
@@ -30,7 +31,8 @@ public:
 
     /// Empty if the attribute is unknown.
     std::string_view attribute_name() const {
-        return attribute_ != nullptr ? attribute_->record->name : std::string_view{};
+        if (attribute_ != nullptr) return attribute_->record->name;
+        return mad_ ? nvidia::attribute_name(*mad_) : std::string_view{};
     }
 
     /// The layout of `records()`. Null if the attribute is unknown or the payload means nothing.
@@ -59,6 +61,13 @@ public:
 
     /// Whether it is damaged or has an error status.
     bool failed() const { return !error().empty() || !mad_->status().is_ok(); }
+
+    /// The reason, if its record says no although the status is good, as a CM reject's does.
+    std::optional<Name> refusal() const {
+        if (layout_ == nullptr || layout_->refusal == nullptr || records_.empty())
+            return std::nullopt;
+        return layout_->refusal(records_[0].data());
+    }
 
 private:
     bool is_shared_attribute() const;

@@ -36,7 +36,7 @@ class Printing(CommandTest):
             " ERROR: no records (reply to 3, 1.00 ms)",
             "     6 22:13:20.005000 1 > 6 SubnAdm GetTableResp NodeRecord tid=0x0000000700000003"
             " 2 records",
-            "     7 22:13:20.006000 6 > 7 0x0a Set 0x0050 tid=0x0000000000000004",
+            "     7 22:13:20.006000 6 > 7 NvidiaVS Set ConfigSpaceAccess tid=0x0000000000000004",
         ])
 
     def test_records_are_those_that_mean_something(self):

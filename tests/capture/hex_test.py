@@ -1,5 +1,6 @@
 """Pasted hex decodes as its bytes do, or is refused with the line."""
 
+import pprint
 import random
 import re
 import textwrap
@@ -7,6 +8,7 @@ import unittest
 
 from support import captures as c
 from support.commands import CommandTest, output_of
+from wrappings import go_string
 
 NOISE = random.Random(1).randbytes(64)
 PORT = c.smp(c.GET_RESP, 0x15, 0x1122, NOISE)
@@ -42,6 +44,8 @@ FORMS = {
     "C string": lambda data: '"' + "".join(f"\\x{b:02x}" for b in data) + '"\n',
     "libibmad": words, "Wireshark": wireshark, "stream": lambda data: data.hex() + "\n",
     "colons": lambda data: data.hex(":") + "\n",
+    "quoted": lambda data: f'mad = "{data.hex()}"\n', "labelled": lambda data: f"mad: {data.hex()}\n",
+    "Go": go_string,
     "wrapped": lambda data: textwrap.fill(data.hex(), 75) + "\n",
 }
 LOG = "Jan 02 12:00:01 host opensm[812]: 0x01 -> umad_receiver: ERR 5409\n"
@@ -106,6 +110,9 @@ class Hex(CommandTest):
             (tool("xxd")(PORT).split("\n", 1)[1], "line 1: the offset is 0x10"),
             ("00000000  01 01\n*\nfffffff0\n", "line 3: .*limit"),
             (words(NOISE), "lines 1 to 4: .*--as"),
+            ("ibwarn: mad_rpc: data offs 64 sz 64\nmad data\n" + words(NOISE), "3 to 6: .*--as"),
+            (repr(PORT).replace("\\x00", "\\q", 1), "line 1: .*unknown escape"),
+            (textwrap.indent(words(PORT), "[ 12.5] mlx5: "), "line 1: .*other text"),
         ]:
             self.assertEqual(self.decode(text.encode(), status=1), [])
             self.assertRegex(self.complaint, complaint)
@@ -114,6 +121,23 @@ class Hex(CommandTest):
         text = "send buf\n" + words(PORT[:128]) + "rcv buf\n" + words(NODE)
         self.assertEqual([m["attribute"] for m in self.decode(text.encode(), status=1)],
                          ["NodeDescription"])
+
+    def test_a_python_literal_keeps_its_case_and_blanks(self):
+        for text in (repr(NODE), f"mad = {NODE!r}  # reply", pprint.pformat(NODE, width=40)):
+            self.assertEqual(self.fields(text), self.expected(NODE))
+
+    def test_quotes_in_a_log_are_no_literal(self):
+        log = 'port guid="0002c90300001234"\nnode "cafe" isn\'t there\n'
+        self.assertEqual(self.fields(words(PORT).replace("\n", "\n" + log)), self.expected(PORT))
+
+    def test_frames_without_a_mad_are_counted(self):
+        data = c.roce(bytes(900), opcode=4, qp=9)
+        text = wireshark(data[:96]) + wireshark(c.lrh(c.datagram(bytes(8), opcode=4, qp=9)))
+        self.assertEqual(self.fields(text), [])
+        self.assertIn("no MADs in 2 frames: 2 other InfiniBand", self.complaint)
+        parts = f"Frame (958 bytes):\n{wireshark(data)}Reassembled (64 bytes):\n{wireshark(NOISE)}"
+        self.assertEqual([m["frame"] for m in self.decode((parts + wireshark(PORT)).encode())], [2])
+        self.assertEqual(self.decode(wireshark(c.roce(PORT)[:128]).encode(), status=1), [])
 
     def test_bare_records(self):
         [[*_, port]] = self.expected(PORT)

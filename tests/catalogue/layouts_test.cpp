@@ -2,6 +2,8 @@
 #include "catalogue/fields.hpp"
 
 #include <ibwire/fields/walk.hpp>
+#include <ibwire/ib/private_data.hpp>
+#include <ibwire/nvidia/records.hpp>
 #include <ibwire/opa/aggregate.hpp>
 #include <ibwire/registry.hpp>
 
@@ -120,6 +122,7 @@ TEST_CASE("setting a field of any registered record changes its bits and no othe
     opa::AllRecords::for_each(visit);
     opa::SmaRecords::for_each(visit);
     opa::Overlays::for_each(visit);
+    (nvidia::AllRecords{} + nvidia::Overlays{} + PrivateDataRecords{}).for_each(visit);
     RecordList<CmPath, opa::NodeInfo, opa::PortInfo, opa::SwitchInfo, opa::SMInfo, opa::InformInfo,
                opa::SwitchCost>::for_each(visit);
     for (const Registry::Entry& entry : registry.entries()) CHECK(visited.contains(entry.record));

@@ -53,11 +53,11 @@ def table(attribute, tid, records):
                  rmpp=rmpp)
 
 
-def datagram(payload, opcode=0x64, qp=None):
+def datagram(payload, opcode=0x64, qp=None, psn=0):
     """From the BTH to the ICRC."""
     if qp is None:
         qp = 0 if payload[1] in (SUBN, DIRECTED) else 1
-    return struct.pack(">2BH4I", opcode, 0, 0xFFFF, qp, 0, 0x80010000, qp) + payload + bytes(4)
+    return struct.pack(">2BH4I", opcode, 0, 0xFFFF, qp, psn, 0x80010000, qp) + payload + bytes(4)
 
 
 def ipv6(body, source, destination, next_header):
@@ -96,8 +96,33 @@ def ethernet(body, ether_type, tags=()):
     return bytes(range(2, 14)) + vlans + struct.pack(">H", ether_type) + body
 
 
-def roce(payload, source="10.0.0.1", destination="10.0.0.2"):
-    return ethernet(ipv4(udp(datagram(payload)), source, destination), 0x0800)
+def roce(payload, source="10.0.0.1", destination="10.0.0.2", **transport):
+    return ethernet(ipv4(udp(datagram(payload, **transport)), source, destination), 0x0800)
+
+
+def gre(body, protocol, checksum=False, key=False, sequence=False):
+    flags = checksum << 15 | key << 13 | sequence << 12
+    return struct.pack(">2H", flags, protocol) + bytes(4 * (checksum + key + sequence)) + body
+
+
+# For each, the IP protocol, and what makes its payload from an Ethernet frame.
+TUNNELS = {
+    "ERSPAN I": (47, lambda frame: gre(frame, 0x88BE)),
+    "ERSPAN II": (47, lambda frame: gre(b"\x10" + bytes(7) + frame, 0x88BE, sequence=True)),
+    "ERSPAN III": (47, lambda frame: gre(b"\x20" + bytes(11) + frame, 0x22EB, sequence=True)),
+    "ERSPAN III, subheader": (47, lambda frame: gre(
+        b"\x20" + bytes(10) + b"\1\x0c" + bytes(7) + frame, 0x22EB)),
+    "GRE": (47, lambda frame: gre(frame, 0x6558, checksum=True, key=True, sequence=True)),
+    "NVIDIA": (47, lambda frame: gre(bytes(22) + frame, 0x8949)),
+    "VXLAN": (17, lambda frame: udp(b"\x08" + bytes(7) + frame, 4789)),
+}
+
+
+def tunnelled(frame, tunnel, version=4):
+    protocol, wrap = TUNNELS[tunnel]
+    if version == 6:
+        return ethernet(ipv6(wrap(frame), "2001:db8::1", "2001:db8::2", protocol), 0x86DD)
+    return ethernet(ipv4(wrap(frame), "192.0.2.1", "192.0.2.2", protocol=protocol), 0x0800)
 
 
 def erf(body, kind=21, time_ns=START_NS, extensions=0, overstate=0):
@@ -126,6 +151,12 @@ def pcap(link, frames, order="<", nanoseconds=True, snap=None):
     return pcap_header(link, order, nanoseconds) + b"".join(
         pcap_record(frame, START_NS + index * 10**6, order, nanoseconds, snap)
         for index, frame in enumerate(frames))
+
+
+def timed(link, frames):
+    """A capture of (seconds since its start, frame)."""
+    return pcap_header(link) + b"".join(
+        pcap_record(frame, START_NS + round(seconds * 10**9)) for seconds, frame in frames)
 
 
 def fabric_capture(messages):

@@ -25,7 +25,8 @@ inline CLI::Option_group* add_input_options(CLI::App& command, DecodeOptions& op
     list("--attr", filter.attributes, "PathRecord, PortInfo, REJ, ... or a number");
     list("--lid", filter.lids, "A LID at either end");
     list("--tid", filter.tids, "A transaction id, or its lower 32 bits");
-    filters->add_flag("--errors", filter.errors, "Only error statuses and damaged messages");
+    filters->add_flag("--errors", filter.errors,
+                      "Only error statuses, rejects and damaged messages");
     return filters;
 }
 

@@ -44,8 +44,12 @@ Result<> add_method(Filter& filter, std::string_view typed) {
 Result<> add_attribute(Filter& filter, std::string_view typed) {
     if (const auto id = parse_number<u16>(typed))
         return filter.attributes.push_back({MgmtClass::any, *id}), success();
+    const std::size_t before = filter.attributes.size();
+    for (const nvidia::NamedAttribute& named : nvidia::named_attributes) {
+        if (same_name(named.name, typed)) filter.attributes.push_back(named.attribute);
+    }
     const auto found = find_records(registry.entries(), typed);
-    if (!found) return found.error();
+    if (!found) return filter.attributes.size() > before ? success() : found.error();
     for (const Registry::Entry& entry : *found) filter.attributes.push_back(entry.attribute);
     return success();
 }

@@ -3,6 +3,7 @@
 #include "decode/source.hpp"
 
 #include <ibwire/fields/record_names.hpp>
+#include <ibwire/paste/pasted.hpp>
 #include <ibwire/print/record.hpp>
 
 namespace ibwire::tool {

@@ -51,7 +51,7 @@ public:
         progress_.clear();
         if (!out_.is_open()) return status_;
         if (!whole) report(whole.error());
-        if (reader_.has_capture()) explain_passed_over();
+        explain_passed_over();
         return status_;
     }
 
@@ -67,6 +67,7 @@ private:
     void explain_passed_over() {
         const TrafficCounts& counts = reader_.counts();
         const u64 notable = counts.lost() + counts[Traffic::opa_16b] + counts[Traffic::copy];
+        if (counts.total() == 0 && status_ != exit_done) return;
         if (counts[Traffic::mad] != 0 && notable == 0) return;
         out_.flush();
         warn((counts[Traffic::mad] == 0 ? "no MADs in " : "some were passed over among ") +

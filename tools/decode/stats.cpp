@@ -11,13 +11,14 @@ int stats(const DecodeOptions& options) {
 
     StandardOutput out;
     Statistics statistics{*std::move(filter)};
-    const int status =
-        Source{options.file, out, true}.read([&](const Message& message) __attribute__((flatten)) {
-            statistics.add(Dissection{message});
-        });
+    Source source{options.file, out, true};
+    const int status = source.read([&](const Message& message) __attribute__((flatten)) {
+        statistics.add(Dissection{message});
+    });
     if (status == exit_usage) return status;
 
     statistics.finish();
+    statistics.copies = source.reader().counts()[Traffic::copy];
     if (options.json) print_json(out, statistics);
     else print(out, statistics);
     out.flush();

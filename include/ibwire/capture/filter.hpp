@@ -15,10 +15,10 @@ struct Filter {
     std::vector<Attribute> attributes;  ///< `MgmtClass::any` takes the id in every class.
     std::vector<Lid> lids;              ///< At either end.
     std::vector<u64> tids;              ///< One of 32 bits matches the lower half, as logs give it.
-    bool errors_only = false;           ///< An error status, or damage.
+    bool errors_only = false;           ///< An error status, a reject, or damage.
 
     bool passes(const Dissection& seen) const {
-        return (!errors_only || seen.failed()) && selects(seen);
+        return (!errors_only || seen.failed() || seen.refusal()) && selects(seen);
     }
 
     /// As `passes`, but for `errors_only`.

@@ -4,6 +4,7 @@
 #include <ibwire/core/names.hpp>
 
 #include <array>
+#include <numeric>
 
 namespace ibwire {
 
@@ -42,6 +43,9 @@ class TrafficCounts {
 public:
     u64& operator[](Traffic kind) { return counts_[static_cast<std::size_t>(kind)]; }
     u64 operator[](Traffic kind) const { return counts_[static_cast<std::size_t>(kind)]; }
+
+    /// All the frames.
+    u64 total() const { return std::accumulate(counts_.begin(), counts_.end(), u64{0}); }
 
     /// The frames that may hold a MAD which could not be reached.
     u64 lost() const { return (*this)[Traffic::snapped] + (*this)[Traffic::too_deep]; }

@@ -4,6 +4,7 @@
 #include <ibwire/capture/party.hpp>
 #include <ibwire/core/detail/config.hpp>
 #include <ibwire/core/function_ref.hpp>
+#include <ibwire/ib/cm_codes.hpp>
 #include <ibwire/mad/mad.hpp>
 
 namespace ibwire {
@@ -19,7 +20,8 @@ struct Asked {
     u16 attribute_id = 0;
     MgmtClass mgmt_class{};
     Dialect dialect{};
-    bool marked = false;  ///< As given to `observe`.
+    bool marked = false;                        ///< As given to `observe`.
+    CmProtocol protocol = CmProtocol::unknown;  ///< Of the connection that a REQ or a REP sets up.
 };
 
 /// The part that a message plays.
@@ -144,7 +146,7 @@ private:
     }
 
     Pairing ask(const Key& key, const Message& message, Mad mad, auto& unanswered,
-                bool needs_answer = true) {
+                bool needs_answer = true, CmProtocol protocol = CmProtocol::unknown) {
         if (auto* earlier = open_.find(key)) {
             Open& open = earlier->value;
             const bool same = open.asked.attribute_id == mad.attribute_id() &&
@@ -156,8 +158,8 @@ private:
             give_up(*earlier, unanswered);
         }
         if (open_.size() == max_open_requests) give_up(*open_.oldest(), unanswered);
-        const Asked asked{message.frame,    message.time_ns, 0,    mad.attribute_id(),
-                          mad.mgmt_class(), mad.dialect(),   mark_};
+        const Asked asked{message.frame,    message.time_ns, 0,     mad.attribute_id(),
+                          mad.mgmt_class(), mad.dialect(),   mark_, protocol};
         open_.insert(key, {asked, mad.modifier(), mad.method(), needs_answer});
         return {Role::request, asked, 0};
     }

@@ -145,6 +145,7 @@ using Elsewhere = Field<detail::Filler<Kind::elsewhere>, Offset, Width>;
 ///     static constexpr std::size_t entries_in_use(auto self);  // of each of its arrays
 ///     static constexpr T derive(auto self);                    // its Derived<T> field
 ///     static constexpr std::size_t whole_size(auto self, u32 modifier);   // with its tail
+///     static constexpr std::optional<E> refusal(auto self);    // why it says no, if it does
 ///
 /// `self` is a view. Being templates, these cost nothing to compile until the record is used.
 template <class R, std::size_t Size>
@@ -210,6 +211,12 @@ constexpr RecordInfo describe() {
         record.derive = [](const std::byte* bytes) {
             const auto value = R::derive(view_at<R>(bytes));
             return Coding<std::remove_const_t<decltype(value)>>::encode(value);
+        };
+    }
+    if constexpr (requires(View<R> self) { R::refusal(self); }) {
+        record.refusal = [](const std::byte* bytes) {
+            const auto reason = R::refusal(view_at<R>(bytes));
+            return reason ? std::optional{Name{*reason, name_of(*reason)}} : std::nullopt;
         };
     }
     if constexpr (requires(View<R> self) { R::whole_size(self, u32{}); }) {

@@ -50,6 +50,16 @@ auto& operator<<(std::basic_ostream<char, Traits>& out, E value) {
     return out << to_string(value);
 }
 
+namespace detail {
+
+/// For a layout's `refusal`: `code`, or nothing if that is the one for success.
+template <NamedEnum E>
+constexpr std::optional<E> unless(E good, E code) {
+    return code == good ? std::nullopt : std::optional{code};
+}
+
+}  // namespace detail
+
 /// A set of the single-bit values of `E`. Bits without a name are kept.
 template <NamedEnum E>
 struct Flags : Strong<Flags<E>, std::underlying_type_t<E>> {

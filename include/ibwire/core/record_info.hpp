@@ -125,6 +125,7 @@ struct RecordInfo : About {
     std::size_t (*entries_in_use)(const std::byte*) = nullptr;
     u64 (*derive)(const std::byte*) = nullptr;
     std::size_t (*whole_size)(const std::byte*, u32 modifier) = nullptr;
+    std::optional<Name> (*refusal)(const std::byte*) = nullptr;
 
     /// The first of its own fields that has `role`, or null.
     constexpr const FieldInfo* field_with(Role role) const {

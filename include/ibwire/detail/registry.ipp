@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ibwire/nvidia/records.hpp>
 #include <ibwire/opa/aggregate.hpp>
 #include <ibwire/registry.hpp>
 
@@ -12,7 +13,7 @@ constexpr AttributeIndex index_of(RecordList<All...> /*list*/) {
 }
 
 IBWIRE_INLINE constexpr AttributeIndex built_in_attributes =
-    index_of(IbRecords{} + opa::AllRecords{} + opa::SmaRecords{});
+    index_of(IbRecords{} + opa::AllRecords{} + nvidia::AllRecords{} + opa::SmaRecords{});
 
 }  // namespace detail
 

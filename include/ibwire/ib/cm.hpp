@@ -174,6 +174,8 @@ struct CmSidrRep : Layout<CmSidrRep, 232> {
     Field<Hex<u32>, 160, 32>  q_key{this, "q_key"};
     Field<Bytes, 192, 576>    additional_information{this, "additional_information"};
     Field<Overlay, 768, 1088> private_data{this, "private_data"};
+
+    static constexpr auto refusal(auto self) { return detail::unless(SidrStatus::success, self.get(&CmSidrRep::sidr_status)); }
 };
 
 struct CmLap : Layout<CmLap, 232> {
@@ -217,6 +219,8 @@ struct CmApr : Layout<CmApr, 232> {
     Reserved<80, 16>                  reserved_80{this};
     Field<Bytes, 96, 576>             additional_information{this, "additional_information"};
     Field<Overlay, 672, 1184>         private_data{this, "private_data"};
+
+    static constexpr auto refusal(auto self) { return detail::unless(AlternatePathStatus::loaded, self.get(&CmApr::ap_status)); }
 };
 
 struct CmMra : Layout<CmMra, 232> {
@@ -247,6 +251,8 @@ struct CmRej : Layout<CmRej, 232> {
     Field<RejectReason, 80, 16>   reason{this, "reason", Summary::always};
     Field<Bytes, 96, 576>         ari{this, "ari"};
     Field<Overlay, 672, 1184>     private_data{this, "private_data"};
+
+    static constexpr std::optional<RejectReason> refusal(auto self) { return self.get(&CmRej::reason); }
 };
 
 /// Every CM message.

@@ -5,6 +5,15 @@
 
 namespace ibwire {
 
+/// What a connection is for, as far as its REQ shows. These are not wire codes.
+enum class CmProtocol : u8 { unknown, nvme, lustre, nfs, iser, srp, ipoib };
+
+inline constexpr Name cm_protocol_names[] = {
+    {CmProtocol::nvme, "NVMe-oF"}, {CmProtocol::lustre, "Lustre"}, {CmProtocol::nfs, "NFS"},
+    {CmProtocol::iser, "iSER"},    {CmProtocol::srp, "SRP"},       {CmProtocol::ipoib, "IPoIB"},
+};
+constexpr Names names_of(CmProtocol /*tag*/) { return cm_protocol_names; }
+
 enum class TransportService : u8 { rc = 0, uc = 1, rd = 2, extended = 3 };
 
 inline constexpr Name transport_service_names[] = {

@@ -11,6 +11,9 @@ constexpr std::optional<u16> rdma_cm_port(u64 service_id) {
     return static_cast<u16>(service_id);
 }
 
+/// What RDMA CM takes of a request's private data. The rest is its user's.
+inline constexpr std::size_t rdma_cm_header_size = 36;
+
 /// The `Size` bytes of private data of a request over IPv4.
 template <unsigned Size>
 struct RdmaCmIpv4 : Layout<RdmaCmIpv4<Size>, Size> {

@@ -26,6 +26,11 @@ enum class MgmtClass : u8 {
     dev_mgt = 0x06,
     cm = 0x07,
     snmp = 0x08,
+    // The specification gives these four to any vendor. In practice they are NVIDIA's.
+    nvidia_cr_space = 0x09,
+    nvidia_vendor = 0x0A,
+    nvidia_aggregation = 0x0B,
+    nvidia_node_to_node = 0x0C,
     dev_adm = 0x10,
     boot_mgt = 0x11,
     bis = 0x12,
@@ -46,6 +51,10 @@ inline constexpr Name mgmt_class_names[] = {
     {MgmtClass::boot_mgt, "BootMgt"},
     {MgmtClass::bis, "BIS"},
     {MgmtClass::congestion, "CC"},
+    {MgmtClass::nvidia_cr_space, "NvidiaCR"},
+    {MgmtClass::nvidia_vendor, "NvidiaVS"},
+    {MgmtClass::nvidia_aggregation, "NvidiaAM"},
+    {MgmtClass::nvidia_node_to_node, "NvidiaN2N"},
 };
 constexpr Names names_of(MgmtClass /*tag*/) { return mgmt_class_names; }
 

@@ -5,6 +5,7 @@
 
 namespace ibwire {
 
+/// Finds the blocks of bytes in input that is no capture.
 class BlockReader {
 public:
     explicit BlockReader(HexReader::Boundary ends) : hex_{std::move(ends)} {}
@@ -19,6 +20,7 @@ public:
                                                                            : success();
     }
 
+    /// Delivers the last block. Input without any is an error.
     Result<> finish(BlockSink deliver) {
         if (form_ == Form::unknown) {
             if (Result<> fed = decide(deliver); !fed) return fed;

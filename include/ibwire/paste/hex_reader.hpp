@@ -15,12 +15,16 @@ inline constexpr std::size_t max_hex_line_size = std::size_t{32} << 20;
 inline constexpr std::size_t max_pasted_size = std::size_t{64} << 20;    ///< Bytes in one block.
 inline constexpr std::size_t max_repeated_size = std::size_t{64} << 10;  ///< Bytes behind one `*`.
 
+/// The bytes of one dump.
 struct HexBlock {
     std::vector<std::byte> bytes;
     u64 first_line = 0;  ///< Zero if the bytes did not come from text.
     u64 last_line = 0;
-    bool is_payload = false;  ///< libibmad's "mad data", which repeats part of the block before.
-    std::string problem;      ///< Empty, or why the bytes are not to be trusted, with the line.
+    bool has_offsets = false;  ///< So that no line inside it can be missing.
+    /// Its label says that it is part of a message: libibmad's "mad data", or what tshark has
+    /// reassembled.
+    bool is_payload = false;
+    std::string problem;  ///< Empty, or why the bytes are not to be trusted, with the line.
 };
 
 /// Any function that takes a `const HexBlock&`.
@@ -30,7 +34,8 @@ using BlockSink = FunctionRef<void(const HexBlock&)>;
 class HexReader {
 public:
     /// Other lines can fall inside a dump as well as after it. Where no offset or label settles
-    /// that, `ends(bytes so far, the next row)` says whether a block has ended.
+    /// that, `ends(bytes so far, the next row)` says whether a block has ended. It is also asked,
+    /// with no next row, whether a long line is a block by itself.
     using Boundary = std::function<bool(ByteSpan, ByteSpan)>;
 
     explicit HexReader(Boundary ends) : ends_{std::move(ends)} {}
@@ -56,6 +61,7 @@ public:
         return state();
     }
 
+    /// Delivers the last block.
     Result<> finish(BlockSink deliver) {
         if (!overlong_) end_line(deliver);
         end_block(deliver);
@@ -69,6 +75,7 @@ private:
     using Row = detail::HexRow;
 
     static constexpr std::size_t least_first_row = 8;  // Digits. Fewer are a number in a log.
+    static constexpr std::size_t least_frame = 42;     // Bytes: an ARP request.
 
     Result<> state() const {
         if (!overlong_) return success();
@@ -80,33 +87,39 @@ private:
     /// In lower case and without mail quoting. Bytes outside ASCII, such as those of a byte-order
     /// mark or a no-break space, count as blanks; Wireshark's middle dot, as the dot it stands for.
     std::string_view tidy() {
-        for (char& c : line_) {  // Without a branch, so that it is vectorised.
+        tidy_.resize(line_.size());
+        // Without a branch, so that it is vectorised.
+        std::ranges::transform(line_, tidy_.begin(), [](char c) {
             const auto byte = static_cast<u8>(c);
             const char other = byte == 0xB7 ? '.' : ' ';
             const auto lower = static_cast<char>(byte >= 'A' && byte <= 'Z' ? byte + 32 : byte);
-            c = byte >= ' ' && byte <= '~' ? lower : other;
-        }
-        const std::size_t start = line_.find_first_not_of(" >");
+            return byte >= ' ' && byte <= '~' ? lower : other;
+        });
+        const std::size_t start = tidy_.find_first_not_of(" >");
         if (start == std::string::npos) return {};
-        return std::string_view{line_}.substr(start, line_.find_last_not_of(' ') + 1 - start);
+        return std::string_view{tidy_}.substr(start, tidy_.find_last_not_of(' ') + 1 - start);
     }
 
     void end_line(BlockSink deliver) {
         ++line_number_;
         const std::string_view line = tidy();
-        row_.parse(line);
-        if (line.find('{') != std::string_view::npos && !row_.offset) end_block(deliver);
+        row_.parse(line, line_);
+        if (row_.opens_block) end_block(deliver);
 
         if (row_.kind == Row::Kind::bytes) {
             if (row_.offset) take_offset_row(deliver);
             else take_bare_row(deliver);
         } else if (row_.kind == Row::Kind::odd) {
-            if (row_.offset == u64{0} || (after_gap_ && !has_offsets_ && ends_(block_.bytes, {})))
+            if (row_.offset == u64{0} ||
+                (after_gap_ && !block_.has_offsets && ends_(block_.bytes, {})))
                 end_block(deliver);
-            has_offsets_ = has_offsets_ || row_.offset;
+            block_.has_offsets = block_.has_offsets || row_.offset;
+            fail(std::string{row_.problem});
+        } else if (row_.kind == Row::Kind::stray) {
+            if (block_.problem.empty()) end_block(deliver);
             fail(std::string{row_.problem});
         } else if (row_.kind == Row::Kind::repeat) {
-            repeating_ = has_offsets_;
+            repeating_ = block_.has_offsets;
         } else {
             take_prose(line, deliver);
         }
@@ -115,8 +128,10 @@ private:
     }
 
     void take_prose(std::string_view line, BlockSink deliver) {
-        const bool payload = line.ends_with("mad data");
-        if (payload || line == "send buf" || line == "rcv buf" || line == "sa request:" ||
+        const bool source = line.ends_with(" bytes):");  // tshark's label for each part of a frame.
+        const bool payload = line.ends_with("mad data") || (source && !line.starts_with("frame ") &&
+                                                            !line.starts_with("packet "));
+        if (payload || source || line == "send buf" || line == "rcv buf" || line == "sa request:" ||
             line == "sa response:") {
             end_block(deliver);
             block_.is_payload = payload;
@@ -124,15 +139,15 @@ private:
     }
 
     void take_offset_row(BlockSink deliver) {
-        if (*row_.offset == 0 || !has_offsets_) end_block(deliver);
-        has_offsets_ = true;
+        if (*row_.offset == 0 || !block_.has_offsets) end_block(deliver);
+        block_.has_offsets = true;
         reach(*row_.offset);
         append_row();
     }
 
     void take_bare_row(BlockSink deliver) {
         const std::string& digits = row_.digits;
-        if (has_offsets_ && digits.size() <= 8) {
+        if (block_.has_offsets && digits.size() <= 8) {
             // hexdump and od end with the length. A last row of one byte also has no second group.
             const u64 number = *parse_digits<u64>(digits, 16);
             if (digits.size() == 6 && number >> 8 == block_.bytes.size()) {
@@ -142,11 +157,16 @@ private:
             if (!after_gap_ || repeating_) reach(number);
             return;
         }
-        if (has_offsets_ ||
-            (after_gap_ && block_.first_line != 0 && ends_(block_.bytes, row_start()))) {
-            end_block(deliver);
-        }
+        if (block_.has_offsets || ends_before_row()) end_block(deliver);
         if (block_.first_line != 0 || digits.size() >= least_first_row) append_row();
+    }
+
+    bool ends_before_row() {
+        if (block_.first_line == 0) return false;
+        if (after_gap_) return ends_(block_.bytes, row_start());
+        const bool long_line =
+            block_.first_line == block_.last_line && !half_ && block_.bytes.size() >= least_frame;
+        return long_line && ends_(block_.bytes, {});
     }
 
     /// The first bytes of the row.
@@ -215,11 +235,12 @@ private:
         block_ = {};
         half_.reset();
         row_size_ = 0;
-        has_offsets_ = repeating_ = false;
+        repeating_ = false;
     }
 
     Boundary ends_;
     std::string line_;
+    std::string tidy_;
     u64 line_number_ = 0;
     u64 blocks_ = 0;
     Row row_;
@@ -227,7 +248,6 @@ private:
     HexBlock block_;
     std::optional<char> half_;  // The first digit of a byte that the next line completes.
     std::size_t row_size_ = 0;
-    bool has_offsets_ = false;
     bool repeating_ = false;
     bool after_gap_ = false;
     bool after_return_ = false;

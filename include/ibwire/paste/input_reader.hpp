@@ -31,11 +31,10 @@ public:
     /// As `CaptureReader::watch_data`.
     void watch_data(auto& watch) { capture_.watch_data(watch); }
 
-    /// Whether the input has turned out to be a capture.
-    bool has_capture() const { return form_ == Form::capture; }
-
     /// What the frames so far have held.
-    const TrafficCounts& counts() const { return capture_.counts(); }
+    const TrafficCounts& counts() const {
+        return form_ == Form::paste ? paste_.counts() : capture_.counts();
+    }
 
 private:
     enum class Form : u8 { unknown, capture, paste };

@@ -2,7 +2,7 @@
 // since a lost line would otherwise shift every later field.
 #pragma once
 
-#include <ibwire/capture/detail/unwrapping.hpp>
+#include <ibwire/paste/detail/frames.hpp>
 #include <ibwire/paste/hex_reader.hpp>
 #include <ibwire/registry.hpp>
 
@@ -54,20 +54,9 @@ inline bool has_own_length(Mad mad) {
            (size == 0 && !mad.status().is_ok());
 }
 
-/// A whole frame, as Wireshark copies it: nothing but checksums may follow its MAD.
-inline std::optional<Message> as_frame(ByteSpan bytes) {
-    constexpr std::size_t longest_trailer = 12;
-    std::string error;
-    for (const LinkType link : {LinkType::infiniband, LinkType::ethernet, LinkType::linux_cooked,
-                                LinkType::linux_cooked_2, LinkType::raw_ip, LinkType::erf}) {
-        Message datagram;
-        Unwrapping frame{{0, 0, link, bytes, bytes.size()}, datagram, error};
-        if (frame.unwrap(link) != Traffic::mad) continue;
-        const auto used =
-            static_cast<std::size_t>(datagram.bytes.data() - bytes.data()) + datagram.bytes.size();
-        if (datagram.error.empty() && bytes.size() - used <= longest_trailer) return datagram;
-    }
-    return std::nullopt;
+/// What a block holds, if it is a frame without a MAD.
+inline std::optional<Traffic> other_traffic(ByteSpan bytes, bool may_be_snapped) {
+    return starts_like_mad(bytes) ? std::nullopt : as_other_frame(bytes, may_be_snapped);
 }
 
 inline bool is_bare_table(std::size_t size, const Registry::Entry& as) {
@@ -89,10 +78,9 @@ inline Error wrong_block(const HexBlock& block, const std::string& why) {
 
 /// For `HexReader`: whether a MAD has ended where other lines interrupt a dump.
 inline bool ends_pasted_mad(ByteSpan so_far, ByteSpan next_row) {
+    if (detail::as_frame(so_far) || detail::other_traffic(so_far, false)) return true;
     const auto mad = Mad::over(detail::without_umad_header(so_far));
-    if (!mad)
-        return detail::as_frame(so_far) ||
-               (so_far.size() != 64 && detail::starts_like_mad(next_row));
+    if (!mad) return so_far.size() != 64 && detail::starts_like_mad(next_row);
     const std::size_t size = mad->bytes().size();
     if (mad->dialect() == Dialect::infiniband && !mad->is_table() && size >= ib_mad_size)
         return true;
@@ -151,6 +139,7 @@ inline bool fits_as_records(std::size_t size, const Registry::Entry& as) {
            fills(MgmtClass::perf);
 }
 
+/// The bare records in `block`, which must fit them.
 inline Result<RawTable> pasted_records(const HexBlock& block, const Registry::Entry& as) {
     const RecordInfo& record = *as.record;
     if (!block.problem.empty() || !fits_as_records(block.bytes.size(), as)) {

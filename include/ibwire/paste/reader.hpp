@@ -1,44 +1,40 @@
 // MADs as people paste or save them in, messages out.
 #pragma once
 
+#include <ibwire/capture/traffic.hpp>
 #include <ibwire/mad/rmpp_reassembler.hpp>
 #include <ibwire/paste/block_reader.hpp>
-#include <ibwire/paste/pasted.hpp>
 
 namespace ibwire {
 
-/// Used like `CaptureReader`. Messages are numbered from 1, and have no time; only those that were
-/// pasted as whole frames have addresses.
+/// Used like `CaptureReader`. Frames and MADs are numbered from 1, and have no time; only those
+/// that were pasted as whole frames have addresses. A frame without a MAD is counted.
 class PasteReader {
 public:
     /// `refuse` hears of each block that is odd or ambiguous. Reading goes on after it.
-    explicit PasteReader(std::function<void(const Error&)> refuse) : refuse_{std::move(refuse)} {}
+    explicit PasteReader(std::function<void(const Error&)> refuse);
 
-    Result<> feed(ByteSpan chunk, MessageSink deliver) {
-        return blocks_.feed(chunk, [&](const HexBlock& block) { take(block, deliver); });
-    }
+    /// Calls `deliver(const Message&)` for each message that `chunk` completes.
+    Result<> feed(ByteSpan chunk, MessageSink deliver);
 
-    Result<> finish(MessageSink deliver) {
-        Result<> whole = blocks_.finish([&](const HexBlock& block) { take(block, deliver); });
-        reassembler_.finish(deliver);
-        return whole;
-    }
+    /// Delivers what is still unfinished, and says whether the input could be read.
+    Result<> finish(MessageSink deliver);
+
+    /// What the blocks so far have held, but for those that were refused.
+    const TrafficCounts& counts() const { return counts_; }
 
 private:
-    void take(const HexBlock& block, MessageSink deliver) {
-        if (block.is_payload) return;
-        const Result<> read = pasted_mads(block, [&](Message message, bool reassembled) {
-            message.frame = ++frames_;
-            if (reassembled) deliver(message);
-            else reassembler_.push(message, deliver);
-        });
-        if (!read) refuse_(read.error());
-    }
+    void take(const HexBlock& block, MessageSink deliver);
 
     std::function<void(const Error&)> refuse_;
-    BlockReader blocks_{ends_pasted_mad};
+    BlockReader blocks_;
     RmppReassembler reassembler_;
-    u64 frames_ = 0;
+    TrafficCounts counts_;
+    bool may_repeat_ = false;  // A payload that comes now is part of the block before it.
 };
 
 }  // namespace ibwire
+
+#ifndef IBWIRE_COMPILED
+#include <ibwire/paste/detail/reader.ipp>
+#endif

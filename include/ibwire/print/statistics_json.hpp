@@ -60,6 +60,7 @@ inline void print_json(Output& out, const Statistics& all) {
     json_counts(out << '{', all.totals);
     json_occurrences(out, "stray_replies", all.stray_replies);
     json_occurrences(out, "damaged", all.damaged);
+    out << R"(,"copies":)" << all.copies;
     json_array(out, "attributes", all.topics(),
                [&](const TopicReport* report) { json_report(out, *report); });
     json_tally(out, "statuses", all.statuses, [&](Refusal refusal) {

@@ -98,6 +98,7 @@ public:
     Counts totals;
     Occurrences stray_replies;  ///< To a request before the capture, or to one already answered.
     Occurrences damaged;
+    u64 copies = 0;  ///< For the caller to set, from its reader's `Traffic::copy`.
     Tally<Refusal> statuses;
     Tally<Refusal> cm_rejects;
     Tally<Party> requesters;

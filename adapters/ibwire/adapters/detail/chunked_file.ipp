@@ -11,18 +11,16 @@
 #include <sys/stat.h>
 
 #include <cerrno>
+#include <functional>
 
 namespace ibwire {
 namespace detail {
 
 inline constexpr std::size_t file_chunk_size = std::size_t{128} << 10;  // Stays in the L2 cache.
 
-#ifdef IBWIRE_DECOMPRESS
-using FileChunks = Decompressor;
-#else
-class FileChunks {
+class PlainChunks {
 public:
-    FileChunks(int descriptor, std::size_t chunk_size)
+    PlainChunks(int descriptor, std::size_t chunk_size)
         : descriptor_{descriptor}, size_{chunk_size}, buffer_{new std::byte[chunk_size]} {}
 
     Result<ByteSpan> read(const std::string& path) {
@@ -39,21 +37,22 @@ private:
     std::size_t size_;
     std::unique_ptr<std::byte[]> buffer_;
 };
-#endif
+
+using ChunkSource = std::function<Result<ByteSpan>(const std::string& path)>;
+
+template <class Chunks>
+ChunkSource chunks_of(int descriptor) {
+    return [chunks = std::make_shared<Chunks>(descriptor, file_chunk_size)](
+               const std::string& path) { return chunks->read(path); };
+}
 
 }  // namespace detail
 
+// The same with and without IBWIRE_DECOMPRESS, since one program may have both forms in it.
 struct ChunkedFile::State {
-    State(Descriptor opened, std::string its_path)
-        : descriptor{std::move(opened)}, path{std::move(its_path)},
-          chunks{*descriptor, detail::file_chunk_size} {
-        struct stat status{};
-        if (::fstat(*descriptor, &status) == 0 && S_ISREG(status.st_mode)) size = status.st_size;
-    }
-
     Descriptor descriptor;
     std::string path;
-    detail::FileChunks chunks;
+    detail::ChunkSource read;
     off_t size = 0;  // Zero unless the file is a regular one.
 };
 
@@ -67,10 +66,18 @@ IBWIRE_INLINE Result<ChunkedFile> ChunkedFile::open(const std::string& path) {
                           ? Descriptor{::fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1)}
                           : open_descriptor(path, O_RDONLY);
     if (const int cause = errno; !file) return os_error(detail::join("cannot read ", path), cause);
-    return ChunkedFile{std::make_unique<State>(std::move(file), path)};
+#ifdef IBWIRE_DECOMPRESS
+    detail::ChunkSource source = detail::chunks_of<detail::Decompressor>(*file);
+#else
+    detail::ChunkSource source = detail::chunks_of<detail::PlainChunks>(*file);
+#endif
+    struct stat status{};
+    const bool regular = ::fstat(*file, &status) == 0 && S_ISREG(status.st_mode);
+    return ChunkedFile{std::make_unique<State>(
+        State{std::move(file), path, std::move(source), regular ? status.st_size : 0})};
 }
 
-IBWIRE_INLINE Result<ByteSpan> ChunkedFile::read() { return state_->chunks.read(state_->path); }
+IBWIRE_INLINE Result<ByteSpan> ChunkedFile::read() { return state_->read(state_->path); }
 
 IBWIRE_INLINE std::optional<double> ChunkedFile::progress() const {
     if (state_->size == 0) return std::nullopt;

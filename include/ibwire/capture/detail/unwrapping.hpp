@@ -11,6 +11,10 @@
 
 namespace ibwire::detail {
 
+constexpr bool is_vlan_tag(u16 ether_type) {
+    return ether_type == 0x8100 || ether_type == 0x88A8 || ether_type == 0x9100;
+}
+
 /// Peels one frame. Each function reads a header and hands the rest to the next.
 class Unwrapping {
 public:
@@ -134,7 +138,7 @@ private:
         if (rest_.size() < size) return too_short();
         u16 type = load_big<2>(&rest_[ether_type_at]);
         skip(size);
-        while (type == 0x8100 || type == 0x88A8 || type == 0x9100) {  // VLAN tags.
+        while (is_vlan_tag(type)) {
             if (rest_.size() < 4) return too_short();
             type = load_big<2>(&rest_[2]);
             skip(4);

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <ibwire/fields/catalogue.hpp>
+#include <ibwire/ib/private_data.hpp>
+#include <ibwire/nvidia/records.hpp>
 
 #include <algorithm>
 
@@ -44,6 +46,8 @@ IBWIRE_INLINE std::vector<CatalogueEntry> catalogue(const Registry& known) {
         all.push_back({entry.record, entry.attribute.dialect, entry.attribute, entry.has_mask()});
     }
     add_each(IbOverlays{}, Dialect::infiniband);
+    add_each(PrivateDataRecords{}, Dialect::infiniband);
+    add_each(nvidia::Overlays{}, Dialect::infiniband);
     add_each(opa::Overlays{}, Dialect::omni_path);
     // NOLINTNEXTLINE(modernize-loop-convert): the list grows as it is walked.
     for (std::size_t i = 0; i < all.size(); ++i) {

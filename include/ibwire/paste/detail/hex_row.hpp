@@ -2,6 +2,7 @@
 #pragma once
 
 #include <ibwire/core/digits.hpp>
+#include <ibwire/paste/detail/literal.hpp>
 
 #include <algorithm>
 #include <array>
@@ -16,19 +17,26 @@ public:
         bytes,   ///< `digits`, perhaps at an `offset`.
         repeat,  ///< `*`: the row before goes on up to the next offset.
         odd,     ///< Hex that cannot be read safely: see `problem`.
+        stray,   ///< The same, after other text, and so no part of the dump before it.
     };
 
     Kind kind = Kind::prose;
     std::optional<u64> offset;
     std::string digits;
     std::string_view problem;
+    bool opens_block = false;  ///< It has the brace of a C array, or a label before its bytes.
 
-    void parse(std::string_view line) {
+    /// `original` is the line as it was, since letter case and blanks count in a string literal.
+    void parse(std::string_view line, std::string_view original) {
         kind = Kind::prose;
         offset.reset();
         digits.clear();
+        opens_block = false;
         if (line == "*") kind = Kind::repeat;
-        else if (!as_offset_row(line) && !as_c_row(line)) as_plain_row(line);
+        if (kind == Kind::repeat || as_offset_row(line) || as_literal(original)) return;
+        opens_block = line.find('{') != std::string_view::npos;
+        if (!as_c_row(line)) as_plain_row(line);
+        if (kind == Kind::prose) as_labelled_row(line);
     }
 
     /// Fills `bytes` from the first of the digits.
@@ -142,8 +150,13 @@ private:
     }
 
     bool spells_the_bytes(std::string_view column) const {
+        return spells_the_bytes(column, ' ') || spells_the_bytes(column, '.');  // As tcpdump does.
+    }
+
+    bool spells_the_bytes(std::string_view column, unsigned space) const {
         for (std::size_t i = 0; i < digits.size() / 2; ++i) {
             unsigned shown = byte_at(i);
+            if (shown == ' ') shown = space;
             if (shown == ' ') continue;
             if (shown < ' ' || shown > '~') shown = '.';
             if (shown >= 'A' && shown <= 'Z') shown += 'a' - 'A';
@@ -153,6 +166,15 @@ private:
         }
         skip_spaces(column);
         return column.empty();
+    }
+
+    bool as_literal(std::string_view original) {
+        const Literal found = read_literal(original, digits);
+        if (found == Literal::none) return digits.clear(), false;
+        if (found == Literal::garbled)
+            return refuse("this string has an unknown escape, or a character outside ASCII");
+        kind = Kind::bytes;
+        return true;
     }
 
     /// `0x01, 0x03,` or `"\x01\x03"`, perhaps after a declaration and before a comment.
@@ -198,6 +220,27 @@ private:
             return digits.clear();
         if (odd && words > 1) refuse("a group has an odd number of digits");
         else kind = Kind::bytes;
+    }
+
+    /// So much hex after other text is no number in a log, and must not be dropped unheard.
+    void as_labelled_row(std::string_view line) {
+        constexpr std::size_t longest_digest = 128, digits_in_a_row = 32;
+        constexpr std::string_view separators = " =\"',";
+        std::size_t grouped = 0;
+        for (auto word = next_word(line, separators); !word.empty();
+             word = next_word(line, separators)) {
+            const bool hex = is_hex(word);
+            if (hex && word.size() > longest_digest) {
+                opens_block = true;
+                kind = Kind::bytes;
+                digits += word;
+            }
+            grouped = hex && (word.size() == 2 || word.size() == 4) ? grouped + word.size() : 0;
+            if (grouped < digits_in_a_row) continue;
+            refuse("this row of hex has other text before or after it: remove that");
+            kind = Kind::stray;
+            return;
+        }
     }
 };
 

@@ -20,6 +20,7 @@ struct MessageJson : Printing {
             out << '}';
         }
         out << ']';
+        consumer<Style::json>(out);
         if (shows_data()) {
             data_bytes(out << R"(,"data":")", 0, seen.data().size());
             out << '"';

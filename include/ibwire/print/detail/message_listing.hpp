@@ -20,6 +20,7 @@ struct MessageListing : Printing {
             if (mad().is_table()) out << ' ' << i + 1;
             record_fields<Style::listing>(out << '\n', i);
         }
+        consumer<Style::listing>(out);
         if (shows_data()) data(out);
         out << '\n';
     }

@@ -1,6 +1,7 @@
 // What the three forms of a message share.
 #pragma once
 
+#include <ibwire/capture/consumer.hpp>
 #include <ibwire/print/message.hpp>
 
 namespace ibwire::detail {
@@ -40,6 +41,22 @@ struct Printing {
     template <Style S>
     void record_fields(Output& out, std::size_t index) const {
         RecordPrinter<S>{out, options.show_keys}.fields(seen.record(index), seen.mask(), 4);
+    }
+
+    /// What the protocol above CM says in a message.
+    template <Style S>
+    void consumer(Output& out) const {
+        if (!seen.mad() || mad().mgmt_class() != MgmtClass::cm) [[likely]]
+            return;
+        const Consumer found = consumer_of(mad(), pairing.request.protocol);
+        const std::string_view protocol = name_of(found.protocol);
+        if (protocol.empty()) return;
+        if constexpr (S == Style::json) out << R"(,"consumer":{"protocol":")" << protocol << '"';
+        else if constexpr (S == Style::summary) out << " protocol=" << protocol;
+        else (out << "  consumer\n").label(4, "protocol", listing_value_column) << protocol << '\n';
+        if (found.record)
+            RecordPrinter<S>{out, options.show_keys}.fields(*found.record, nullptr, 4, false);
+        if constexpr (S == Style::json) out << '}';
     }
 
     template <Style S>

@@ -64,6 +64,7 @@ private:
         const std::size_t count = seen.records().size();
         if (count == 1 && options.style == Style::summary) {
             record_fields<Style::summary>(out, 0);
+            consumer<Style::summary>(out);
         } else if (own.is_table() && seen.layout() != nullptr) {
             out << ' ' << count << " record";
             if (count != 1) out << 's';
