@@ -28,6 +28,12 @@ libarchive = dependency('libarchive', required: needs_tools or tools.enabled())
 zlib = dependency('zlib', required: needs_tools or tools.enabled())
 decompresses = libarchive.found() and zlib.found()
 
+# Much of an optimised build goes on templates that every file instantiates again. So the
+# library's two parts and the command's logic are then compiled as one unit each.
+is_optimised = get_option('optimization') in ['2', '3']
+in_one_unit = is_optimised ? ['unity=on', 'unity_size=1000'] : []
+at_most_o2 = is_optimised ? ['optimization=2'] : []
+
 subdir('src')
 
 if not meson.is_subproject()

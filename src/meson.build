@@ -1,5 +1,5 @@
-compiled_sources = files('calls.cpp', 'capture.cpp', 'client.cpp', 'discovery.cpp', 'fabric.cpp',
-  'fake.cpp', 'fields.cpp', 'print.cpp', 'trace.cpp')
+compiled_sources = files('calls.cpp', 'client.cpp', 'discovery.cpp', 'fabric.cpp', 'fake.cpp',
+  'trace.cpp')
 if libibumad.found()
   compiled_sources += files('umad.cpp')
 endif
@@ -14,9 +14,18 @@ endif
 # The fuzz targets link it, and its branches must guide them.
 fuzz_coverage = get_option('fuzz').enabled() ? ['-fsanitize=fuzzer-no-link'] : []
 
+# This part runs for each frame of a capture, and keeps the build's full optimisation.
+decoder = static_library('decoder', 'capture.cpp', 'fields.cpp', 'print.cpp',
+  override_options: in_one_unit,
+  cpp_args: [compiled_args, fuzz_coverage],
+  dependencies: compiled_needs,
+  build_by_default: false)
+
 # It is static, since ibwire promises no ABI. A subproject builds it only for a program that uses it.
 installs_compiled = get_option('compiled').disable_auto_if(meson.is_subproject()).allowed()
 compiled_library = static_library('ibwire-compiled', compiled_sources,
+  objects: decoder.extract_all_objects(recursive: false),
+  override_options: in_one_unit + at_most_o2,
   cpp_args: [compiled_args, fuzz_coverage],
   dependencies: compiled_needs,
   build_by_default: installs_compiled,
