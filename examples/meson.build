@@ -1,3 +1,6 @@
+# The examples are header-only. To keep the tests' build short, it optimises only the fake's.
+example_options = get_option('tests').enabled() ? ['optimization=0'] : []
+
 subdir('client')
 subdir('fake')
 subdir('opa')
