@@ -55,7 +55,6 @@ inline constexpr unsigned vendors = ClassInfo::vendor | ClassInfo::asks_in_data;
 // IBA 13.4.4. A later row overrides an earlier one. Omni-Path has InfiniBand's, but for its own.
 // clang-format off
 inline constexpr ClassRow class_rows[] = {
-    {0x00, 0xFF, bare(1, 24)},
     {0x01, 0x01, with<SmpHeader>(bare(1, 64))},
     {0x81, 0x81, with<DirectedRouteHeader>(bare(1, 64))},
     {0x03, 0x03, with<SaHeader>(bare(2, 56, ClassInfo::rmpp, {Method::get, Method::get_table}))},
@@ -76,31 +75,29 @@ inline constexpr ClassRow class_rows[] = {
 };
 // clang-format on
 
-/// The row of each class: InfiniBand's, then Omni-Path's.
-struct ClassIndex {
-    u8 rows[2][256]{};
+/// The facts of each class, by its code: InfiniBand's, then Omni-Path's.
+struct ClassTable {
+    ClassInfo facts[2][256];
 
-    constexpr ClassIndex() {
-        for (u8 row = 1; row < std::size(class_rows); ++row) {
-            for (unsigned code = class_rows[row].first; code <= class_rows[row].last; ++code) {
-                if (class_rows[row].dialect == Dialect::infiniband) rows[0][code] = row;
-                rows[1][code] = row;
+    constexpr ClassTable() {
+        for (const ClassRow& row : class_rows) {
+            for (unsigned code = row.first; code <= row.last; ++code) {
+                if (row.dialect == Dialect::infiniband) facts[0][code] = row.facts;
+                facts[1][code] = row.facts;
             }
         }
+        for (ClassInfo& each : facts[1]) each.version = static_cast<u8>(Dialect::omni_path);
     }
 };
 
-inline constexpr ClassIndex class_index;
+inline constexpr ClassTable class_table;
 
 }  // namespace detail
 
 /// The facts of a class. One that ibwire does not know has only the common header.
-constexpr ClassInfo class_info(MgmtClass mgmt_class, Dialect dialect = Dialect::infiniband) {
+constexpr const ClassInfo& class_info(MgmtClass mgmt_class, Dialect dialect = Dialect::infiniband) {
     const bool opa = dialect == Dialect::omni_path;
-    const u8 row = detail::class_index.rows[opa ? 1 : 0][static_cast<u8>(mgmt_class)];
-    ClassInfo facts = detail::class_rows[row].facts;
-    if (opa) facts.version = 0x80;
-    return facts;
+    return detail::class_table.facts[opa ? 1 : 0][static_cast<u8>(mgmt_class)];
 }
 
 /// Whether a class is one of the two that subnet management has, which travel on QP0.

@@ -136,8 +136,8 @@ private:
         }
     }
 
-    void entries(RecordView record, const FieldInfo& array, std::size_t from,
-                 std::size_t to) const {
+    IBWIRE_HOT_LOOP void entries(RecordView record, const FieldInfo& array, std::size_t from,
+                                 std::size_t to) const {
         Output& out = out_;
         const FieldInfo field = array;
         for (std::size_t index = from; index < to; ++index) {
