@@ -5,7 +5,8 @@ if libibumad.found()
 endif
 
 compiled_needs = [ibwire_dep, threads, libibumad]
-compiled_args = ['-DIBWIRE_COMPILED']
+# In position-independent code, g++ otherwise inlines no exported function into another.
+compiled_args = ['-DIBWIRE_COMPILED'] + cpp.get_supported_arguments('-fno-semantic-interposition')
 if decompresses
   compiled_needs += [libarchive, zlib]
   compiled_args += '-DIBWIRE_DECOMPRESS'
