@@ -1,6 +1,13 @@
-test('client', executable('client_test', 'client_test.cpp', 'fields_test.cpp', 'statistics_test.cpp',
+test('client', executable('client_test', 'client_test.cpp', 'callbacks_test.cpp',
+  'dead_nodes_test.cpp', 'own_reply_test.cpp', 'property_test.cpp', 'fields_test.cpp', 'statistics_test.cpp',
   dependencies: test_dep, override_options: test_options),
   suite: 'unit', timeout: 120)
+
+# Only clang has lifetimebound.
+if cpp.get_id() == 'clang'
+  test('borrowing', python, suite: 'unit', timeout: 120,
+    args: [files('borrowing_test.py'), meson.project_source_root(), cpp.cmd_array()])
+endif
 
 client_suite = executable('client_suite', 'suite_test.cpp',
   dependencies: [test_dep, libibumad], override_options: test_options)

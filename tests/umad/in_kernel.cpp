@@ -107,6 +107,35 @@ TEST_CASE_FIXTURE(Ports, "the kernel accepts a client's retries, which keep thei
     for (int attempt = 0; attempt < 3; ++attempt) CHECK(!next(sa).timed_out);
 }
 
+TEST_CASE_FIXTURE(Ports, "a resend that meets its own TID in the kernel waits for its turn") {
+    // This kernel holds nothing back, so a longer timer stands in for the time in its backlog.
+    struct HoldingBack {
+        Umad& umad;
+        int refused = 0;
+
+        Result<> send(const Address& to, ByteSpan mad, Duration timeout) {
+            Result<> sent = umad.send(to, mad, timeout + 2s);
+            refused += sent ? 0 : 1;
+            return sent;
+        }
+        auto receive(Duration timeout) { return umad.receive(timeout); }
+        auto port() { return umad.port(); }
+        static Duration now() { return Umad::now(); }
+    } slow{client};
+    REQUIRE(sa.listen(MgmtClass::subn_adm, Method::get));
+    const MadBuffer<NodeRecord> request{Method::get, 0};
+    Client patient{slow, {.timeout = 200ms, .retries = 1}};
+    patient.submit(Request{request.bytes(), address_of(sa)},
+                   [](const Result<Reply>& reply) { CHECK(reply.has_value()); });
+    while (slow.refused < 3 && patient.pending() > 0) REQUIRE(patient.process(1s));
+
+    const Received asked = next(sa);
+    const MadBuffer<NodeRecord> answer{Method::get_resp, Mad::over(asked.mad)->tid()};
+    REQUIRE(sa.send(asked.from, answer.bytes(), {}));
+    CHECK(patient.pending() == 1);
+    patient.drain();
+}
+
 TEST_CASE_FIXTURE(Ports, "signals do not end a wait") {
     REQUIRE(sa.listen(MgmtClass::subn_adm, Method::get_table));
     REQUIRE(ask(1, 1s));
@@ -154,7 +183,7 @@ TEST_CASE("only one program has the Reports, until it closes its port") {
     CHECK(second.listen(MgmtClass::subn_adm, Method::report));
 }
 
-TEST_CASE_FIXTURE(Ports, "a port that demands a GRH reaches the SA at its well-known GID") {
+TEST_CASE_FIXTURE(Ports, "a port that demands a GRH reaches the SA at fe80::200:0:0:2") {
     REQUIRE(sa.listen(MgmtClass::subn_adm, Method::get_table));
     const MadBuffer<NodeRecord> request{Method::get_table, 1};
     REQUIRE(client.send(Address{Lid{1}}, request.bytes(), patience));

@@ -29,6 +29,9 @@ struct MockDevice {
     int open_errno = 0;
     std::vector<ib_mad_addr_t> sent{};
     int far_end = -1;
+    bool needs_grh = false;
+    bool holds_tid = false;
+    std::vector<umad_reg_attr> agents{};
 };
 
 struct Machine {
@@ -57,7 +60,6 @@ std::size_t umad_size() { return sizeof(ib_user_mad_t); }
 int umad_get_fd(int port) { return port; }
 int umad_status(void* umad) { return static_cast<int>(static_cast<ib_user_mad_t*>(umad)->status); }
 ib_mad_addr_t* umad_get_mad_addr(void* umad) { return &static_cast<ib_user_mad_t*>(umad)->addr; }
-int umad_register2(int /*port*/, umad_reg_attr* /*wanted*/, u32* /*agent*/) { return 0; }
 int umad_release_port(umad_port_t* /*port*/) { return 0; }
 int umad_release_ca(umad_ca_t* ca) { return delete ca->ports[1], 0; }
 
@@ -103,6 +105,11 @@ int umad_open_port(const char* name, int /*number*/) {
     return ends[0];
 }
 
+int umad_register2(int port, umad_reg_attr* wanted, u32* /*agent*/) {
+    Machine::open_files.at(port)->agents.push_back(*wanted);
+    return 0;
+}
+
 int umad_close_port(int port) {
     close(Machine::open_files.extract(port).mapped()->far_end);
     return close(port);
@@ -110,6 +117,8 @@ int umad_close_port(int port) {
 
 int umad_send(int port, int /*agent*/, void* umad, int length, int /*timeout*/, int /*retries*/) {
     MockDevice& device = *Machine::open_files.at(port);
+    const bool lacks_grh = device.needs_grh && umad_get_mad_addr(umad)->grh_present == 0;
+    if (lacks_grh || device.holds_tid) return errno = EINVAL, -EIO;
     device.sent.push_back(*umad_get_mad_addr(umad));
     return write(device.far_end, umad, umad_size() + static_cast<unsigned>(length)) > 0 ? 0 : -EIO;
 }
@@ -218,6 +227,41 @@ TEST_CASE_FIXTURE(Machine, "an Omni-Path SM with a long LID is addressed by GID"
     REQUIRE(umad.send({.lid = port.sm_lid, .gid = port.sm_gid}, sa_request.bytes(), 1s));
     CHECK(Gid::load(devices[0].sent[0].gid) == port.sm_gid);
     CHECK(devices[0].sent[0].hop_limit == 1);
+}
+
+TEST_CASE_FIXTURE(Machine, "a port that needs a GRH finds the SA, and says why it finds no node") {
+    devices = {{.name = "vf", .needs_grh = true}};
+    Umad port = *Umad::open();
+    REQUIRE(port.send(Address{Lid{1}}, sa_request.bytes(), 1s));
+    CHECK(Gid::load(devices[0].sent[0].gid) == Gid::parse("fe80::200:0:0:2"));
+    CHECK(port.send(Address{Lid{1}, 0}, smp.bytes(), 1s)
+              .error()
+              .message.starts_with("vf port 1 needs a GRH, or carries no SMPs"));
+}
+
+TEST_CASE_FIXTURE(Machine, "a TID that the kernel still holds is not taken for want of a GRH") {
+    devices = {{.name = "a"}};
+    Umad port = *Umad::open();
+    REQUIRE(port.send(Address{Lid{1}, 0}, smp.bytes(), 1s));
+    devices[0].holds_tid = true;
+    const Error error = port.send(Address{Lid{1}, 0}, smp.bytes(), 1s).error();
+    CHECK(error.cause == std::errc::invalid_argument);
+    CHECK(error.message == "cannot send on a port 1: Invalid argument");
+}
+
+TEST_CASE_FIXTURE(Machine, "Reports are claimed in every class version that the SA may use") {
+    const auto claimed = [](const char* name) {
+        devices = {{.name = name}};
+        REQUIRE(Umad::open()->listen(MgmtClass::subn_adm, Method::report));
+        std::vector<int> versions;
+        for (const umad_reg_attr& agent : devices[0].agents) {
+            CHECK(agent.method_mask[0] == 1U << 6);
+            versions.push_back(agent.mgmt_class_version);
+        }
+        return versions;
+    };
+    CHECK(claimed("mlx5_0") == std::vector{2});
+    CHECK(claimed("hfi1_0") == std::vector{2, 0x80});
 }
 
 TEST_CASE_FIXTURE(Machine, "only RMPP may be longer than one MAD") {

@@ -52,6 +52,9 @@ public:
     /// The local port, read afresh.
     Result<Port> port();
 
+    /// The clock of the transport, which may be virtual.
+    Duration now();
+
     /// Waits for the result. Requests that were submitted earlier go on meanwhile. Inside a
     /// callback it runs no other callback: those wait their turn.
     template <TypedCall Typed>

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <ibwire/core/detail/bug.hpp>
+#include <ibwire/core/detail/config.hpp>
 #include <ibwire/core/detail/join.hpp>
 #include <ibwire/core/status.hpp>
 
@@ -26,13 +27,13 @@ struct Error {
     Status status;
     std::errc cause{};
 
-    [[gnu::cold]] static Error malformed(std::string message, u64 offset = 0) {
+    [[gnu::cold, gnu::noinline]] static Error malformed(std::string message, u64 offset = 0) {
         return {Kind::malformed, std::move(message), offset, {}, {}};
     }
-    [[gnu::cold]] static Error remote(std::string message, Status status) {
+    [[gnu::cold, gnu::noinline]] static Error remote(std::string message, Status status) {
         return {Kind::remote, std::move(message), 0, status, {}};
     }
-    [[gnu::cold]] static Error transport(std::string message, std::errc cause) {
+    [[gnu::cold, gnu::noinline]] static Error transport(std::string message, std::errc cause) {
         return {Kind::transport, std::move(message), 0, {}, cause};
     }
 
@@ -73,8 +74,8 @@ class [[nodiscard]] Result : public detail::Outcome<T> {
 public:
     using detail::Outcome<T>::Outcome;
 
-    decltype(auto) value() & { return Base::value(); }
-    decltype(auto) value() const& { return Base::value(); }
+    decltype(auto) value() & IBWIRE_LIFETIMEBOUND { return Base::value(); }
+    decltype(auto) value() const& IBWIRE_LIFETIMEBOUND { return Base::value(); }
     T value() && { return static_cast<Base&&>(*this).value(); }
     T value() const&& { return Base::value(); }
 
@@ -83,8 +84,8 @@ public:
     Error error() && { return std::move(Base::error()); }
     Error error() const&& { return Base::error(); }
 
-    decltype(auto) operator*() & { return value(); }
-    decltype(auto) operator*() const& { return value(); }
+    decltype(auto) operator*() & IBWIRE_LIFETIMEBOUND { return value(); }
+    decltype(auto) operator*() const& IBWIRE_LIFETIMEBOUND { return value(); }
     T operator*() && { return std::move(*this).value(); }
     T operator*() const&& { return value(); }
 

@@ -21,11 +21,7 @@ public:
 
     static Result<Mad> parse(ByteSpan bytes) {
         if (const auto mad = over(bytes)) return *mad;
-        if (bytes.size() >= MadHeader::wire_size && !Mad{bytes}.has_known_dialect()) {
-            return Error::malformed(
-                detail::join("unknown base version ", to_hex(load_big<1>(bytes.data()), 2)));
-        }
-        return ends_early(bytes.size(), "its headers");
+        return Mad{bytes}.why_no_mad();
     }
 
     static Result<Mad> parse(std::span<const u8> bytes) { return parse(std::as_bytes(bytes)); }
@@ -154,11 +150,8 @@ public:
 
     /// Success if the status is, and if the header names `attribute`, whose layout has `name`.
     Result<> holds(Attribute attribute, std::string_view name) const {
-        if (!status().is_ok()) return Error::remote(status_text(status(), mgmt_class()), status());
-        if (carries(attribute)) return success();
-        return Error::malformed(detail::join("attribute ", to_hex(attribute_id(), 4), " of class ",
-                                             to_string(mgmt_class()), " is no ", name),
-                                field_info(&MadHeader::attribute_id).offset / 8U);
+        if (status().is_ok() && carries(attribute)) return success();
+        return why_not_held(name);
     }
 
     /// The records of a table, or the one record of any other MAD. An error status is an error.
@@ -206,22 +199,16 @@ private:
         return seen == std::byte{};
     }
 
-    Error explain(Fault fault, const RawTable& whole, std::size_t size) const {
-        if (!is_table()) return ends_early(bytes_.size(), "record 1");
-        if (fault == Fault::cut_short && whole.stride() != 0) {
-            return ends_early(bytes_.size(), detail::join("record ", whole.size() + 1));
-        }
-        return Error::malformed(detail::join("AttributeOffset puts records of ", size,
-                                             " bytes only ", whole.stride(), " apart"),
-                                field_info(&SaHeader::attribute_offset).offset / 8U);
-    }
-
-    static Error ends_early(std::size_t size, std::string_view inside) {
-        return Error::malformed(
-            detail::join("the MAD ends after ", size, " bytes, inside ", inside), size);
-    }
+    [[gnu::cold]] Error why_no_mad() const;
+    [[gnu::cold]] Error why_not_held(std::string_view name) const;
+    [[gnu::cold]] Error explain(Fault fault, const RawTable& whole, std::size_t size) const;
+    [[gnu::cold]] Error ends_inside(std::string_view part) const;
 
     ByteSpan bytes_;
 };
 
 }  // namespace ibwire
+
+#ifndef IBWIRE_COMPILED
+#include <ibwire/mad/detail/mad.ipp>
+#endif

@@ -25,6 +25,7 @@ IBWIRE_INLINE Client::~Client() = default;
 
 IBWIRE_INLINE const ClientOptions& Client::options() const { return engine_->options(); }
 IBWIRE_INLINE Result<Port> Client::port() { return engine_->transport().port(); }
+IBWIRE_INLINE Duration Client::now() { return engine_->transport().now(); }
 IBWIRE_INLINE bool Client::cancel(Ticket ticket) { return engine_->cancel(ticket); }
 IBWIRE_INLINE std::size_t Client::cancel_all() { return engine_->cancel_all(); }
 IBWIRE_INLINE std::size_t Client::pending() const { return engine_->pending(); }

@@ -75,11 +75,10 @@ public:
         return nullptr;
     }
 
-    /// When the window's oldest request is overdue. That matters only if another wants its place.
+    /// When the window's oldest request is overdue. That matters only while the window is full.
     Duration next_overdue() const {
-        if (window_.empty() || (admitted_.empty() && admitted_smps_.empty()))
-            return Duration::max();
-        return window_.front()->began + patience();
+        return is_full() && !window_.empty() ? window_.front()->began + patience()
+                                             : Duration::max();
     }
 
     void release_oldest() { leave_window(*window_.front()); }

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <ibwire/mad/mad.hpp>
+
+namespace ibwire {
+
+IBWIRE_INLINE Error Mad::why_no_mad() const {
+    if (bytes_.size() < MadHeader::wire_size || has_known_dialect())
+        return ends_inside("its headers");
+    return Error::malformed(
+        detail::join("unknown base version ", to_hex(load_big<1>(bytes_.data()), 2)));
+}
+
+IBWIRE_INLINE Error Mad::why_not_held(std::string_view name) const {
+    if (!status().is_ok()) return Error::remote(status_text(status(), mgmt_class()), status());
+    return Error::malformed(detail::join("attribute ", to_hex(attribute_id(), 4), " of class ",
+                                         to_string(mgmt_class()), " is no ", name),
+                            field_info(&MadHeader::attribute_id).offset / 8U);
+}
+
+IBWIRE_INLINE Error Mad::explain(Fault fault, const RawTable& whole, std::size_t size) const {
+    if (!is_table()) return ends_inside("record 1");
+    if (fault == Fault::cut_short && whole.stride() != 0) {
+        return ends_inside(detail::join("record ", whole.size() + 1));
+    }
+    return Error::malformed(detail::join("AttributeOffset puts records of ", size, " bytes only ",
+                                         whole.stride(), " apart"),
+                            field_info(&SaHeader::attribute_offset).offset / 8U);
+}
+
+IBWIRE_INLINE Error Mad::ends_inside(std::string_view part) const {
+    return Error::malformed(
+        detail::join("the MAD ends after ", bytes_.size(), " bytes, inside ", part), bytes_.size());
+}
+
+}  // namespace ibwire

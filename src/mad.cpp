@@ -1,0 +1,2 @@
+// The compiled form of the mad headers.
+#include <ibwire/mad/detail/mad.ipp>
