@@ -2,3 +2,5 @@
 #include <ibwire/adapters/fake/detail/fabric.ipp>
 #include <ibwire/adapters/fake/detail/fake_sa.ipp>
 #include <ibwire/adapters/fake/detail/inquiry.ipp>
+
+template std::span<const ibwire::fake::detail::Stock> ibwire::fake::detail::extra_stock(Dialect);

@@ -6,9 +6,36 @@
 
 namespace ibwire::fake {
 
+namespace detail {
+struct Stock;
+
+/// The attributes that an SA of this dialect serves beside InfiniBand's.
+template <class Dialect>
+std::span<const Stock> extra_stock(Dialect dialect);
+}  // namespace detail
+
+/// Stands for a `Dialect`. A program that gives none does not compile the Omni-Path SA.
+class DialectSetting {
+public:
+    constexpr DialectSetting() = default;
+
+    template <std::same_as<Dialect> Given>
+    constexpr DialectSetting(Given dialect)
+        : dialect_{dialect}, stock_{detail::extra_stock<Given>} {}
+
+    constexpr operator Dialect() const { return dialect_; }
+
+    /// For the SA's own use.
+    auto stock_function() const { return stock_; }
+
+private:
+    Dialect dialect_ = Dialect::infiniband;
+    std::span<const detail::Stock> (*stock_)(Dialect) = nullptr;
+};
+
 /// The fake subnet manager's options. The defaults are those of OpenSM on ibsim.
 struct Settings {
-    Dialect dialect = Dialect::infiniband;
+    DialectSetting dialect = {};  ///< InfiniBand, unless another is given.
     u64 prefix = Gid::link_local_prefix;
     /// Requests that carry it are trusted; those with another nonzero key, dropped.
     u64 sa_key = 1;

@@ -7,14 +7,22 @@
 
 namespace ibwire::fake::detail {
 
+template <class Dialect>
+std::span<const Stock> extra_stock(Dialect dialect) {
+    return dialect == Dialect::omni_path ? omni_path::stock(opa::AllRecords{})
+                                         : std::span<const Stock>{};
+}
+
 class Administrator {
 public:
     /// Without `describes_fabric`, only added records tell of nodes, ports, links and paths.
     Administrator(Subnet& subnet, bool describes_fabric)
         : subnet_{subnet}, registrations_{Groups{subnet}, Services{subnet}, Subscriptions{subnet}} {
         for (const Stock& each : infiniband_stock) shelf_for(each, describes_fabric);
-        if (subnet.settings().dialect != Dialect::omni_path) return;
-        for (const Stock& each : omni_path::stock()) shelf_for(each, describes_fabric);
+        const DialectSetting dialect = subnet.settings().dialect;
+        if (dialect == Dialect::infiniband) return;
+        for (const Stock& each : dialect.stock_function()(dialect))
+            shelf_for(each, describes_fabric);
     }
 
     Subscriptions& subscriptions() { return registrations_.subscriptions; }

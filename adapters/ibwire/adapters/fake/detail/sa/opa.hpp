@@ -1,12 +1,13 @@
-// What the SA of an Omni-Path fabric serves beside InfiniBand's records.
+// What the SA of an Omni-Path fabric serves beside InfiniBand's records. The sources are
+// templates, so that only a program that names a dialect compiles them.
 #pragma once
 
 #include <ibwire/adapters/fake/detail/sa/opa_routes.hpp>
 
 namespace ibwire::fake::detail::omni_path {
 
-inline void class_port_info(Inquiry& inquiry) {
-    using R = opa::ClassPortInfo;
+template <class R = opa::ClassPortInfo>
+void class_port_info(Inquiry& inquiry) {
     constexpr auto can = static_cast<u16>(static_cast<u16>(ClassCapability::capability_mask2) |
                                           static_cast<u16>(SaCapability::ud_multicast));
     inquiry.put(Value<R>{}
@@ -18,9 +19,8 @@ inline void class_port_info(Inquiry& inquiry) {
                     .bytes());
 }
 
-inline void sm_info_records(Inquiry& inquiry) {
-    using R = opa::SMInfoRecord;
-    using S = opa::SMInfo;
+template <class R = opa::SMInfoRecord, class S = opa::SMInfo>
+void sm_info_records(Inquiry& inquiry) {
     const Value<SMInfo> same = sm_info(subnet_of(inquiry));
     const auto info = Value<S>{}
                           .copy(&S::port_guid, same, &SMInfo::guid)
@@ -31,8 +31,8 @@ inline void sm_info_records(Inquiry& inquiry) {
 }
 
 /// A link is internal if both of its ends have one system image GUID.
-inline void fabric_info(Inquiry& inquiry) {
-    using R = opa::FabricInfoRecord;
+template <class R = opa::FabricInfoRecord>
+void fabric_info(Inquiry& inquiry) {
     if (inquiry.mad.method() != Method::get) return inquiry.refuse(Status::unsupported_attribute);
     const Fabric& fabric = inquiry.fabric;
     Value<R> record;
@@ -65,25 +65,24 @@ inline void added_cable_infos(Inquiry& inquiry, Added records) {
 /// Records that do not follow from a topology have no source, and so only those that are added.
 template <class... R>
 inline constexpr Stock stock_of[] = {
-    {&attribute_info<opa::ClassPortInfo>, class_port_info, Stock::plain},
-    {&attribute_info<opa::NodeRecord>, node_records},
-    {&attribute_info<opa::PortInfoRecord>, port_info_records},
-    {&attribute_info<opa::LinkRecord>, link_records},
-    {&attribute_info<opa::PKeyTableRecord>, p_key_records},
-    {&attribute_info<opa::DeviceTreeMemberRecord>, device_tree_records},
-    {&attribute_info<opa::SwitchInfoRecord>, switch_info_records},
-    {&attribute_info<opa::LinearForwardingTableRecord>, forwarding_records},
-    {&attribute_info<opa::TraceRecord>, trace_records},
-    {&attribute_info<opa::SwitchCostRecord>, switch_cost_records},
-    {&attribute_info<opa::SMInfoRecord>, sm_info_records},
-    {&attribute_info<opa::FabricInfoRecord>, fabric_info},
+    {&attribute_info<opa::ClassPortInfo>, class_port_info<>, Stock::plain},
+    {&attribute_info<opa::NodeRecord>, node_records<>},
+    {&attribute_info<opa::PortInfoRecord>, port_info_records<>},
+    {&attribute_info<opa::LinkRecord>, link_records<>},
+    {&attribute_info<opa::PKeyTableRecord>, p_key_records<>},
+    {&attribute_info<opa::DeviceTreeMemberRecord>, device_tree_records<>},
+    {&attribute_info<opa::SwitchInfoRecord>, switch_info_records<>},
+    {&attribute_info<opa::LinearForwardingTableRecord>, forwarding_records<>},
+    {&attribute_info<opa::TraceRecord>, trace_records<>},
+    {&attribute_info<opa::SwitchCostRecord>, switch_cost_records<>},
+    {&attribute_info<opa::SMInfoRecord>, sm_info_records<>},
+    {&attribute_info<opa::FabricInfoRecord>, fabric_info<>},
     {&attribute_info<opa::CableInfoRecord>, nullptr, Stock::plain, added_cable_infos},
     {&attribute_info<R>}...};
 
-inline std::span<const Stock> stock() {
-    return []<class... R>(RecordList<R...>) {
-        return std::span<const Stock>{stock_of<R...>};
-    }(opa::AllRecords{});
+template <class... R>
+std::span<const Stock> stock(RecordList<R...> /*all*/) {
+    return stock_of<R...>;
 }
 
 }  // namespace ibwire::fake::detail::omni_path

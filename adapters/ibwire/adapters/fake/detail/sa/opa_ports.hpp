@@ -15,9 +15,8 @@ inline bool is_active(const Subnet& subnet, const NodePort& port) {
     return !subnet.cabling().is_down(port) && (port.peer != nowhere || port.is_end_port());
 }
 
-inline void node_records(Inquiry& inquiry) {
-    using R = opa::NodeRecord;
-    using N = opa::NodeInfo;
+template <class R = opa::NodeRecord, class N = opa::NodeInfo>
+void node_records(Inquiry& inquiry) {
     inquiry.for_each_end_port(&R::lid, [&](const NodePort& port) {
         const Node& node = inquiry.fabric.node_of(port);
         Value<N> info;
@@ -39,8 +38,8 @@ inline void node_records(Inquiry& inquiry) {
     });
 }
 
-inline void describe_link(Value<opa::PortInfo>& info, const Link& link) {
-    using P = opa::PortInfo;
+template <class P = opa::PortInfo>
+void describe_link(Value<P>& info, const Link& link) {
     const auto width = static_cast<opa::LinkWidth>(1U << (lanes_of(link) - 1));
     info.set(&P::port_state, PortState::active)
         .set(&P::port_physical_state, opa::PhysicalState::link_up)
@@ -61,8 +60,8 @@ inline void describe_link(Value<opa::PortInfo>& info, const Link& link) {
     if (!info.get(&P::neighbor_mtus).try_set(0, link.mtu)) std::abort();
 }
 
-inline Value<opa::PortInfo> port_info(const Subnet& subnet, const NodePort& port) {
-    using P = opa::PortInfo;
+template <class P = opa::PortInfo>
+Value<P> port_info(const Subnet& subnet, const NodePort& port) {
     Value<P> info;
     info.set(&P::local_port_num, port.number)
         .set(&P::port_state, PortState::down)
@@ -87,8 +86,8 @@ inline Value<opa::PortInfo> port_info(const Subnet& subnet, const NodePort& port
     return info;
 }
 
-inline void port_info_records(Inquiry& inquiry) {
-    using R = opa::PortInfoRecord;
+template <class R = opa::PortInfoRecord>
+void port_info_records(Inquiry& inquiry) {
     inquiry.for_each_port(&R::endport_lid, [&](const NodePort& end_port, const NodePort& port) {
         inquiry.offer(Value<R>{}
                           .set(&R::endport_lid, opa::Lid{end_port.lid})
@@ -97,8 +96,8 @@ inline void port_info_records(Inquiry& inquiry) {
     });
 }
 
-inline void link_records(Inquiry& inquiry) {
-    using R = opa::LinkRecord;
+template <class R = opa::LinkRecord>
+void link_records(Inquiry& inquiry) {
     const auto from = inquiry.selected(&R::from_lid);
     if (from && !from->narrow()) return;
     inquiry.ignore(mask(&R::from_lid));
@@ -112,8 +111,8 @@ inline void link_records(Inquiry& inquiry) {
     for_each_link(inquiry, from ? from->narrow() : std::nullopt, std::nullopt, offer);
 }
 
-inline void p_key_records(Inquiry& inquiry) {
-    using R = opa::PKeyTableRecord;
+template <class R = opa::PKeyTableRecord>
+void p_key_records(Inquiry& inquiry) {
     inquiry.for_each_port(&R::lid, [&](const NodePort& end_port, const NodePort& port) {
         Value<R> record;
         record.set(&R::lid, opa::Lid{end_port.lid}).set(&R::port_num, port.number);
@@ -125,8 +124,8 @@ inline void p_key_records(Inquiry& inquiry) {
     });
 }
 
-inline void device_tree_records(Inquiry& inquiry) {
-    using R = opa::DeviceTreeMemberRecord;
+template <class R = opa::DeviceTreeMemberRecord>
+void device_tree_records(Inquiry& inquiry) {
     inquiry.for_each_end_port(&R::lid, [&](const NodePort& end_port) {
         const Node& node = inquiry.fabric.node_of(end_port);
         Value<R> record;

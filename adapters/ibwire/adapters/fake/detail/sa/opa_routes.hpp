@@ -6,9 +6,8 @@
 
 namespace ibwire::fake::detail::omni_path {
 
-inline void switch_info_records(Inquiry& inquiry) {
-    using R = opa::SwitchInfoRecord;
-    using S = opa::SwitchInfo;
+template <class R = opa::SwitchInfoRecord, class S = opa::SwitchInfo>
+void switch_info_records(Inquiry& inquiry) {
     inquiry.for_each_end_port(&R::lid, [&](const NodePort& port) {
         const Node& node = inquiry.fabric.node_of(port);
         if (!node.is_switch()) return;
@@ -25,8 +24,8 @@ inline void switch_info_records(Inquiry& inquiry) {
     });
 }
 
-inline void forwarding_records(Inquiry& inquiry) {
-    using R = opa::LinearForwardingTableRecord;
+template <class R = opa::LinearForwardingTableRecord>
+void forwarding_records(Inquiry& inquiry) {
     const auto only = inquiry.selected(&R::block_num);
     const unsigned top = inquiry.fabric.highest_lid().value() / lids_per_block;
     if (only > top) return;
@@ -45,8 +44,8 @@ inline void forwarding_records(Inquiry& inquiry) {
 }
 
 /// As in the real SA, a host has only its port's GUID, and a switch only its two port numbers.
-inline Value<opa::TraceRecord> trace_record(const Fabric& fabric, const NodePort& port, Hop hop) {
-    using R = opa::TraceRecord;
+template <class R = opa::TraceRecord>
+Value<R> trace_record(const Fabric& fabric, const NodePort& port, Hop hop) {
     const Node& node = fabric.node_of(port);
     const auto number = [](const NodePort* each) { return each != nullptr ? each->number : u8{0}; };
     return Value<R>{}
@@ -60,8 +59,8 @@ inline Value<opa::TraceRecord> trace_record(const Fabric& fabric, const NodePort
         .set(&R::exit_port, number(node.is_switch() ? hop.exit : nullptr));
 }
 
-inline void trace_records(Inquiry& inquiry) {
-    using P = PathRecord;
+template <class P = PathRecord>
+void trace_records(Inquiry& inquiry) {
     if (inquiry.mad.method() != Method::get_trace_table)
         return inquiry.refuse(Status::unsupported_attribute);
     for (const u64 end : {masks(&P::sgid, &P::slid), masks(&P::dgid, &P::dlid)}) {
@@ -88,8 +87,8 @@ inline std::optional<u16> cost_between(Routes& routes, const NodePort& from, con
 }
 
 /// Unless the request names a source, each switch lists only those with lower LIDs.
-inline void switch_cost_records(Inquiry& inquiry) {
-    using R = opa::SwitchCostRecord;
+template <class R = opa::SwitchCostRecord>
+void switch_cost_records(Inquiry& inquiry) {
     std::vector<const NodePort*> switches;
     for (const NodePort& port : inquiry.fabric.ports()) {
         if (port.number == 0 && subnet_of(inquiry).in_service(port)) switches.push_back(&port);
