@@ -3,6 +3,7 @@ example_options = get_option('tests').enabled() ? ['optimization=0'] : []
 
 subdir('client')
 subdir('fake')
+subdir('fabric')
 subdir('opa')
 subdir('umad')
 subdir('capture')

@@ -1,15 +1,19 @@
-// Topology files, and the fabric that comes of them.
+// Topology files, the fabric that comes of them, and its discovery.
 #include "checks.hpp"
 
 #include <ibwire/adapters/fake_sa.hpp>
 #include <ibwire/client/calls/sa.hpp>
 #include <ibwire/client/client.hpp>
+#include <ibwire/fabric/discover.hpp>
+#include <ibwire/fabric/print.hpp>
 
 using namespace ibwire;
 using namespace ibwire::fuzz;
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     const std::string text(data, data + size);
+    if (const Result<NodeNames> names = NodeNames::parse(text); !names)
+        require_harmless_text(names.error().message);
     Result<fake::Fabric> fabric = fake::parse_topology(text);
 
     if (text.find_first_of(std::string_view{"\r\0", 2}) == std::string::npos) {
@@ -34,5 +38,16 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     const auto nodes = Client{sa.connect()}.call(sa::get_table<NodeRecord>());
     require(nodes && !nodes->empty() && nodes->size() <= end_ports,
             "the SA lists the nodes that it reaches");
+
+    Client client{sa.connect()};
+    const Result<Discovery> found = discover(client, {DiscoverBy::sa});
+    require(found && found->unreached.empty() && changes(sa.fabric(), found->topology).empty(),
+            "discovery finds the fabric as it is");
+    Output out;
+    print_topology(out, found->topology);
+    if (const Result<Topology> again = topology_from_text(out.text())) {
+        require(changes(found->topology, *again).empty(), "its text reads back the same");
+    }
+    print_topology_dot(out, found->topology);
     return 0;
 }

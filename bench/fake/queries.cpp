@@ -1,11 +1,13 @@
 // One measurement of the SA through the client, for fake_bench.py. It prints seconds.
 //
-//     queries first|paths|lids|guids|all-paths|tables TOPOLOGY
+//     queries first|paths|lids|guids|all-paths|forwarding|tables TOPOLOGY
 //     queries paths ibsim0
 #include <ibwire/adapters/fake_sa.hpp>
 #include <ibwire/adapters/umad.hpp>
 #include <ibwire/client/client.hpp>
 #include <ibwire/client/paths.hpp>
+#include <ibwire/ib/port.hpp>
+#include <ibwire/ib/switch.hpp>
 
 #include <iostream>
 #include <random>
@@ -45,6 +47,12 @@ double measure(Client& client, std::string_view what) {
         const Clock::time_point start = Clock::now();
         const auto all = client.call(sa::get_table<PathRecord>());
         if (all || all.error().status != sa_status::no_resources) std::abort();
+        return Seconds{Clock::now() - start}.count();
+    }
+
+    if (what == "forwarding") {
+        const Clock::time_point start = Clock::now();
+        must(client.call(sa::get_table<LinearForwardingTableRecord>()));
         return Seconds{Clock::now() - start}.count();
     }
 

@@ -88,7 +88,8 @@ TEST_CASE_FIXTURE(Tangle, "a topology is looked up by route, and by any LID of a
     CHECK(discover(client, {DiscoverBy::sa, Lid{43}})->topology.home().lid == Lid{40});
     CHECK(discover(client, {DiscoverBy::sa, Lid{44}}).error().message ==
           "the SA lists no port with LID 44");
-    CHECK(discover(client, {DiscoverBy::route, Lid{44}}).error().cause == std::errc::timed_out);
+    CHECK(discover(client, {DiscoverBy::route, Lid{44}}).error().cause ==
+          std::errc::host_unreachable);
 }
 
 TEST_CASE_FIXTURE(Tangle, "a limit on hops counts cables, also where the short way is slow") {
@@ -104,6 +105,7 @@ TEST_CASE_FIXTURE(Tangle, "a limit on hops counts cables, also where the short w
         CHECK(within(1, port("c").lid) == "b c d gateway ");
         CHECK(within(1, port("dual").lid) == "b dual ");
     }
+    by_route();
     CHECK(names(tap.captured.finish(1)->topology) == "a home ");
     sa.inject(fake::Fault::late_by(500ms), fake::always, [](Mad mad) {
         return mad.carries(NodeInfo::attribute) &&

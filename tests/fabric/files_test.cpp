@@ -94,7 +94,7 @@ TEST_CASE("hosts that are cabled alike share a box, under a range of names") {
     CHECK(graph.c_str() == Contains("\"12 hosts\\nnode[12-23]\""));
     const std::string mixed = printed(print_topology_dot, wired("h1.1-s1.1 h2.1-s1.2!h3.1-s1.3 "));
     CHECK(mixed.c_str() == Contains("\"2 hosts\\nh[1,3]\""));
-    CHECK(mixed.c_str() == Contains("label=\"1xEDR\""));
+    CHECK(mixed.c_str() == Contains("label=\"1 x 1xEDR\""));
 }
 
 TEST_CASE("a node name map is read as people write it") {

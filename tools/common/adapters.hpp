@@ -4,6 +4,7 @@
 #include "common/command.hpp"
 
 #include <ibwire/adapters/fake_sa.hpp>
+#include <ibwire/core/escape.hpp>
 
 #include <filesystem>
 
@@ -19,14 +20,19 @@ inline Result<FakePort> open_fake(const std::string& topology,
     return node ? sa->connect(*node) : sa->connect();
 }
 
-/// Gives what `create()` makes of the file that `options.record` names. Not even `--force` lets
-/// that be the command's own input.
-auto create_trace(const auto& options, auto create) -> decltype(create()) {
-    const std::string input = options.replay.value_or(options.fake.value_or(""));
+/// Not even `--force` lets a trace replace one of the command's own inputs.
+inline Result<> spare_input(const std::optional<std::string>& trace,
+                            const std::optional<std::string>& input) {
     std::error_code absent;
-    if (std::filesystem::equivalent(*options.record, input, absent)) {
-        return Error::malformed(printable(input) + " cannot be both the input and the trace");
-    }
+    if (!trace || !input || !std::filesystem::equivalent(*trace, *input, absent)) return success();
+    return Error::malformed(printable(*input) + " cannot be both the input and the trace");
+}
+
+/// Gives what `create()` makes of the file that `options.record` names.
+auto create_trace(const auto& options, auto create) -> decltype(create()) {
+    const Result<> spared =
+        spare_input(options.record, options.replay ? options.replay : options.fake);
+    if (!spared) return spared.error();
     auto trace = create();
     if (!trace && trace.error().cause == std::errc::file_exists) {
         trace.error().message += "; --force replaces it";

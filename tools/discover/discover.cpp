@@ -1,5 +1,6 @@
 #include "discover/discover.hpp"
 
+#include "common/adapters.hpp"
 #include "common/standard_output.hpp"
 #include "query/link.hpp"
 
@@ -14,12 +15,15 @@ namespace ibwire::tool {
 namespace {
 
 /// Prints a discovery in the form that the options choose.
-class Presenter {
+class DiscoveryPrinter {
 public:
-    explicit Presenter(const DiscoverOptions& options) : options_{options} {}
+    explicit DiscoveryPrinter(const DiscoverOptions& options) : options_{options} {}
 
     /// Comes before the sweep, so that a wrong path costs no traffic.
     Result<> load_files() {
+        for (const auto* input : {&options_.node_name_map, &options_.old}) {
+            if (Result<> spared = spare_input(options_.link.record, *input); !spared) return spared;
+        }
         if (options_.node_name_map) {
             Result<NodeNames> names = load_node_names(*options_.node_name_map);
             if (!names) return names.error();
@@ -74,14 +78,14 @@ private:
     std::optional<Topology> old_;
 };
 
-int from_capture(const DiscoverOptions& options, const Presenter& presenter) {
+int discover_in_capture(const DiscoverOptions& options, const DiscoveryPrinter& printer) {
     CapturedSweep sweep;
     const Result<> read =
         read_capture(*options.capture, [&](const Message& each) { sweep.add(each); });
     if (!read && read.error().kind == Error::Kind::transport)
         return fail(exit_usage, read.error().message);
     Result<Discovery> found = sweep.finish(options.hops);
-    const int status = found || read ? presenter.present(std::move(found)) : exit_failed;
+    const int status = found || read ? printer.present(std::move(found)) : exit_failed;
     return read ? status : fail(exit_failed, read.error().message);
 }
 
@@ -95,13 +99,13 @@ int run_discover(const DiscoverOptions& options) {
         if (!how.from || !how.from->is_unicast())
             return fail(exit_usage, in_quotes(*options.lid) + " is no unicast LID");
     }
-    Presenter presenter{options};
-    if (const Result<> loaded = presenter.load_files(); !loaded)
+    DiscoveryPrinter printer{options};
+    if (const Result<> loaded = printer.load_files(); !loaded)
         return fail(exit_usage, loaded.error().message);
-    if (options.capture) return from_capture(options, presenter);
+    if (options.capture) return discover_in_capture(options, printer);
     const bool needs_sm = how.by == DiscoverBy::sa || how.from;
     return tool::Link{options, Dialect::infiniband, needs_sm}.run(
-        [&](Client& client) { return presenter.present(discover(client, how)); });
+        [&](Client& client) { return printer.present(discover(client, how)); });
 }
 
 }  // namespace ibwire::tool

@@ -19,7 +19,7 @@ IBWIRE_INLINE CapturedSweep::~CapturedSweep() = default;
 IBWIRE_INLINE void CapturedSweep::add(const Message& message) {
     const auto mad = Mad::over(message.bytes);
     if (!mad || !message.error.empty() || !mad->is_response() || !mad->status().is_ok()) return;
-    heard_->routes.add(message, *mad);
+    heard_->routes.add(*mad);
     heard_->sa.add(message, *mad);
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <ibwire/client/calls/sa.hpp>
 #include <ibwire/fabric/detail/route_sweep.hpp>
+#include <ibwire/fabric/detail/route_to.hpp>
 #include <ibwire/fabric/detail/sa_findings.hpp>
 #include <ibwire/fabric/discover.hpp>
 #include <ibwire/ib/class_port_info.hpp>
@@ -10,12 +12,22 @@ namespace detail {
 
 /// Starts again, a few times, if a switch dies on the way.
 inline Result<Discovery> discover_by_route(Client& client, const DiscoveryOptions& options,
-                                           Lid own) {
+                                           const Port& own) {
     constexpr int most_sweeps = 3;
+    const Result<Route> start = options.from ? route_to(client, own, *options.from) : Route{};
+    if (!start) return start.error();
     for (int sweeps = 1;; ++sweeps) {
-        RouteSweep sweep{client, options, own};
-        if (const Result<> started = sweep.run(); !started) return started.error();
-        if (sweeps == most_sweeps || !sweep.has_lost_a_switch()) return sweep.finish();
+        RouteSweep sweep{client, options.max_hops};
+        if (const Result<> started = sweep.run(*start); !started) return started.error();
+        if (sweeps < most_sweeps && sweep.has_lost_a_switch()) continue;
+        Result<Discovery> found = sweep.finish();
+        if (!found || !options.from) return found;
+        const NodePort& home = found->topology.home();
+        if (options.from->base(home.lmc) == home.lid) return found;
+        return Error::transport("the forwarding tables lead LID " + to_string(*options.from) +
+                                    " to " + found->topology.label(home) +
+                                    ", which does not have it",
+                                std::errc::host_unreachable);
     }
 }
 
@@ -75,11 +87,11 @@ IBWIRE_INLINE Result<Discovery> discover(Client& client, const DiscoveryOptions&
     // A small question first: a dead SA would keep a table waiting four times as long.
     if (options.by == DiscoverBy::route || options.max_hops || own->sm_lid == Lid{} ||
         !client.call(sa::get<ClassPortInfo>())) {
-        return detail::discover_by_route(client, options, own->lid);
+        return detail::discover_by_route(client, options, *own);
     }
     Result<Discovery> by_sa = detail::discover_by_sa(client, options, own->lid);
     if (by_sa && by_sa->unreached.empty()) return by_sa;
-    Result<Discovery> by_route = detail::discover_by_route(client, options, own->lid);
+    Result<Discovery> by_route = detail::discover_by_route(client, options, *own);
     return by_route || !by_sa ? std::move(by_route) : std::move(by_sa);
 }
 

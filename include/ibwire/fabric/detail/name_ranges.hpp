@@ -24,7 +24,7 @@ inline std::string number_ranges(std::vector<std::string> numbers) {
 }
 
 /// "node[1-3,7] HCA-1": names share a line if they differ only in the last number of their first
-/// word.
+/// word. The largest families come first.
 inline std::vector<std::string> name_ranges(const std::vector<std::string>& names) {
     constexpr const char* digits = "0123456789";
     constexpr std::size_t most_digits = 9;
@@ -37,12 +37,15 @@ inline std::vector<std::string> name_ranges(const std::vector<std::string>& name
             families[{name.substr(0, start), name.substr(end)}].push_back(
                 name.substr(start, end - start));
     }
-    std::vector<std::string> lines;
+    std::multimap<std::size_t, std::string, std::greater<>> by_size;
     for (const auto& [around, numbers] : families) {
         const std::string middle = number_ranges(numbers);
         const bool is_one = middle.find_first_of(",-") == std::string::npos;
-        lines.push_back(around.first + (is_one ? middle : '[' + middle + ']') + around.second);
+        by_size.emplace(numbers.size(),
+                        around.first + (is_one ? middle : '[' + middle + ']') + around.second);
     }
+    std::vector<std::string> lines;
+    for (const auto& [size, line] : by_size) lines.push_back(line);
     return lines;
 }
 

@@ -18,10 +18,8 @@ inline u8 port_asked(Mad mad) { return static_cast<u8>(mad.modifier()); }
 
 class OverheardRoutes {
 public:
-    void add(const Message& message, Mad mad) {
-        if (const auto link = carried<LinkRecord>(mad); link && !mad.is_table()) note_jump(*link);
-        if (!is_smp(mad.mgmt_class()) || mad.dialect() != Dialect::infiniband) return;
-        const std::optional<Way> way = way_of(message.source.lid, mad);
+    void add(Mad mad) {
+        const std::optional<Way> way = way_of(mad);
         if (!way) return;
         if (const auto info = carried<NodeInfo>(mad)) return meet(*way, *info);
         const auto found = reached_.find(*way);
@@ -38,83 +36,60 @@ public:
     }
 
     Result<Discovery> finish(std::optional<unsigned> max_hops) const {
-        const Place home = home_ ? home_ : first_;
-        if (home) return Assembly{findings_, {home, max_hops}}.finish();
+        if (home_) return Assembly{findings_, {home_, max_hops}}.finish();
         return Error::malformed("the capture holds no sweep: neither NodeInfo by directed route, "
                                 "nor the SA's table of nodes");
     }
 
 private:
-    /// The two bytes of the LID at which a route starts, and then its ports.
+    /// The ports of a route.
     using Way = std::string;
 
-    static Way way_to(Lid lid) {
-        return {static_cast<char>(lid.value() >> 8), static_cast<char>(lid.value())};
-    }
-
-    static std::optional<Way> way_of(Lid source, Mad mad) {
-        if (mad.mgmt_class() == MgmtClass::subn) return way_to(source);
+    /// Nothing unless the SMP was directed from end to end.
+    static std::optional<Way> way_of(Mad mad) {
         const auto route = mad.route();
-        if (!route) return std::nullopt;
+        if (!route || !route->get(&DirectedRouteHeader::dr_slid).is_permissive() ||
+            !route->get(&DirectedRouteHeader::dr_dlid).is_permissive()) {
+            return std::nullopt;
+        }
         const auto ports = route->get(&DirectedRouteHeader::initial_path);
         const std::size_t hops = route->get(&DirectedRouteHeader::hop_count);
         if (hops >= ports.size()) return std::nullopt;
-        const bool is_pure = route->get(&DirectedRouteHeader::dr_slid).is_permissive();
-        Way way = way_to(is_pure ? Lid::permissive : source);
+        Way way;
         for (std::size_t hop = 1; hop <= hops; ++hop) way += static_cast<char>(ports[hop]);
         return way;
     }
 
-    /// A sweep from a remote host asks the SA for that host's peer, and goes on from there.
-    void note_jump(View<LinkRecord> link) {
-        const auto from = reached_.find(way_to(link.get(&LinkRecord::from_lid)));
-        if (from == reached_.end()) return;
-        jump_ = {way_to(link.get(&LinkRecord::to_lid)), from->second,
-                 link.get(&LinkRecord::to_port)};
-    }
-
+    /// Every sweep starts by asking the local node who it is.
     void meet(const Way& way, View<NodeInfo> info) {
-        const bool is_local = way == way_to(Lid::permissive);
-        if (is_local) findings_.begin_sweep();
-        const Result<Place> met = findings_.meet(info);
-        const Place near = way == jump_.way ? jump_.from : last_exit(way);
-        if (!met) {
+        if (way.empty()) findings_.begin_sweep();
+        const Result<Place> far = findings_.meet(info);
+        const Place near = last_exit(way);
+        if (!far) {
             reached_.erase(way);
-            if (near) findings_.fail(near, met.error());
+            if (near) findings_.fail(near, far.error());
             return;
         }
-        reached_[way] = *met;
-        if (is_local) home_ = findings_.end_port_of(*met);
-        if (!first_ && way.size() == lid_size) first_ = findings_.end_port_of(*met);
-        const Place far{met->node, way == jump_.way ? jump_.entry : met->number};
+        reached_[way] = *far;
+        if (way.empty()) home_ = findings_.end_port_of(*far);
         met_in_.resize(findings_.nodes().size());
         const bool is_first =
-            std::exchange(met_in_[far.node], findings_.sweep()) != findings_.sweep();
-        if (near && findings_.has(far) && far.number != 0) findings_.link(near, far, is_first);
+            std::exchange(met_in_[far->node], findings_.sweep()) != findings_.sweep();
+        if (near && far->number != 0) findings_.link(near, *far, is_first);
     }
 
     Place last_exit(const Way& way) const {
-        if (way.size() == lid_size) return {};
-        const auto before = reached_.find(way.substr(0, way.size() - 1));
+        const auto before =
+            way.empty() ? reached_.end() : reached_.find(way.substr(0, way.size() - 1));
         if (before == reached_.end()) return {};
         const Place exit{before->second.node, static_cast<u8>(way.back())};
         return exit.number != 0 && findings_.has(exit) ? exit : Place{};
     }
 
-    static constexpr std::size_t lid_size = 2;
-
-    struct Jump {
-        Way way;
-        Place from;
-        u8 entry = 0;
-    };
-
     Findings findings_;
     std::unordered_map<Way, Place> reached_;
     std::vector<u32> met_in_;  ///< The latest sweep that met each node.
-    Jump jump_;
     Place home_;
-    Place first_;  ///< Stands in for the home in a sweep that started at a LID.
 };
 
 class OverheardSa {

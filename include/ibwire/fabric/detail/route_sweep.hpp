@@ -1,10 +1,9 @@
 // Discovery by directed route: each answer brings the next questions.
 #pragma once
 
-#include <ibwire/client/calls/sa.hpp>
 #include <ibwire/client/calls/smp.hpp>
+#include <ibwire/client/client.hpp>
 #include <ibwire/fabric/detail/assembly.hpp>
-#include <ibwire/fabric/discover.hpp>
 
 #include <deque>
 
@@ -12,17 +11,16 @@ namespace ibwire::detail {
 
 class RouteSweep {
 public:
-    RouteSweep(Client& client, const DiscoveryOptions& options, Lid own)
-        : client_{client}, options_{options}, own_lid_{own} {}
+    RouteSweep(Client& client, std::optional<unsigned> max_hops)
+        : client_{client}, max_hops_{max_hops} {}
 
-    /// Fails only if the start does not answer.
-    Result<> run() {
-        const Way start{options_.from.value_or(Lid::permissive)};
-        const Result<Value<NodeInfo>> info = client_.call(get<NodeInfo>(start));
+    /// Fails only if the node at the end of `start` does not answer.
+    Result<> run(const Route& start) {
+        const Result<Value<NodeInfo>> info = client_.call(smp::get<NodeInfo>(start));
         const Result<Place> entry = info ? findings_.meet(*info) : info.error();
         if (!entry) return entry.error();
         home_ = findings_.end_port_of(*entry);
-        enter(*entry, start);
+        enter(*entry, {start});
         while (!tasks_.empty()) {
             pump();
             while (asked_ != 0) client_.wait_until_pending(client_.pending() - 1);
@@ -41,7 +39,7 @@ public:
                 findings_.node(place).is_switch() ? place : ways_[place.node].through;
             if (!near || !findings_.node(near).is_switch()) continue;
             if (!expected.empty() && expected.back() == findings_.node(near).guid) continue;
-            calls.push_back(get<NodeInfo>(ways_[near.node]));
+            calls.push_back(smp::get<NodeInfo>(ways_[near.node].route));
             expected.push_back(findings_.node(near).guid);
         }
         auto guid = expected.begin();
@@ -51,15 +49,11 @@ public:
         return false;
     }
 
-    Result<Discovery> finish() const {
-        return Assembly{findings_, {home_, options_.max_hops}}.finish();
-    }
+    Result<Discovery> finish() const { return Assembly{findings_, {home_, max_hops_}}.finish(); }
 
 private:
-    /// To a LID first, unless that is the permissive one, and then along a route.
     struct Way {
-        Lid lid;
-        Route route = {};
+        Route route;
         unsigned hops = 0;   ///< From the start.
         Place through = {};  ///< The last port that it leaves by.
     };
@@ -71,19 +65,6 @@ private:
         Place place;
         Ask ask;
     };
-
-    template <class R>
-    Call<R, Value<R>> get(const Way& way, u32 modifier = 0) const {
-        if (!way.lid.is_permissive() && way.route.hops() == 0)
-            return smp::get<R>(way.lid, modifier);
-        Call<R, Value<R>> call = smp::get<R>(way.route, modifier);
-        if (!way.lid.is_permissive()) {
-            call.to->lid = way.lid;
-            call.mad.template header<DirectedRouteHeader>().set(&DirectedRouteHeader::dr_slid,
-                                                                own_lid_);
-        }
-        return call;
-    }
 
     /// A host answers for a port only through that port.
     const Way& way_to(Place place) const {
@@ -117,12 +98,13 @@ private:
 
     template <class R>
     void read(Task task, u32 modifier = 0) {
-        submit(get<R>(way_to(task.place), modifier), [this, task](const Result<Value<R>>& answer) {
-            if (answer) findings_.note(task.place, View<R>{*answer});
-            else if (!is_optional(task, answer.error()))
-                findings_.fail({task.place.node}, answer.error());
-            if (task.ask == Ask::port_info) follow_up(task.place);
-        });
+        submit(smp::get<R>(way_to(task.place).route, modifier),
+               [this, task](const Result<Value<R>>& answer) {
+                   if (answer) findings_.note(task.place, View<R>{*answer});
+                   else if (!is_optional(task, answer.error()))
+                       findings_.fail({task.place.node}, answer.error());
+                   if (task.ask == Ask::port_info) follow_up(task.place);
+               });
     }
 
     static bool is_optional(Task task, const Error& error) {
@@ -140,34 +122,31 @@ private:
         if (findings_.port(place).leads_to || (!node.is_switch() && place != home_)) return;
         // With a limit, levels take turns: a node that was first met the long way round would end
         // the search too early.
-        if (!options_.max_hops) tasks_.push_back({place, Ask::beyond});
-        else if (way_to(place).hops < *options_.max_hops)
-            next_level_.push_back({place, Ask::beyond});
+        if (!max_hops_) tasks_.push_back({place, Ask::beyond});
+        else if (way_to(place).hops < *max_hops_) next_level_.push_back({place, Ask::beyond});
     }
 
     void look_beyond(Place near) {
         const Way& way = way_to(near);
-        if (!findings_.node(near).is_switch() && !way.lid.is_permissive())
-            return ask_sa_for_peer(near);
+        if (!findings_.node(near).is_switch() && way.route.hops() != 0) return step_back(near);
         const std::optional<Route> longer = way.route.then(near.number);
-        if (longer) return probe({way.lid, *longer, way.hops + 1, near});
+        if (longer) return probe({*longer, way.hops + 1, near});
         findings_.fail(near, Error::malformed("a directed route has at most 63 hops"));
     }
 
-    /// A host passes on no SMP from elsewhere, so the search goes on from its peer's LID.
-    void ask_sa_for_peer(Place near) {
-        const Lid lid = findings_.port(near).info->get(&PortInfo::lid);
-        submit(sa::get(Query<LinkRecord>{}.set(&LinkRecord::from_lid, lid)),
-               [this, near](const Result<Value<LinkRecord>>& link) {
-                   if (!link) return findings_.fail(near, link.error());
-                   probe({link->get(&LinkRecord::to_lid), {}, 1, near},
-                         link->get(&LinkRecord::to_port));
-               });
+    /// A host passes on no SMP from elsewhere, but its peer is the hop before it.
+    void step_back(Place host) {
+        const Route::Ports ports = way_to(host).route.ports();
+        Route shorter;
+        for (std::size_t hop = 0; hop + 1 < ports.size(); ++hop)
+            shorter = *shorter.then(ports[hop]);
+        probe({shorter, 1, host}, ports.back());
     }
 
     /// `entry` is the port at the cable's far end, if the SMP will come in by another.
     void probe(const Way& way, std::optional<u8> entry = {}) {
-        submit(get<NodeInfo>(way), [this, way, entry](const Result<Value<NodeInfo>>& info) {
+        submit(smp::get<NodeInfo>(way.route), [this, way,
+                                               entry](const Result<Value<NodeInfo>>& info) {
             const Result<Place> met = info ? findings_.meet(*info) : info.error();
             if (!met) return findings_.fail(way.through, met.error());
             const Place far{met->node, entry.value_or(met->number)};
@@ -195,8 +174,7 @@ private:
     static constexpr std::size_t backlog = Client::backlog;
 
     Client& client_;
-    const DiscoveryOptions& options_;
-    Lid own_lid_;
+    std::optional<unsigned> max_hops_;
     Findings findings_;
     Place home_;
     std::vector<Way> ways_;            ///< By which each node was first met.

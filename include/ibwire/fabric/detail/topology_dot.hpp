@@ -25,7 +25,7 @@ public:
                 "outputorder=edgesfirst, fontname=Helvetica, label="
              << quoted({title()}) << "]\n"
              << "  node [shape=box, style=filled, fontname=Helvetica, fontsize=11, height=0.3]\n"
-                "  edge [color=gray60, fontname=Helvetica, fontsize=10]\n";
+                "  edge [color=gray65, penwidth=0.7, fontname=Helvetica, fontsize=10]\n";
         for (Index box = 0; box < boxes_.size(); ++box) print_box(box);
         for (const auto& [bundle, count] : bundles_) print_bundle(bundle, count);
         out_ << "}\n";
@@ -126,7 +126,9 @@ private:
         return "Switches: " + std::to_string(switches) +
                ", other nodes: " + std::to_string(box_of_.size() - switches) +
                ", cables: " + std::to_string(cables_) +
-               (cables_ == 0 ? "" : ", at " + usual_rate_ + " unless marked");
+               (cables_ == 0
+                    ? ""
+                    : ", at " + usual_rate_ + " unless marked. Dark lines are parallel cables.");
     }
 
     /// Graphviz gives a meaning to backslashes, and to `&name;`.
@@ -165,17 +167,16 @@ private:
     void print_bundle(const Bundle& bundle, std::size_t count) {
         auto [left, right] = std::pair{bundle.near, bundle.far};
         if (boxes_[left].rank < boxes_[right].rank) std::swap(left, right);
-        const bool is_trunk = boxes_[right].is_switch();
-        std::string label =
-            count > boxes_[right].nodes.size() && is_trunk ? std::to_string(count) + " x " : "";
-        if (bundle.rate != usual_rate_ || !bundle.could_be.empty()) label += bundle.rate;
-        else label.clear();
+        const bool is_unusual = bundle.rate != usual_rate_ || !bundle.could_be.empty();
+        std::string label = is_unusual ? std::to_string(count) + " x " + bundle.rate : "";
         if (!bundle.could_be.empty()) label += ", not " + bundle.could_be;
         out_ << "  n" << u64{left} << " -- n" << u64{right} << " [tooltip=\"" << u64{count} << " x "
              << bundle.rate << '"';
-        if (is_trunk) out_ << ", penwidth=" << u64{std::min<std::size_t>(count, 4)};
+        // A heavy edge is drawn short and level, which puts the hosts beside their leaf.
+        if (boxes_[left].rank == 1 && boxes_[right].rank == 0) out_ << ", weight=100";
+        if (boxes_[right].is_switch() && count > 1) out_ << ", color=gray35";
         if (!label.empty()) out_ << ", label=" << quoted({label});
-        if (!bundle.could_be.empty()) out_ << ", color=red, fontcolor=red";
+        if (!bundle.could_be.empty()) out_ << ", color=red, fontcolor=red, penwidth=2";
         out_ << ", tailport=e, headport=w]\n";
     }
 
