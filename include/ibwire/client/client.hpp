@@ -145,7 +145,7 @@ private:
     }
 
     /// As `submit`, for a `store` that does not use the client and so may run at any moment.
-    void start(const Request& request, Completion store, Duration within);
+    void start(const Request& request, Completion&& store, Duration within);
     /// One step of a blocking call.
     void block();
     /// Waits until `call_all` may add a request.

@@ -3,6 +3,7 @@
 
 #include <concepts>
 #include <cstddef>
+#include <cstring>
 #include <new>
 #include <utility>
 
@@ -32,7 +33,9 @@ public:
         clear();
         call_ = std::exchange(other.call_, nullptr);
         leave_ = other.leave_;
-        if (call_ != nullptr) leave_(other.room_, room_);
+        if (call_ == nullptr) return *this;
+        if (leave_ != nullptr) leave_(other.room_, room_);
+        else std::memcpy(room_, other.room_, capacity);
         return *this;
     }
     ~Callback() { clear(); }
@@ -41,7 +44,7 @@ public:
     void operator()(Args... args) { call_(room_, args...); }
 
     void clear() {
-        if (std::exchange(call_, nullptr) != nullptr) leave_(room_, nullptr);
+        if (std::exchange(call_, nullptr) != nullptr && leave_ != nullptr) leave_(room_, nullptr);
     }
 
 private:
@@ -67,6 +70,7 @@ private:
         call_ = [](void* room, Args... args) {
             static_cast<void>((*std::launder(static_cast<F*>(room)))(args...));
         };
+        if (std::is_trivially_copyable_v<F>) return;
         leave_ = [](void* room, void* to) {
             F* const held = std::launder(static_cast<F*>(room));
             if (to != nullptr) new (to) F(std::move(*held));
@@ -75,8 +79,9 @@ private:
     }
 
     void (*call_)(void* room, Args...) = nullptr;
-    void (*leave_)(void* room, void* to) = nullptr;  // Moves it to `to`, if any, and destroys it.
-    alignas(void*) std::byte room_[capacity];
+    // Moves it to `to`, if that is not null, and destroys it. Null if copying its bytes will do.
+    void (*leave_)(void* room, void* to) = nullptr;
+    alignas(void*) std::byte room_[capacity]{};
 };
 
 }  // namespace ibwire::detail

@@ -16,12 +16,12 @@ inline Result<bool> drive(Engine& engine, Duration wait) {
 
 }  // namespace detail
 
-IBWIRE_INLINE Client::Client(AnyTransport transport, const ClientOptions& options)
+[[gnu::cold]] IBWIRE_INLINE Client::Client(AnyTransport transport, const ClientOptions& options)
     : engine_{new detail::Engine{std::move(transport), options}} {}
 
 IBWIRE_INLINE Client::Client(Client&& other) noexcept = default;
 IBWIRE_INLINE Client& Client::operator=(Client&& other) noexcept = default;
-IBWIRE_INLINE Client::~Client() = default;
+[[gnu::cold]] IBWIRE_INLINE Client::~Client() = default;
 
 IBWIRE_INLINE const ClientOptions& Client::options() const { return engine_->options(); }
 IBWIRE_INLINE Result<Port> Client::port() { return engine_->transport().port(); }
@@ -35,7 +35,7 @@ IBWIRE_INLINE Ticket Client::submit(const Request& request, Completion done, Dur
     return engine_->submit(request, std::move(done), within, false);
 }
 
-IBWIRE_INLINE void Client::start(const Request& request, Completion store, Duration within) {
+IBWIRE_INLINE void Client::start(const Request& request, Completion&& store, Duration within) {
     engine_->submit(request, std::move(store), within, true);
 }
 

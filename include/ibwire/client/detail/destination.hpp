@@ -30,6 +30,18 @@ inline std::size_t key_offset_in(Mad mad) {
     return at + 8 <= mad.bytes().size() ? at : 0;
 }
 
+/// Whether opa-fm drops this SA request, without a word, unless it comes with P_Key 0xFFFF
+/// (`sa_filter_validate_mad`).
+inline bool needs_management_node(Mad request) {
+    // ClassPortInfo, Notice, InformInfo, and the Node, Service, Path, MCMember, MultiPath, VFInfo
+    // and InformInfo records.
+    for (const int open_to_all : {0x01, 0x02, 0x03, 0x11, 0x31, 0x35, 0x38, 0x3A, 0x89, 0xF3}) {
+        if (request.attribute_id() == open_to_all) return false;
+    }
+    constexpr u16 port_info_record = 0x12;
+    return request.attribute_id() != port_info_record || request.dialect() != Dialect::infiniband;
+}
+
 /// "LID 5" or "route 0,1,3".
 [[gnu::cold]] inline std::string destination_text(const Address& to, Mad mad) {
     if (mad.mgmt_class() != MgmtClass::subn_directed) return join("LID ", to.lid.value());

@@ -16,10 +16,11 @@ public:
     }
 
     Digest& add(ByteSpan bytes) {
-        for (; bytes.size() >= 8; bytes = bytes.subspan(8)) add(load_big<8>(bytes.data()));
+        Digest sum = *this;  // Bytes may alias a member, which could then not stay in a register.
+        for (; bytes.size() >= 8; bytes = bytes.subspan(8)) sum.add(load_big<8>(bytes.data()));
         u64 rest = 1;
         for (const std::byte byte : bytes) rest = rest << 8 | static_cast<u8>(byte);
-        return add(rest);
+        return *this = sum.add(rest);
     }
 
     Digest& add(const Address& address) {

@@ -42,6 +42,8 @@ public:
         const std::optional<Mad> mad = Mad::over(given.mad);
         if (!mad || !given.refusal.empty()) return tell(request, refusal_of(given)), ticket;
         if (within != Duration::max()) set_deadline(request, within);
+        request.mgmt_class = mad->mgmt_class();
+        request.reply_method = response_to(mad->method());
         request.is_smp = is_smp(mad->mgmt_class());
         const u64 lane = lane_of(given, *mad);
         if (!given.has_key) add_key(request, *mad);
@@ -127,7 +129,8 @@ private:
     }
 
     void add_key(Transaction& request, Mad mad) const {
-        const u64 key = mad.sa() ? options_.sm_key : request.is_smp ? options_.m_key : 0;
+        const bool to_sa = request.mgmt_class == MgmtClass::subn_adm;
+        const u64 key = to_sa ? options_.sm_key : request.is_smp ? options_.m_key : 0;
         if (key != 0) store_big<8>(request.request.bytes.data() + key_offset_in(mad), key);
     }
 

@@ -30,11 +30,10 @@ public:
     void receive(const Received& message, View<MadHeader> header) {
         Transaction* const request = schedule_.awaiting(own_half(header.get(&MadHeader::tid)));
         if (request == nullptr) return;
-        const Mad asked = request->mad();
-        if (header.get(&MadHeader::mgmt_class) != asked.mgmt_class()) return;
+        if (header.get(&MadHeader::mgmt_class) != request->mgmt_class) return;
         if (message.timed_out) {
             if (request->stage == Stage::sent) time_out(*request);
-        } else if (header.get(&MadHeader::method) == response_to(asked.method())) {
+        } else if (header.get(&MadHeader::method) == request->reply_method) {
             answer(*request, message);
         }
     }
@@ -108,7 +107,7 @@ private:
     Duration timeout_of(const Transaction& request) const {
         constexpr Duration shortest = std::chrono::milliseconds{1};  // Zero awaits no reply.
         constexpr Duration longest = std::chrono::hours{24};
-        const Method reply = response_to(request.mad().method());
+        const Method reply = request.reply_method;
         const bool table = reply == Method::get_table_resp || reply == Method::get_multi_resp;
         const Duration wanted =
             table || !request.repeatable ? options_.long_timeout : options_.timeout;
@@ -205,7 +204,7 @@ private:
         Lane& lane = *request.lane;
         ++lane.replies;
         if (lane.probe != nullptr) schedule_.end_probe(lane);
-        if (!request.resent && !request.mad().sa()) {
+        if (!request.resent && request.mgmt_class != MgmtClass::subn_adm) {
             schedule_.note_round_trip(transport_.now() - request.began);
         }
         const std::optional<Mad> reply = Mad::over(message.mad);

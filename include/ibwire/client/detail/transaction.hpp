@@ -30,6 +30,8 @@ struct Progress {
     Lane* lane = nullptr;
     Stage stage = Stage::outside;
     bool in_window = false;
+    MgmtClass mgmt_class{};
+    Method reply_method{};
     bool is_smp = false;
     bool follows_sm = false;
     bool repeatable = true;

@@ -13,7 +13,7 @@ class UmadChannel {
 public:
     bool needs_no_grh = false;  ///< Known once it has sent a MAD without one.
 
-    Result<> open(const LocalPort& port) {
+    [[gnu::cold]] Result<> open(const LocalPort& port) {
         errno = 0;
         const int opened = umad_open_port(port.device.c_str(), static_cast<int>(port.number));
         if (opened < 0) return why_not_open(port, opened == -EIO && errno != 0 ? errno : -opened);
@@ -42,7 +42,7 @@ public:
         return agents_.back().id;
     }
 
-    Result<> listen(MgmtClass mgmt_class, u8 version, Method method) {
+    [[gnu::cold]] Result<> listen(MgmtClass mgmt_class, u8 version, Method method) {
         const Service service{mgmt_class, version};
         for (const Agent& agent : agents_) {
             if (agent.service == service && agent.takes == method) return success();
@@ -96,7 +96,7 @@ private:
         return os_error(join("cannot register for class ", name), cause);
     }
 
-    Result<> add_agent(Service service, std::optional<Method> takes) {
+    [[gnu::cold]] Result<> add_agent(Service service, std::optional<Method> takes) {
         umad_reg_attr wanted{};
         wanted.mgmt_class = static_cast<u8>(service.mgmt_class);
         wanted.mgmt_class_version = service.version;

@@ -86,8 +86,8 @@ inline Readiness readiness(const LocalPort& port) {
 
 }  // namespace detail
 
-IBWIRE_INLINE Result<ChosenPort> choose_port(const PortChoice& choice,
-                                             std::span<const Device> devices) {
+[[gnu::cold]] IBWIRE_INLINE Result<ChosenPort> choose_port(const PortChoice& choice,
+                                                           std::span<const Device> devices) {
     using detail::readiness;
     detail::PortHalves best;
     for (const Device& device : devices) {

@@ -15,7 +15,7 @@ namespace ibwire {
 namespace detail {
 
 /// Omni-Path ports give their link layer as InfiniBand, and udev may rename their device.
-inline bool is_omni_path(const std::string& device) {
+[[gnu::cold]] inline bool is_omni_path(const std::string& device) {
     std::array<char, PATH_MAX> driver{};
     const std::string link = join(SYS_INFINIBAND "/", device, "/device/driver");
     const bool linked = ::readlink(link.c_str(), driver.data(), driver.size() - 1) > 0;
@@ -23,7 +23,8 @@ inline bool is_omni_path(const std::string& device) {
            (linked && std::string_view{driver.data()}.ends_with("/hfi1"));
 }
 
-inline LocalPort to_local_port(const std::string& device, Guid node, const umad_port_t& raw) {
+[[gnu::cold]] inline LocalPort to_local_port(const std::string& device, Guid node,
+                                             const umad_port_t& raw) {
     LocalPort port;
     port.lid = Lid{static_cast<u16>(raw.base_lid)};
     port.guid = Guid{be64toh(raw.port_guid)};
@@ -47,7 +48,7 @@ inline LocalPort to_local_port(const std::string& device, Guid node, const umad_
     return port;
 }
 
-inline Device read_device(const std::string& name) {
+[[gnu::cold]] inline Device read_device(const std::string& name) {
     Device device{name, {}, {}};
     umad_ca_t raw{};
     if (name.size() >= UMAD_CA_NAME_LEN) {
@@ -67,9 +68,11 @@ inline Device read_device(const std::string& name) {
 
 }  // namespace detail
 
-IBWIRE_INLINE std::string LocalPort::name() const { return detail::join(device, " port ", number); }
+[[gnu::cold]] IBWIRE_INLINE std::string LocalPort::name() const {
+    return detail::join(device, " port ", number);
+}
 
-IBWIRE_INLINE Result<std::vector<Device>> list_devices() {
+[[gnu::cold]] IBWIRE_INLINE Result<std::vector<Device>> list_devices() {
     errno = 0;
     umad_device_node* const list = umad_get_ca_device_list();
     if (list == nullptr && errno != 0 && errno != ENOENT) {
@@ -87,7 +90,7 @@ IBWIRE_INLINE Result<std::vector<Device>> list_devices() {
     return devices;
 }
 
-IBWIRE_INLINE Result<LocalPort> read_port(const char* device, int number) {
+[[gnu::cold]] IBWIRE_INLINE Result<LocalPort> read_port(const char* device, int number) {
     umad_port_t raw{};
     if (const int failed = umad_get_port(device, number, &raw); failed < 0) {
         return os_error("cannot read the port", -failed);
@@ -98,7 +101,7 @@ IBWIRE_INLINE Result<LocalPort> read_port(const char* device, int number) {
     return port;
 }
 
-IBWIRE_INLINE Result<LocalPort> read_again(const LocalPort& port) {
+[[gnu::cold]] IBWIRE_INLINE Result<LocalPort> read_again(const LocalPort& port) {
     umad_port_t raw{};
     const int failed = umad_get_port(port.device.c_str(), static_cast<int>(port.number), &raw);
     if (failed < 0) return os_error(detail::join("cannot read ", port.name()), -failed);

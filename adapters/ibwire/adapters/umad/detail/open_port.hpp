@@ -11,7 +11,7 @@ namespace ibwire::detail {
 
 class OpenPort {
 public:
-    Result<> open(const ChosenPort& chosen) {
+    [[gnu::cold]] Result<> open(const ChosenPort& chosen) {
         local_ = chosen.general;
         reserve_standard_streams();
         if (Result<> opened = general_.open(local_); !opened) return opened;
@@ -24,7 +24,7 @@ public:
     const LocalPort& local() const { return local_; }
     int descriptor() const { return watcher_ ? *watcher_ : umad_get_fd(general_.id()); }
 
-    Result<> refresh() {
+    [[gnu::cold]] Result<> refresh() {
         Result<LocalPort> fresh = read_again(local_);
         if (!fresh) return fresh.error();
         local_ = std::move(*fresh);
@@ -33,7 +33,7 @@ public:
 
     /// Linux delivers a request only to an agent of its class version. Omni-Path has InfiniBand's
     /// beside its own: opa-fm sends each Report in the version of the subscription.
-    Result<> listen(MgmtClass mgmt_class, Method method) {
+    [[gnu::cold]] Result<> listen(MgmtClass mgmt_class, Method method) {
         UmadChannel& channel = channel_for(mgmt_class);
         Result<> claimed = channel.listen(mgmt_class, class_version(mgmt_class), method);
         if (!claimed) return claimed;
@@ -136,7 +136,7 @@ private:
     }
 
     /// A split port has two files, and a caller's poll loop wants one.
-    Result<> watch_both() {
+    [[gnu::cold]] Result<> watch_both() {
         watcher_ = Descriptor{epoll_create1(EPOLL_CLOEXEC)};
         for (const int id : {general_.id(), smi_.id()}) {
             epoll_event event{.events = EPOLLIN, .data = {.fd = id}};

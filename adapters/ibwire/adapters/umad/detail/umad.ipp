@@ -5,7 +5,7 @@
 
 namespace ibwire {
 
-IBWIRE_INLINE Result<Umad> Umad::open(const PortChoice& choice) {
+[[gnu::cold]] IBWIRE_INLINE Result<Umad> Umad::open(const PortChoice& choice) {
     umad_init();
     const auto devices = list_devices();
     if (!devices) return devices.error();
@@ -19,7 +19,7 @@ IBWIRE_INLINE Result<Umad> Umad::open(const PortChoice& choice) {
 IBWIRE_INLINE Umad::Umad(std::unique_ptr<detail::OpenPort> opened) : open_{std::move(opened)} {}
 IBWIRE_INLINE Umad::Umad(Umad&& other) noexcept = default;
 IBWIRE_INLINE Umad& Umad::operator=(Umad&& other) noexcept = default;
-IBWIRE_INLINE Umad::~Umad() = default;
+[[gnu::cold]] IBWIRE_INLINE Umad::~Umad() = default;
 
 IBWIRE_INLINE Result<> Umad::send(const Address& to, ByteSpan bytes, Duration timeout) {
     return open_->send(to, bytes, timeout);
@@ -39,12 +39,12 @@ IBWIRE_INLINE Result<std::optional<Received>> Umad::receive(Duration timeout) {
     }
 }
 
-IBWIRE_INLINE Result<Port> Umad::port() {
+[[gnu::cold]] IBWIRE_INLINE Result<Port> Umad::port() {
     if (const Result<> read = open_->refresh(); !read) return read.error();
     return Port{local_port()};
 }
 
-IBWIRE_INLINE Result<> Umad::listen(MgmtClass mgmt_class, Method method) {
+[[gnu::cold]] IBWIRE_INLINE Result<> Umad::listen(MgmtClass mgmt_class, Method method) {
     return open_->listen(mgmt_class, method);
 }
 
