@@ -62,6 +62,7 @@ class Fabric:
         env = {name: value for name, value in os.environ.items() if not name.startswith(foreign)}
         env["PATH"] = search_path()
         env["LD_PRELOAD"] = ":".join(map(str, self._preloads))
+        env["ASAN_OPTIONS"] = f"suppressions='{Path(__file__).resolve().with_name('ibsim.supp')}'"
         env["IBSIM_SOCKNAME"] = self.folder.name
         env["IBWIRE_LAB_FOLDER"] = str(self.folder)
         if node:

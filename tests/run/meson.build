@@ -6,9 +6,11 @@ foreach topic : ['fake', 'process', 'trace']
     depends: [ibwire_exe, preloads, probe, whole_tables], suite: ['peers', 'run'], timeout: 180)
 endforeach
 
-test('run_threads', ibwire_exe, depends: preloads, suite: ['run', 'threads'], args: [
-  'run', '--fake', files('../../examples/cluster.topo'), '--force', '--record', 'threads.pcapng',
-  '--', probe, '--test-case=threads*'])
+# TSan's symbolizer would inherit the instrumented preloads, and die before the report is out.
+test('run_threads', ibwire_exe, depends: preloads, suite: ['run', 'threads'],
+  env: {'TSAN_OPTIONS': 'symbolize=0'},
+  args: ['run', '--fake', files('../../examples/cluster.topo'), '--force', '--record',
+    'threads.pcapng', '--', probe, '--test-case=threads*'])
 
 test('run_kernel', python, args: files('kernel_test.py'), env: test_env,
   depends: [ibwire_exe, preloads, executable('opens', 'opens.cpp')], suite: 'kernel', timeout: 300)
