@@ -141,6 +141,7 @@ TEST_CASE("threads share one port while they open and close their own") {
     constexpr u32 threads = 4, rounds = 25;
     Program shared;
     std::vector<std::jthread> senders;
+    senders.reserve(threads);
     for (u32 thread = 0; thread < threads; ++thread) {
         senders.emplace_back([&shared, thread] {
             for (u32 round = 0; round < rounds; ++round) {
