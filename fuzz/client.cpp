@@ -3,6 +3,8 @@
 
 #include <ibwire/client.hpp>
 
+#include <algorithm>
+
 using namespace ibwire;
 using namespace ibwire::fuzz;
 
@@ -57,20 +59,29 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     Client client{Hostile{bytes_of(data, size)}};
     require(bool{client.on_report([](const auto&...) {})}, "listening works");
 
-    std::array<int, 6> endings{};
-    auto submit = [&, next = std::size_t{0}](const auto& call) mutable {
-        client.submit(call, [&count = endings[next++]](const auto& result) {
-            ++count;
-            if (!result) require(!result.error().message.empty(), "an error says why");
-            if (!result) require_harmless_text(result.error().message);
-        });
+    std::array<int, 12> endings{};
+    auto submit = [&, next = std::size_t{0}](const auto& call,
+                                             Duration within = Client::no_deadline) mutable {
+        return client.submit(
+            call,
+            [&count = endings[next++]](const auto& result) {
+                ++count;
+                if (!result) require(!result.error().message.empty(), "an error says why");
+                if (!result) require_harmless_text(result.error().message);
+            },
+            within);
     };
     submit(sa::path(Lid{2}, Lid{5}));
     submit(sa::get_table<NodeRecord>());
     submit(multicast::mlid_of(Gid{0xFF12'0000'0000'0000, Guid{1}}));
     submit(sa::unsubscribe(sa::notices()));
     submit(smp::get<PortInfo>(Lid{5}));
-    submit(perf::get<PortCounters>(Lid{5}, 1));
+    // More than a node has places for, so that some are parked, queued, cancelled or too late.
+    const Ticket first = submit(perf::get<PortCounters>(Lid{5}, 1));
+    submit(perf::get<PortCounters>(Lid{5}, 2), std::chrono::seconds{2});
+    for (u8 port = 3; port <= 7; ++port) submit(perf::get<PortCounters>(Lid{5}, port));
+    client.wait_until_pending(size % endings.size());
+    client.cancel(first);
     client.drain();
     require(std::ranges::count(endings, 1) == std::ssize(endings),
             "each request ends exactly once");

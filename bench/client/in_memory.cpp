@@ -24,6 +24,13 @@ struct Echo {
     static Duration now() { return {}; }
 };
 
+/// As every adapter does, it counts TIDs, which spares the client a digest of each request.
+struct CountingEcho : Echo {
+    u32 last_tid = 0;
+
+    u32 next_tid() { return ++last_tid; }
+};
+
 auto query(u32 number) {
     return sa::path(Lid{static_cast<u16>(1 + number / 1000)},
                     Lid{static_cast<u16>(1 + number % 1000)});
@@ -55,11 +62,15 @@ double replay_seconds(u32 count) {
 }  // namespace
 
 int main() {
-    Client client{Echo{}};
-    u32 number = 0;
-    const double own =
-        bench::seconds_per_call([&] { benchmark::DoNotOptimize(client.call(query(++number))); });
-    bench::row("the client's own time for a path query", "s", own, "limit", 1e-6, 1);
+    const auto own_time = [](Client client) {
+        u32 number = 0;
+        return bench::seconds_per_call(
+            [&] { benchmark::DoNotOptimize(client.call(query(++number))); });
+    };
+    bench::row("the client's own time for a path query", "s", own_time(Client{CountingEcho{}}),
+               "limit", 1e-6, 1);
+    bench::row("the same on a transport that counts no TIDs", "s", own_time(Client{Echo{}}),
+               "limit", 1e-6, 1);
 
     // Were it quadratic, the ratio would be a quarter. Cache misses cost the rest.
     bench::row("replay of a request in a trace of 200,000", "s", replay_seconds(200'000),
