@@ -7,6 +7,8 @@
 #include <ibwire/fabric/discover.hpp>
 #include <ibwire/ib/class_port_info.hpp>
 
+#include <tuple>
+
 namespace ibwire {
 namespace detail {
 
@@ -31,12 +33,23 @@ inline Result<Discovery> discover_by_route(Client& client, const DiscoveryOption
     }
 }
 
-template <class R>
-Result<> add_sa_table(Client& client, SaFindings& found) {
-    const Result<Records<R>> table = client.call(sa::get_table<R>());
-    if (!table) return table.error();
-    for (const View<R> record : *table) found.add(record);
-    return success();
+/// Asks for the tables at once, so that they are of nearly one instant, and reads them in order.
+template <class... R>
+Result<> add_sa_tables(Client& client, SaFindings& found) {
+    std::tuple<std::optional<Result<Records<R>>>...> tables;
+    const auto ask = [&]<class T>(std::optional<Result<Records<T>>>& table) {
+        client.submit(sa::get_table<T>(),
+                      [&table](Result<Records<T>> got) { table.emplace(std::move(got)); });
+    };
+    Result<> whole = success();
+    const auto read = [&](auto& table) {
+        while (!table) client.wait_until_pending(client.pending() - 1);
+        if (!*table) whole = table->error();
+        if (!whole) return;
+        for (const auto record : **table) found.add(record);
+    };
+    std::apply([&](auto&... each) { (ask(each), ...), (read(each), ...); }, tables);
+    return whole;
 }
 
 /// The SA has no record of FDR10, so the ports that show QDR are asked themselves.
@@ -63,10 +76,9 @@ inline void ask_for_fdr10(Client& client, Findings& findings) {
 
 inline Result<Discovery> discover_by_sa(Client& client, const DiscoveryOptions& options, Lid own) {
     SaFindings found;
-    for (const auto add : {add_sa_table<NodeRecord>, add_sa_table<PortInfoRecord>,
-                           add_sa_table<SwitchInfoRecord>, add_sa_table<LinkRecord>}) {
-        if (const Result<> added = add(client, found); !added) return added.error();
-    }
+    const Result<> added =
+        add_sa_tables<NodeRecord, PortInfoRecord, SwitchInfoRecord, LinkRecord>(client, found);
+    if (!added) return added.error();
     ask_for_fdr10(client, found.findings);
     return found.finish(options.from.value_or(own), options.max_hops);
 }
