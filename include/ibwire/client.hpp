@@ -1,9 +1,9 @@
 // The client, and every call that it can make.
 #pragma once
 
+#include <ibwire/client/addressing.hpp>
 #include <ibwire/client/calls/change_port.hpp>
 #include <ibwire/client/calls/gsi.hpp>
-#include <ibwire/client/addressing.hpp>
 #include <ibwire/client/calls/multicast.hpp>
 #include <ibwire/client/calls/notices.hpp>
 #include <ibwire/client/calls/perf.hpp>

@@ -157,20 +157,18 @@ public:
     /// The records of a table, or the one record of any other MAD. An error status is an error.
     template <AttributeRecord R>
     Result<Table<R>> table() const {
-        if (const Result<> held = holds(R::attribute, R::about.name); !held) return held.error();
-        const Result<RawTable> raw = records(R::attribute, R::wire_size);
-        if (!raw) return raw.error();
-        if (raw->empty()) return Table<R>{};
-        return Table<R>{payload_from(R::attribute.offset_in(mgmt_class())), raw->stride()};
+        RawTable raw;
+        if (!finds<R>(raw)) return why_no_record(R::attribute, R::about.name, R::wire_size);
+        if (raw.empty()) return Table<R>{};
+        return Table<R>{payload_from(R::attribute.offset_in(mgmt_class())), raw.stride()};
     }
 
     /// The first record, under the rules of `table`.
     template <AttributeRecord R>
     Result<View<R>> record() const {
-        const Result<Table<R>> all = table<R>();
-        if (!all) return all.error();
-        if (all->empty()) return Error::malformed("the table is empty", bytes_.size());
-        return (*all)[0];
+        RawTable raw;
+        if (finds<R>(raw) && !raw.empty()) return detail::view_at<R>(raw.data());
+        return why_no_record(R::attribute, R::about.name, R::wire_size);
     }
 
 private:
@@ -199,7 +197,15 @@ private:
         return seen == std::byte{};
     }
 
+    template <AttributeRecord R>
+    constexpr bool finds(RawTable& whole) const {
+        return status().is_ok() && carries(R::attribute) &&
+               scan(R::attribute, R::wire_size, whole) == Fault::none;
+    }
+
     [[gnu::cold]] Error why_no_mad() const;
+    [[gnu::cold]] Error why_no_record(Attribute attribute, std::string_view name,
+                                      std::size_t size) const;
     [[gnu::cold]] Error why_not_held(std::string_view name) const;
     [[gnu::cold]] Error explain(Fault fault, const RawTable& whole, std::size_t size) const;
     [[gnu::cold]] Error ends_inside(std::string_view part) const;

@@ -11,6 +11,13 @@ IBWIRE_INLINE Error Mad::why_no_mad() const {
         detail::join("unknown base version ", to_hex(load_big<1>(bytes_.data()), 2)));
 }
 
+IBWIRE_INLINE Error Mad::why_no_record(Attribute attribute, std::string_view name,
+                                       std::size_t size) const {
+    if (Result<> held = holds(attribute, name); !held) return std::move(held).error();
+    if (Result<RawTable> raw = records(attribute, size); !raw) return std::move(raw).error();
+    return Error::malformed("the table is empty", bytes_.size());
+}
+
 IBWIRE_INLINE Error Mad::why_not_held(std::string_view name) const {
     if (!status().is_ok()) return Error::remote(status_text(status(), mgmt_class()), status());
     return Error::malformed(detail::join("attribute ", to_hex(attribute_id(), 4), " of class ",
