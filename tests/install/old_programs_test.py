@@ -53,6 +53,7 @@ class OldPrograms(unittest.TestCase):
         names = set(re.findall(r"\b[A-Z][a-z]\w*|\w+(?=[(<{])|(?<=::)\w+", shown))
         names &= words_of_headers(self.old)
         self.assertGreater(len(names), 200)
+        names.remove("Pen")  # Named only in architecture.md, as a trick inside the printers.
         self.assertEqual(names - words_of_headers(ROOT), set())
 
 
