@@ -1,4 +1,5 @@
 // CLI11 is slow to compile, so only this file includes it, through each family's arguments.hpp.
+#include "completion.hpp"
 #include "decode/arguments.hpp"
 #include "discover/arguments.hpp"
 #include "layout/arguments.hpp"
@@ -33,6 +34,19 @@ int main(int argc, char** argv) {
     add_discover_command(app, chosen);
     add_run_commands(app, chosen);
 
+    app.footer("Examples:\n"
+               "  ibwire decode capture.pcap --errors\n"
+               "  ibwire discover > cluster.topo\n"
+               "  ibwire counters --errors\n"
+               "  ibwire sa node --fake cluster.topo\n"
+               "  ibwire layout PortInfo");
+
+    const std::vector<std::string> words{argv + std::min(argc, 1), argv + argc};
+    if (!words.empty() && words[0] == "--complete") {
+        std::cout << completions(app, std::span{words}.subspan(1));
+        return exit_done;
+    }
+    if (const auto complaint = misspelt_command(app, words)) return fail(exit_usage, *complaint);
     try {
         app.parse(argc, argv);
     } catch (const CLI::ParseError& error) {

@@ -1,4 +1,4 @@
-// The manual page and the shell completion, both from the options that the commands declare.
+// The manual page, from the options that the commands declare.
 #pragma once
 
 #include <CLI/CLI.hpp>
@@ -63,31 +63,6 @@ inline std::string manual_page(const CLI::App& app) {
                   ".B ibwire run\ngives the status of its program.\n"
                   ".SH SEE ALSO\n.BR saquery (8),\n.BR smpquery (8),\n.BR ibnetdiscover (8),\n.BR "
                   "tshark (1)\n";
-}
-
-/// Where it offers nothing, bash completes file names.
-inline std::string bash_completion(const CLI::App& app) {
-    std::string cases;
-    for_each_command(app, "ibwire", [&](const CLI::App& command, const std::string& words) {
-        std::string below;
-        std::string options = "--help";
-        for (const CLI::App* each : subcommands_of(command)) below += ' ' + each->get_name();
-        for (const CLI::Option* option : options_of(command)) {
-            for (const std::string& name : option->get_lnames()) options += " --" + name;
-        }
-        // The first match wins, so longer commands go in front.
-        cases.insert(0, "    '" + words + " '*) commands='" + below + "' options='" + options +
-                            "' ;;\n");
-    });
-    return "_ibwire() {\n"
-           "    local word=${COMP_WORDS[COMP_CWORD]} commands options\n"
-           "    case \"ibwire ${COMP_WORDS[*]:1:COMP_CWORD-1} \" in\n" +
-           cases +
-           "    esac\n"
-           "    [[ $word != -* ]] || commands=$options\n"
-           "    mapfile -t COMPREPLY < <(compgen -W \"$commands\" -- \"$word\")\n"
-           "}\n"
-           "complete -o default -F _ibwire ibwire\n";
 }
 
 }  // namespace ibwire::tool

@@ -3,6 +3,7 @@
 
 #include <ibwire/client/addressing.hpp>
 #include <ibwire/client/calls/change_port.hpp>
+#include <ibwire/client/calls/counters.hpp>
 #include <ibwire/client/calls/gsi.hpp>
 #include <ibwire/client/calls/multicast.hpp>
 #include <ibwire/client/calls/notices.hpp>

@@ -154,6 +154,12 @@ def sm_record(record):
             {"Master": 3}[info["sm_state"]]]
 
 
+def port_counters(record):
+    """perfquery prints 0 for a counter that the node lacks, and nothing that we work out."""
+    return [value or 0 for name, value in record.items()
+            if name != "saturated" and not name.endswith("_bytes")]
+
+
 def no_cells(_dump):
     return []
 
@@ -198,7 +204,7 @@ NODE_QUERIES = {
     "NodeDescription": (["smpquery", "nodedesc"], dict.values),
     "PortInfo": (["smpquery", "portinfo"], port_info),
     "SwitchInfo": (["smpquery", "switchinfo"], dict.values),
-    "PortCounters": (["perfquery"], dict.values),
+    "PortCounters": (["perfquery"], port_counters),
     "PortCountersExtended": (["perfquery", "-x"], lambda r: take(
         r, "port_select counter_select port_xmit_data port_rcv_data port_xmit_pkts port_rcv_pkts "
            "port_unicast_xmit_pkts port_unicast_rcv_pkts port_multicast_xmit_pkts "

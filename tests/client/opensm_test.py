@@ -119,7 +119,8 @@ class Commands(OnOpenSM):
             (["mcast", "leave", "ff12::dead"], {(0x15, 0x38), (0x95, 0x38)}),
             (["get", "NodeInfo", "--route", "0", "0,1,3", "--lid", "1"],
              {(0x01, 0x11), (0x81, 0x11)}),
-            (["get", "PortCounters", "--lid", "1-8", "999"], {(0x01, 0x12), (0x81, 0x12)}),
+            (["get", "PortCounters", "--lid", "1-8", "999", "--port", "1"],
+             {(0x01, 0x01), (0x81, 0x01), (0x01, 0x12), (0x81, 0x12)}),
         ]
         trace = self.fabric.folder / "run.pcapng"
         for arguments, expected in runs:

@@ -1,6 +1,8 @@
 // Every member of libopamgt's structs, under the name of our field for it.
 #pragma once
 
+#include <algorithm>
+
 #include "opa/fields.hpp"
 #include "opa/library.hpp"
 

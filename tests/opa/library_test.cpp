@@ -9,6 +9,7 @@
 #include <doctest/doctest.h>
 
 #include <random>
+#include <set>
 
 // clang-format off
 #include "opa/library_fields.hpp"

@@ -14,7 +14,11 @@ bool is_opa(const CatalogueEntry& listed) { return listed.dialect == Dialect::om
 Result<> keep_named(std::vector<CatalogueEntry>& layouts, std::string_view typed) {
     std::vector<Registry::Entry> all(layouts.size());
     std::ranges::transform(layouts, all.begin(), [](const CatalogueEntry& listed) {
-        return Registry::Entry{{MgmtClass::any, 0, listed.dialect}, listed.record};
+        const auto& own = listed.attribute;
+        const auto* known = own ? registry.find(own->mgmt_class, own->id, own->dialect) : nullptr;
+        return Registry::Entry{{MgmtClass::any, 0, listed.dialect},
+                               listed.record,
+                               known != nullptr ? known->usage : Usage{}};
     });
     const auto found = find_records(all, typed);
     if (!found) return found.error();

@@ -67,6 +67,10 @@ inline void add_sa_command(CLI::App& app, Command& chosen) {
     command->add_option("FIELD=VALUE", options->assignments, "Only the records that match");
     command->add_flag("--opa", options->opa, "Omni-Path's records; the default on such a port");
     add_sm_key_option(*command, options->link);
+    command->footer("Examples:\n"
+                    "  ibwire sa node node_type=switch\n"
+                    "  ibwire sa port capability_mask=IsSM\n"
+                    "  ibwire sa path slid=1 dlid=5 --json");
 }
 
 inline void add_mcast_commands(CLI::App& app, Command& chosen) {
@@ -85,35 +89,91 @@ inline void add_mcast_commands(CLI::App& app, Command& chosen) {
                                      "The group, or `new` for one that the SA names");
     join->add_flag("--no-create", joining->no_create, "Fail if the group does not exist");
     add("leave", "Leave a group, for every process on the port", run_mcast_leave, "The group");
+    mcast->footer("Examples:\n"
+                  "  ibwire mcast list --sm-key 1\n"
+                  "  ibwire mcast join ff12::7 q_key=5\n"
+                  "  ibwire mcast leave ff12::7");
+}
+
+inline void add_node_options(CLI::App& command, LinkOptions& link) {
+    command.add_option("--m-key", link.m_key, "The M_Key of the nodes")
+        ->type_name("KEY")
+        ->envname("IBWIRE_M_KEY");
+    command.add_option("--window", link.window, "Requests on their way at once: 16, or 4 SMPs")
+        ->type_name("N")
+        ->check(CLI::Range(1, 1024));
 }
 
 inline void add_get_command(CLI::App& app, Command& chosen) {
     const auto [command, options] = add_query_command<GetOptions>(
-        app, chosen, "get", "Read an attribute or the counters of nodes", run_get);
+        app, chosen, "get", "Read an attribute of nodes; by default, of the local port", run_get);
+    const auto add = [app = command](const char* name, auto& setting, const char* kind,
+                                     const char* help) {
+        return app->add_option(name, setting, help)->type_name(kind);
+    };
     command
-        ->add_option("ATTRIBUTE", options->attribute, "Such as NodeInfo, PortInfo or PortCounters")
+        ->add_option("ATTRIBUTE", options->attribute,
+                     "Such as NodeInfo, PortInfo, counters or mepi")
         ->required();
-    command->add_option("--lid", options->lids, "Nodes by LID: 5 8, 5,8 or 1-100")->type_name("N");
-    command->add_option("--route", options->routes, "Nodes by directed route: 0,1,3")
-        ->type_name("ROUTE");
-    command->add_option("--port", options->ports, "Their ports, for PortInfo and counters")
-        ->type_name("N");
-    command
-        ->add_option("--modifier", options->modifiers,
-                     "Attribute modifiers, such as a table's blocks")
-        ->type_name("N");
-    command->add_option("--m-key", options->link.m_key, "The M_Key of the nodes")
-        ->type_name("KEY")
-        ->envname("IBWIRE_M_KEY");
-    command->add_option("--window", options->link.window, "Requests on their way at once: 16")
+    add("--lid", options->lids, "N", "Nodes by LID: 5 8, 5,8 or 1-100");
+    add("--route", options->routes, "ROUTE", "Nodes by directed route: 0,1,3");
+    add("--guid", options->guids, "GUID", "Nodes by port GUID or node GUID");
+    add("--name", options->names, "NAME", "Nodes by their description, or its first word");
+    add("--port", options->ports, "N",
+        "Their ports, or `all`; by default the one that has the LID");
+    add("--block", options->blocks, "N", "The blocks of a table");
+    add("--modifier", options->modifiers, "N", "Attribute modifiers, as they are");
+    add("--class", options->mgmt_class, "CLASS", "Whose ClassPortInfo or Notice: PerfMgt, CC, ...");
+    add("--key", options->key, "KEY", "The key of another class, such as a CC_Key")
+        ->envname("IBWIRE_KEY");
+    add_node_options(*command, options->link);
+    command->footer("Examples:\n"
+                    "  ibwire get PortInfo\n"
+                    "  ibwire get counters --name leaf0 --port all\n"
+                    "  ibwire get nodedesc --lid 1-200 --json\n"
+                    "  ibwire get lft --route 0,1 --block 0-3");
+}
+
+inline void add_counters_command(CLI::App& app, Command& chosen) {
+    const auto options = std::make_shared<CountersOptions>();
+    CLI::App* command = app.add_subcommand("counters", "Read the counters of every linked port");
+    command->add_flag("--errors", options->errors, "Only the ports that have errors");
+    const std::map<std::string, double> units{{"ms", 0.001}, {"s", 1}, {"m", 60}, {"h", 3600}};
+    CLI::Option* every = command
+                             ->add_option("--every", options->every,
+                                          "Repeat, and print increases and rates: 10s, 5m")
+                             ->type_name("TIME")
+                             ->transform(CLI::AsNumberWithUnit(units).description(""))
+                             ->check(CLI::Range(0.001, 1e6).description(""));
+    command->add_option("--count", options->count, "Stop after this many reports")
         ->type_name("N")
-        ->check(CLI::Range(1, 1024));
+        ->check(CLI::Range(1, 1'000'000'000).description(""))
+        ->needs(every);
+    CLI::Option* json = command->add_flag("--json", options->json, "One JSON object for each port");
+    CLI::Option* csv =
+        command->add_flag("--csv", options->csv, "One line of CSV for each port")->excludes(json);
+    command->add_flag("--prometheus", options->prometheus, "For node_exporter's textfile collector")
+        ->excludes(json, csv, every);
+    command->add_flag("--clear", options->clear, "Then clear the counters of the ports printed")
+        ->excludes(every);
+    command->add_option("--node-name-map", options->node_name_map, "Names for node GUIDs")
+        ->type_name("FILE");
+    add_node_options(*command, options->link);
+    add_sm_key_option(*command, options->link);
+    add_link_options(*command, options->link);
+    command->footer("Examples:\n"
+                    "  ibwire counters --errors\n"
+                    "  ibwire counters --every 10s --csv\n"
+                    "  ibwire counters --prometheus > ib.new; mv ib.new ib.prom");
+    command->callback(
+        [options, &chosen] { chosen = [options] { return run_counters(*options); }; });
 }
 
 inline void add_query_commands(CLI::App& app, Command& chosen) {
     add_sa_command(app, chosen);
     add_mcast_commands(app, chosen);
     add_get_command(app, chosen);
+    add_counters_command(app, chosen);
 }
 
 }  // namespace ibwire::tool

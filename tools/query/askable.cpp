@@ -1,35 +1,70 @@
 #include "query/askable.hpp"
 
+#include "query/query.hpp"
+
+#include <ibwire/fields/lookup.hpp>
+#include <ibwire/fields/record_names.hpp>
+
+#include <algorithm>
+
 namespace ibwire::tool {
 namespace {
 
-std::vector<Registry::Entry> entries_where(auto wanted) {
-    std::vector<Registry::Entry> found;
-    for (const Registry::Entry& entry : registry.entries()) {
-        if (wanted(entry.attribute)) found.push_back(entry);
-    }
+std::vector<AttributeInfo> entries_where(auto wanted) {
+    std::vector<AttributeInfo> found = registry.entries();
+    std::erase_if(found, [&](const AttributeInfo& each) { return !wanted(each); });
     return found;
+}
+
+std::vector<AttributeInfo> taken_by(std::string_view command, bool opa) {
+    if (command == "sa") return sa_records(opa ? Dialect::omni_path : Dialect::infiniband);
+    return command == "get" ? node_attributes() : registry.entries();
 }
 
 }  // namespace
 
-std::vector<Registry::Entry> sa_records(Dialect dialect) {
-    return entries_where([dialect](Attribute each) {
-        if (each == PathRecord::attribute || each == ServiceRecord::attribute ||
-            each == MCMemberRecord::attribute)
-            return true;
-        // One is only ever reported, and the other only ever sent.
-        if (each == SaNotice::attribute || each == MultiPathRecord::attribute) return false;
-        return each.dialect == dialect &&
-               (each.mgmt_class == MgmtClass::subn_adm || each.id == ClassPortInfo::attribute.id);
+bool is_sa_record(const AttributeInfo& entry) {
+    // This also finds an attribute that every class has, unless the SA has its own form of it.
+    const Attribute& attribute = entry.attribute;
+    const AttributeInfo* const own =
+        registry.find(MgmtClass::subn_adm, attribute.id, attribute.dialect);
+    return own != nullptr && own->attribute == attribute && entry.read_method() &&
+           entry.answered_by == nullptr;
+}
+
+std::vector<AttributeInfo> sa_records(Dialect dialect) {
+    std::vector<AttributeInfo> own;
+    std::vector<AttributeInfo> shared;
+    for (const AttributeInfo& each : entries_where(is_sa_record)) {
+        if (each.attribute.dialect == dialect) own.push_back(each);
+        else if (each.usage.on_omni_path) shared.push_back(each);
+    }
+    own.insert(own.end(), shared.begin(), shared.end());
+    return own;
+}
+
+std::vector<AttributeInfo> node_attributes() {
+    return entries_where([](const AttributeInfo& each) {
+        return each.attribute.mgmt_class != MgmtClass::subn_adm && each.takes(Method::get);
     });
 }
 
-std::vector<Registry::Entry> node_attributes() {
-    return entries_where([](Attribute each) {
-        return each.mgmt_class == MgmtClass::subn || each.mgmt_class == MgmtClass::perf ||
-               each == ClassPortInfo::attribute;
-    });
+std::vector<std::string> record_names_for(std::string_view command, bool opa) {
+    std::vector<std::string> names;
+    for (const AttributeInfo& each : taken_by(command, opa)) names.emplace_back(each.record->name);
+    return names;
+}
+
+std::vector<std::string> field_names_for(std::string_view command, bool opa,
+                                         std::string_view record) {
+    const Result<AttributeInfo> entry = find_record(taken_by(command, opa), record);
+    if (!entry) return {};
+    std::vector<std::string> names;
+    for (const NamedField& each : named_fields(*entry->query().record)) {
+        const bool is_unique = find_field(*entry->query().record, each.field.name).has_value();
+        names.emplace_back(is_unique ? each.field.name : each.path);
+    }
+    return names;
 }
 
 }  // namespace ibwire::tool

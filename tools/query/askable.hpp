@@ -7,10 +7,14 @@
 
 namespace ibwire::tool {
 
-/// What `ibwire sa` can ask for. Omni-Path has InfiniBand's paths, services and groups.
-std::vector<Registry::Entry> sa_records(Dialect dialect);
+/// Whether an SA can be asked for this attribute's own records.
+bool is_sa_record(const AttributeInfo& entry);
 
-/// What `ibwire get` can read.
-std::vector<Registry::Entry> node_attributes();
+/// What `ibwire sa` can ask for. On Omni-Path, its own records come before those of InfiniBand's
+/// that it serves too.
+std::vector<AttributeInfo> sa_records(Dialect dialect);
+
+/// What `ibwire get` can read from a node.
+std::vector<AttributeInfo> node_attributes();
 
 }  // namespace ibwire::tool

@@ -1,190 +1,222 @@
 #include "common/command.hpp"
 #include "query/askable.hpp"
 #include "query/link.hpp"
+#include "query/nodes.hpp"
 #include "query/results.hpp"
 
-#include <ibwire/client/untyped.hpp>
+#include <ibwire/client/calls/counters.hpp>
 #include <ibwire/fields/record_names.hpp>
+
+#include <algorithm>
 
 namespace ibwire::tool {
 namespace {
 
-constexpr std::size_t most_requests = 4'000'000;
-
-/// Every combination of a node, a port and a modifier is one request.
-struct Plan {
-    Registry::Entry entry;
-    std::vector<u32> lids{};
-    std::vector<Route> routes{};
-    std::vector<u32> ports{};
-    std::vector<u32> modifiers{};
-
-    bool is_smp() const { return entry.attribute.mgmt_class == MgmtClass::subn; }
-    std::size_t nodes() const { return lids.size() + routes.size(); }
-    std::size_t per_port() const { return std::max<std::size_t>(1, modifiers.size()); }
-    std::size_t per_node() const { return std::max<std::size_t>(1, ports.size()) * per_port(); }
-    std::size_t size() const { return nodes() * per_node(); }
-
-    std::size_t node_of(std::size_t request) const { return request / per_node(); }
-    u32 port_of(std::size_t request) const {
-        return ports.empty() ? 0 : ports[request % per_node() / per_port()];
-    }
-    u32 modifier_of(std::size_t request) const {
-        return modifiers.empty() ? 0 : modifiers[request % per_port()];
-    }
-
-    UntypedCall call(std::size_t request) const {
-        const std::size_t node = node_of(request);
-        const u32 port = port_of(request);
-        const u32 modifier = modifier_of(request);
-        if (node >= lids.size())
-            return UntypedCall::smp(entry, routes[node - lids.size()], modifier | port);
-        const Lid lid{static_cast<u16>(lids[node])};
-        if (is_smp()) return UntypedCall::smp(entry, lid, modifier | port);
-        return UntypedCall::perf(entry, lid, static_cast<u8>(port), modifier);
-    }
+/// One request, and what came of it.
+struct Errand {
+    std::size_t node = 0;
+    Selection part;
+    Result<UntypedRecords> answer = Error{};
 };
 
-/// Numbers and ranges, apart or between commas: "5", "5,8", "1-100".
-Result<> parse_numbers(const std::vector<std::string>& texts, std::string_view what, u32 least,
-                       u32 most, std::vector<u32>& numbers) {
-    for (const std::string& text : texts) {
-        for (const std::string_view part : split(text, ",")) {
-            const auto ends = split(part, "-");
-            const auto first = parse_number<u32>(ends.front());
-            const auto last = parse_number<u32>(ends.back());
-            if (ends.size() > 2 || !first || !last || *first < least || *first > *last ||
-                *last > most) {
-                return Error::malformed(in_quotes(part) + " is no " + std::string{what} +
-                                        ": give numbers or ranges from " + std::to_string(least) +
-                                        " to " + std::to_string(most));
-            }
-            // One past the limit is enough for the plan to be refused.
-            for (u64 each = *first; each <= *last && numbers.size() <= most_requests; ++each)
-                numbers.push_back(static_cast<u32>(each));
-        }
-    }
-    return success();
+/// The numbers that were given, or one that stands for none.
+template <class T, class Given>
+std::vector<std::optional<T>> or_none(const std::vector<Given>& given) {
+    std::vector<std::optional<T>> all;
+    for (const Given each : given) all.emplace_back(static_cast<T>(each));
+    if (all.empty()) all.emplace_back();
+    return all;
 }
 
-Result<Plan> make_plan(const GetOptions& options) {
-    const Result<Registry::Entry> entry = find_record(node_attributes(), options.attribute);
-    if (!entry) return entry.error();
-    Plan plan{*entry};
-    Result<> parsed = parse_numbers(options.lids, "LID", 1, Lid::last_unicast.value(), plan.lids);
-    if (parsed) parsed = parse_numbers(options.ports, "port", 0, 255, plan.ports);
-    if (parsed) parsed = parse_numbers(options.modifiers, "modifier", 0, ~u32{0}, plan.modifiers);
-    if (!parsed) return parsed.error();
-    for (const std::string& text : options.routes) {
-        const std::optional<Route> route = Route::parse(text);
-        if (!route)
-            return Error::malformed(in_quotes(text) +
-                                    " is no route: give 0, then up to 63 ports, as in 0,1,3");
-        plan.routes.push_back(*route);
-    }
-
-    const std::string name{entry->record->name};
-    const bool counts_port = UntypedCall::port_select_of(*entry->record) != nullptr;
-    const bool describes_port = plan.is_smp() && name.find("PortInfo") != std::string::npos;
-    if (plan.nodes() == 0) return Error::malformed("name the nodes with --lid or --route");
-    if (!plan.is_smp() && !plan.routes.empty())
-        return Error::malformed(name + " cannot be read by directed route: use --lid");
-    if (!plan.ports.empty() && !counts_port && !describes_port) {
-        return Error::malformed("--port does not apply to " + name +
-                                ": a table's port and block go in --modifier");
-    }
-    if (counts_port && plan.ports.empty()) plan.ports = {1};
-    if (plan.per_node() > most_requests / plan.nodes()) {
-        return Error::malformed("that is more than " + std::to_string(most_requests) + " requests");
-    }
-    return plan;
-}
-
-/// What a request is of, as a table's first cells and as JSON.
-class Labels {
+/// Reads what a plan asks of its nodes, and prints it.
+class Reader {
 public:
-    Labels(const Plan& plan, const GetOptions& options) : plan_{plan}, options_{options} {}
+    Reader(const Plan& plan, std::vector<ChosenNode> nodes)
+        : plan_{plan}, nodes_{std::move(nodes)}, capabilities_(nodes_.size()) {}
 
-    std::vector<std::string> names() const {
-        std::vector<std::string> all{plan_.routes.empty() ? "LID"
-                                     : plan_.lids.empty() ? "route"
-                                                          : "node"};
-        if (!plan_.ports.empty()) all.emplace_back("port");
-        if (!plan_.modifiers.empty()) all.emplace_back("modifier");
-        return all;
+    Result<> read(Client& client) {
+        std::size_t ports = 0;
+        for (const ChosenNode& node : nodes_) ports += std::max<std::size_t>(node.ports.size(), 1);
+        if (Result<> fit = plan_.check_size(ports); !fit) return fit;
+        for (std::size_t node = 0; node < nodes_.size(); ++node) add_errands(node);
+
+        const bool has_optional = PerfCapabilities::matter_to(plan_.attribute.attribute);
+        for (std::size_t i = 0; i < errands_.size(); ++i) {
+            Errand& errand = errands_[i];
+            client.wait_until_pending(Client::backlog);
+            if (has_optional && (i == 0 || errands_[i - 1].node != errand.node)) {
+                ask_capabilities(client, errand.node);
+            }
+            const Result<UntypedCall> call = call_for(errand);
+            const auto keep = [&errand](Result<UntypedRecords> answer) {
+                errand.answer = std::move(answer);
+            };
+            if (call) client.submit(*call, keep);
+            else keep(call.error());
+        }
+        client.drain();
+        return success();
     }
 
-    Results::Row row(std::size_t request, ByteSpan record) const {
-        Results::Row row{record};
-        const auto add = [&row](const std::string& key, const std::string& value,
-                                const std::string& quote) {
-            row.json_members += (row.labels.empty() ? R"("target":{")" : ",\"") + key +
-                                "\":" + quote + value + quote;
-            row.labels.push_back(value);
-        };
-        const std::size_t node = plan_.node_of(request);
-        if (node < plan_.lids.size()) add("lid", std::to_string(plan_.lids[node]), "");
-        else add("route", options_.routes[node - plan_.lids.size()], "\"");
-        if (!plan_.ports.empty()) add("port", std::to_string(plan_.port_of(request)), "");
-        if (!plan_.modifiers.empty())
-            add("modifier", std::to_string(plan_.modifier_of(request)), "");
-        row.json_members += '}';
-        return row;
-    }
-
-    std::string text(std::size_t request) const {
-        std::vector<std::string> parts = names();
-        const Results::Row cells = row(request, {});
-        for (std::size_t i = 0; i < parts.size(); ++i) parts[i] += ' ' + cells.labels[i];
-        return comma_separated(parts);
+    int print(Results& results, int status) const {
+        std::vector<Results::Row> rows;
+        std::vector<bool> answered(nodes_.size());
+        for (const Errand& errand : errands_) {
+            if (errand.answer && !errand.answer->empty()) {
+                rows.push_back(row_of(errand));
+                answered[errand.node] = true;
+            } else {
+                status = fail(exit_failed, text_of(errand) + ": " +
+                                               (errand.answer ? "the reply is empty"
+                                                              : errand.answer.error().message));
+            }
+        }
+        remark(
+            answered, [&](std::size_t node) { return nodes_[node].port_is_guess; },
+            "neither the node nor the SA says which port has the LID, so this is port 1");
+        remark(
+            answered, [&](std::size_t node) { return lacks_class_port_info(node); },
+            "no ClassPortInfo, so a counter that the node lacks shows as 0");
+        results.set_label_names(label_names());
+        if (errands_.size() == 1) results.list_in_full();
+        return results.print(rows, status);
     }
 
 private:
+    void add_errands(std::size_t node) {
+        for (const auto port : or_none<u8>(nodes_[node].ports)) {
+            for (const auto block : or_none<u16>(plan_.blocks)) {
+                for (const auto modifier : or_none<u32>(plan_.modifiers)) {
+                    errands_.push_back({node, {port, block, modifier.value_or(0)}});
+                }
+            }
+        }
+    }
+
+    void ask_capabilities(Client& client, std::size_t node) {
+        const auto call = perf::capabilities(nodes_[node].target.address->lid);
+        client.submit(plan_.key ? call.with_key(*plan_.key) : call,
+                      [this, node](const Result<PerfCapabilities>& found) {
+                          if (found) capabilities_[node] = *found;
+                      });
+    }
+
+    bool lacks_class_port_info(std::size_t node) const {
+        return PerfCapabilities::matter_to(plan_.attribute.attribute) && !capabilities_[node];
+    }
+
+    Result<UntypedCall> call_for(const Errand& errand) const {
+        const smp::Target& target = nodes_[errand.node].target;
+        const Recipient to = plan_.is_smp() ? Recipient{target}
+                                            : Recipient::at(target.address->lid, plan_.mgmt_class);
+        Result<UntypedCall> call = UntypedCall::get(plan_.attribute, to, errand.part);
+        return call && plan_.key ? call->with_key(*plan_.key) : call;
+    }
+
+    /// Says one thing, once, of all the nodes that answered and of which it is true.
+    void remark(const std::vector<bool>& answered, auto is_true_of, const std::string& what) const {
+        std::vector<std::size_t> nodes;
+        for (std::size_t node = 0; node < nodes_.size(); ++node) {
+            if (answered[node] && is_true_of(node)) nodes.push_back(node);
+        }
+        if (nodes.empty()) return;
+        const std::string more =
+            nodes.size() > 1 ? " and " + std::to_string(nodes.size() - 1) + " more" : "";
+        warn(nodes_[nodes[0]].label() + more + ": " + what);
+    }
+
+    bool shows_names() const { return !plan_.guids.empty() || !plan_.names.empty(); }
+
+    /// Calls `visit(name, number)` for each part of a node that the requests name.
+    void for_each_part(const Selection& part, auto visit) const {
+        if (part.port) visit("port", *part.port);
+        if (part.block) visit("block", *part.block);
+        if (!plan_.modifiers.empty()) visit("modifier", part.modifier);
+    }
+
+    std::vector<std::string> label_names() const {
+        const auto routes = std::ranges::count_if(
+            nodes_, [](const ChosenNode& node) { return node.target.route.has_value(); });
+        std::vector<std::string> names{routes == 0                    ? "LID"
+                                       : routes == std::ssize(nodes_) ? "route"
+                                                                      : "node"};
+        if (shows_names()) names.emplace_back("name");
+        if (errands_.empty()) return names;
+        for_each_part(errands_[0].part,
+                      [&](const char* name, u32 /*number*/) { names.emplace_back(name); });
+        return names;
+    }
+
+    Results::Row row_of(const Errand& errand) const {
+        const ChosenNode& node = nodes_[errand.node];
+        Results::Row row{(*errand.answer)[0].bytes()};
+        const std::optional<Route>& route = node.target.route;
+        row.labels.push_back(route ? to_string(*route) : to_string(node.target.address->lid));
+        row.json_members = route ? R"("target":{"route":")" + row.labels[0] + '"'
+                                 : R"("target":{"lid":)" + row.labels[0];
+        if (shows_names()) {
+            row.labels.push_back(printable(node.name));
+            Output member;
+            if (!node.name.empty()) print_json_string(member << R"(,"name":)", node.name);
+            row.json_members += member.text();
+        }
+        for_each_part(errand.part, [&](const std::string& name, u32 number) {
+            row.labels.push_back(std::to_string(number));
+            row.json_members += ",\"" + name + "\":" + row.labels.back();
+        });
+        row.json_members += '}';
+
+        if (const std::optional<PerfCapabilities>& has = capabilities_[errand.node]) {
+            for (const FieldInfo& field : plan_.attribute.record->fields) {
+                if (!has->has(plan_.attribute.attribute, field)) row.unsupported |= field.mask();
+            }
+        }
+        return row;
+    }
+
+    std::string text_of(const Errand& errand) const {
+        std::string text = nodes_[errand.node].label();
+        for_each_part(errand.part, [&](const std::string& name, u32 number) {
+            text += ", " + name + ' ' + std::to_string(number);
+        });
+        return text;
+    }
+
     const Plan& plan_;
-    const GetOptions& options_;
+    std::vector<ChosenNode> nodes_;
+    std::vector<std::optional<PerfCapabilities>> capabilities_;
+    std::vector<Errand> errands_;
 };
 
-/// Each request's record, or its error.
-std::vector<Result<std::vector<std::byte>>> read_all(Client& client, const Plan& plan) {
-    std::vector<Result<std::vector<std::byte>>> answers(plan.size(), std::vector<std::byte>{});
-    const UntypedCall reader = plan.call(0);
-    for (std::size_t request = 0; request < plan.size(); ++request) {
-        client.wait_until_pending(Client::backlog);
-        client.submit(plan.call(request).request(), [&, request](const Result<Reply>& reply) {
-            const Result<RawTable> table = reader.read(reply);
-            if (table)
-                answers[request]->assign(table->data(), table->data() + plan.entry.record->size);
-            else answers[request] = table.error();
-        });
+/// The same arguments for `ibwire sa`, if they name one of the SA's records and no part of a node.
+std::optional<SaOptions> for_the_sa(const GetOptions& options) {
+    for (const auto* given : {&options.lids, &options.routes, &options.guids, &options.names,
+                              &options.ports, &options.blocks, &options.modifiers}) {
+        if (!given->empty()) return std::nullopt;
     }
-    client.drain();
-    return answers;
+    if (find_record(node_attributes(), options.attribute)) return std::nullopt;
+    const Result<AttributeInfo> named = find_record(registry.entries(), options.attribute);
+    if (!named || !is_sa_record(*named)) return std::nullopt;
+    return SaOptions{
+        options, options.attribute, {}, named->attribute.dialect == Dialect::omni_path};
 }
 
 }  // namespace
 
-int run_get(const GetOptions& given) {
-    const Result<Plan> plan = make_plan(given);
+int run_get(const GetOptions& options) {
+    if (const std::optional<SaOptions> query = for_the_sa(options)) return run_sa(*query);
+    const Result<Plan> plan = make_plan(options);
     if (!plan) return fail(exit_usage, plan.error().message);
-    GetOptions options = given;
-    if (plan->size() == 1 && options.fields.empty()) options.verbose = true;
-    Result<Results> results = Results::of(*plan->entry.record, options);
+    Result<Results> results = Results::of(*plan->attribute.record, options);
     if (!results) return fail(exit_usage, results.error().message);
-    const Labels labels{*plan, options};
-    results->set_label_names(labels.names());
     if (!plan->is_smp()) results->also_show_nonzero();
 
-    return Link{options, Dialect::infiniband, false}.run([&](Client& client) {
-        const auto answers = read_all(client, *plan);
-        std::vector<Results::Row> rows;
+    return Link{options, Dialect::infiniband, false}.run([&](Client& client) -> int {
         int status = exit_done;
-        for (std::size_t request = 0; request < answers.size(); ++request) {
-            if (answers[request]) rows.push_back(labels.row(request, *answers[request]));
-            else
-                status = fail(exit_failed,
-                              labels.text(request) + ": " + answers[request].error().message);
-        }
-        return results->print(rows, status);
+        Reader reader{*plan, choose_nodes(client, *plan, status)};
+        if (const Result<> read = reader.read(client); !read)
+            return fail(exit_usage, read.error().message);
+        return reader.print(*results, status);
     });
 }
 

@@ -35,7 +35,7 @@ Result<ClientOptions> client_options(const LinkOptions& link) {
     if (link.timeout_ms)
         options.timeout = options.long_timeout = std::chrono::milliseconds{*link.timeout_ms};
     if (link.retries) options.retries = *link.retries;
-    if (link.window) options.window = *link.window;
+    if (link.window) options.window = options.smp_window = *link.window;
     return options;
 }
 

@@ -3,12 +3,14 @@
 
 #include "query/query.hpp"
 
-#include <ibwire/client/transport.hpp>
+#include <ibwire/client/untyped.hpp>
 
 namespace ibwire::tool {
 
-/// Takes opasaquery's names for records and its five lists, and adds to the query what an
-/// Omni-Path SA needs but was not given. Mistakes are left for the caller's parsing to report.
-void adapt_to_omni_path(SaOptions& options, const Port& local);
+/// Takes the names of opasaquery's five lists, each of which is one field of the node records.
+void take_list_names(SaOptions& options);
+
+/// Adds to `query` what an Omni-Path SA needs in one of `layout`, and was not given.
+void complete_for_omni_path(const RecordInfo& layout, UntypedQuery& query, Gid local);
 
 }  // namespace ibwire::tool

@@ -1,5 +1,5 @@
-// The commands that send requests: `sa`, `mcast` and `get`. Numbers stay text until they are
-// parsed by the library's rules, under which a leading zero never means octal.
+// The commands that send requests: `sa`, `mcast`, `get` and `counters`. Numbers stay text until
+// they are parsed by the library's rules, under which a leading zero never means octal.
 #pragma once
 
 #include <optional>
@@ -48,8 +48,23 @@ struct GetOptions : QueryOptions {
     std::string attribute;
     std::vector<std::string> lids;
     std::vector<std::string> routes;
+    std::vector<std::string> guids;
+    std::vector<std::string> names;
     std::vector<std::string> ports;
+    std::vector<std::string> blocks;
     std::vector<std::string> modifiers;
+    std::optional<std::string> mgmt_class;
+    std::optional<std::string> key;
+};
+
+struct CountersOptions : QueryOptions {
+    bool errors = false;
+    bool csv = false;
+    bool prometheus = false;
+    bool clear = false;
+    std::optional<double> every;  ///< In seconds.
+    std::optional<unsigned> count;
+    std::optional<std::string> node_name_map;
 };
 
 int run_sa(SaOptions options);
@@ -57,5 +72,13 @@ int run_mcast_list(const McastOptions& options);
 int run_mcast_join(const McastOptions& options);
 int run_mcast_leave(const McastOptions& options);
 int run_get(const GetOptions& options);
+int run_counters(const CountersOptions& options);
+
+/// The names of the records that `command` takes, for completion.
+std::vector<std::string> record_names_for(std::string_view command, bool opa);
+
+/// The names of the fields of one of those. None if `record` names none.
+std::vector<std::string> field_names_for(std::string_view command, bool opa,
+                                         std::string_view record);
 
 }  // namespace ibwire::tool

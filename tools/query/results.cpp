@@ -2,13 +2,35 @@
 
 #include "common/standard_output.hpp"
 
+#include <ibwire/print/count.hpp>
+
+#include <algorithm>
+
 namespace ibwire::tool {
+namespace {
+
+bool lacks(const Results::Row& row, const FieldInfo& field) {
+    return (field.mask() & row.unsupported) != 0;
+}
+
+bool counts(const NamedField& column) { return is_counter(column.field.role); }
+
+/// A counter's one number, or those of its array.
+std::vector<u64> numbers_in(RecordView record, const FieldInfo& field) {
+    std::vector<u64> numbers(field.is_array() ? record.entries(field) : 1);
+    for (std::size_t i = 0; i < numbers.size(); ++i) numbers[i] = field.read(record.bytes(), i);
+    return numbers;
+}
+
+}  // namespace
 
 Result<Results> Results::of(const RecordInfo& layout, const QueryOptions& options) {
     Result<std::vector<NamedField>> chosen = find_columns(layout, options.fields);
     if (!chosen) return chosen.error();
     Results results{layout, options};
     results.chosen_ = *std::move(chosen);
+    results.all_ = named_fields(layout, Fields::stored_and_derived);
+    results.has_counters_ = std::ranges::any_of(results.all_, counts);
     return results;
 }
 
@@ -16,7 +38,7 @@ int Results::print(std::span<const Row> rows, int status) const {
     StandardOutput out;
     if (options_->json) {
         for (const Row& row : rows) json(out, row);
-    } else if (options_->verbose) {
+    } else if (options_->verbose || in_full_) {
         for (const Row& row : rows) listing(&row == rows.data() ? out : out << '\n', row);
     } else if (!rows.empty()) {
         table(out, rows);
@@ -24,17 +46,40 @@ int Results::print(std::span<const Row> rows, int status) const {
     return out.close(status);
 }
 
+/// A table whose entries are all zero still has its column.
+std::vector<NamedField> Results::columns(std::span<const RecordView> records) const {
+    if (!chosen_.empty()) return chosen_;
+    std::vector<NamedField> shown = usual_columns(*layout_, records, also_);
+    const auto is_array = [](const NamedField& each) { return each.field.is_array(); };
+    if (std::ranges::none_of(shown, is_array) && !has_counters_ && is_array(all_.back())) {
+        shown.push_back(all_.back());
+    }
+    // A label names the port already.
+    std::erase_if(shown, [](const NamedField& each) { return each.field.role == Role::port; });
+    return shown;
+}
+
 void Results::table(Output& out, std::span<const Row> rows) const {
     std::vector<RecordView> records;
     for (const Row& row : rows) records.push_back(record_of(row));
-    const std::vector<NamedField> shown =
-        chosen_.empty() ? usual_columns(*layout_, records, also_) : chosen_;
+    const std::vector<NamedField> shown = columns(records);
     Cells headings = label_names_;
     for (const NamedField& column : shown) headings.push_back(heading(column, shown));
+    const bool all_zero = chosen_.empty() && has_counters_ && std::ranges::none_of(shown, counts);
+    if (all_zero) headings.emplace_back("counters");
     print_table(out, headings, rows.size(), [&](std::size_t row) {
         Cells cells = rows[row].labels;
-        for (const NamedField& column : shown)
-            cells.push_back(cell_text(records[row], column, options_->show_keys));
+        for (const NamedField& column : shown) {
+            cells.push_back(lacks(rows[row], column.field)
+                                ? "not supported"
+                                : cell_text(records[row], column, options_->show_keys));
+        }
+        if (all_zero) {
+            const auto is_there = [&](const NamedField& each) {
+                return counts(each) && !lacks(rows[row], each.field);
+            };
+            cells.emplace_back(std::ranges::any_of(all_, is_there) ? "all zero" : "not supported");
+        }
         return cells;
     });
 }
@@ -45,20 +90,55 @@ void Results::listing(Output& out, const Row& row) const {
         out << (i == 0 ? " of " : std::string_view{", "}) << std::string_view{label_names_[i]}
             << ' ' << std::string_view{row.labels[i]};
     }
-    ibwire::print(out << '\n', record_of(row), Style::listing,
-                  {.show_keys = options_->show_keys, .indent = 2});
+    PrintOptions how{.show_keys = options_->show_keys, .indent = 2};
+    if (row.unsupported != 0) how.mask = ~row.unsupported;
+    ibwire::print(out << '\n', record_of(row), Style::listing, how);
+    std::vector<std::string> lacking;
+    for (const NamedField& each : all_) {
+        if (lacks(row, each.field)) lacking.push_back(each.path);
+    }
+    if (!lacking.empty()) out << "  not supported: " << comma_separated(lacking) << '\n';
 }
 
 void Results::json(Output& out, const Row& row) const {
     out << '{' << std::string_view{row.json_members};
     bool first = row.json_members.empty();
-    if (chosen_.empty()) print_json_members(out, record_of(row), first, options_->show_keys);
-    for (const NamedField& column : chosen_) {
-        if (!std::exchange(first, false)) out << ',';
-        print_value(out.json_key(heading(column, chosen_)), record_of(row), column, Style::json,
-                    options_->show_keys);
+    if (chosen_.empty() && !has_counters_) {
+        print_json_members(out, record_of(row), first, options_->show_keys);
+    } else {
+        const std::vector<NamedField>& shown = chosen_.empty() ? all_ : chosen_;
+        for (const NamedField& column : shown) {
+            if (!std::exchange(first, false)) out << ',';
+            out.json_key(heading(column, shown));
+            if (lacks(row, column.field)) out << "null";
+            else print_value(out, record_of(row), column, Style::json, options_->show_keys);
+        }
+        if (std::ranges::any_of(shown, counts)) json_counts(out, row, shown);
     }
     out << "}\n";
+}
+
+/// Each data counter again in bytes, and the names of the counters that have stopped.
+void Results::json_counts(Output& out, const Row& row, std::span<const NamedField> shown) const {
+    std::string saturated;
+    for (const NamedField& column : shown) {
+        const FieldInfo& field = column.field;
+        if (!counts(column)) continue;
+        const std::vector<u64> numbers =
+            lacks(row, field) ? std::vector<u64>{} : numbers_in(record_of(row), field);
+        std::string bytes;
+        for (std::size_t i = 0; i < numbers.size(); ++i) {
+            if (field.role == Role::data_counter)
+                bytes += (i == 0 ? "" : ",") + words_as_bytes(numbers[i]);
+            if (numbers[i] != all_ones(field.value_width())) continue;
+            const std::string entry = field.is_array() ? '[' + std::to_string(i) + ']' : "";
+            saturated += (saturated.empty() ? "\"" : ",\"") + column.path + entry + '"';
+        }
+        if (field.role != Role::data_counter) continue;
+        out << ",\"" << column.path << R"(_bytes":)";
+        out << (numbers.empty() ? "null" : field.is_array() ? '[' + bytes + ']' : bytes);
+    }
+    out << R"(,"saturated":[)" << saturated << ']';
 }
 
 }  // namespace ibwire::tool

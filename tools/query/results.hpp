@@ -13,6 +13,7 @@ public:
         ByteSpan record;
         std::vector<std::string> labels{};  ///< What it is of: a cell for each of `label_names`.
         std::string json_members{};         ///< Said before its own fields, such as `"lid":5`.
+        u64 unsupported = 0;  ///< The component mask of the counters that its node lacks.
     };
 
     /// Fails if --fields names what the layout lacks.
@@ -22,6 +23,8 @@ public:
     void also_show(u64 component_mask) { also_.component_mask = component_mask; }
     /// And every field that is not zero in some row, as suits counters.
     void also_show_nonzero() { also_.nonzero = true; }
+    /// Unless --fields or --json is given, prints every field as --verbose does.
+    void list_in_full() { in_full_ = chosen_.empty(); }
     void set_label_names(std::vector<std::string> names) { label_names_ = std::move(names); }
 
     /// Prints to standard output, and returns `status` unless that fails.
@@ -32,6 +35,8 @@ private:
         : layout_{&layout}, options_{&options} {}
 
     RecordView record_of(const Row& row) const { return *RecordView::parse(*layout_, row.record); }
+    std::vector<NamedField> columns(std::span<const RecordView> records) const;
+    void json_counts(Output& out, const Row& row, std::span<const NamedField> shown) const;
     void table(Output& out, std::span<const Row> rows) const;
     void listing(Output& out, const Row& row) const;
     void json(Output& out, const Row& row) const;
@@ -41,6 +46,9 @@ private:
     std::vector<NamedField> chosen_;
     std::vector<std::string> label_names_;
     AlsoShow also_;
+    bool in_full_ = false;
+    std::vector<NamedField> all_;
+    bool has_counters_ = false;
 };
 
 }  // namespace ibwire::tool

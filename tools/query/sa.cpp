@@ -4,42 +4,54 @@
 #include "query/opa.hpp"
 #include "query/results.hpp"
 
-#include <ibwire/client/quirks.hpp>
 #include <ibwire/client/untyped.hpp>
 #include <ibwire/fields/record_names.hpp>
 
 namespace ibwire::tool {
+namespace {
+
+struct Asked {
+    AttributeInfo attribute;
+    UntypedQuery query;
+};
+
+/// Where an SA serves a record in two forms, the first that has the fields which were given.
+Result<Asked> parse(const SaOptions& options, Dialect dialect) {
+    const auto forms = find_records(sa_records(dialect), options.record);
+    if (!forms) return forms.error();
+    std::optional<Error> refusal;
+    for (const AttributeInfo& form : *forms) {
+        const Result<UntypedQuery> query = parse_query(*form.query().record, options.assignments);
+        if (query) return Asked{form, *query};
+        if (!refusal) refusal = query.error();
+    }
+    return refusal.value_or(Error{});
+}
+
+}  // namespace
 
 int run_sa(SaOptions options) {
-    const auto dialect = [&] { return options.opa ? Dialect::omni_path : Dialect::infiniband; };
-    Link link{options, dialect(), true};
-    if (link.port().dialect == Dialect::omni_path) options.opa = true;
-    if (options.opa) adapt_to_omni_path(options, link.port());
+    Link link{options, options.opa ? Dialect::omni_path : Dialect::infiniband, true};
+    const bool opa = options.opa || link.port().dialect == Dialect::omni_path;
+    if (opa) take_list_names(options);
 
-    const Result<Registry::Entry> entry = find_record(sa_records(dialect()), options.record);
-    if (!entry) return fail(exit_usage, entry.error().message);
-    const RecordInfo& asked = UntypedCall::query_layout(*entry);
-    const Result<UntypedQuery> query = parse_query(asked, options.assignments);
-    if (!query) return fail(exit_usage, query.error().message);
-    Result<Results> results = Results::of(*entry->record, options);
+    Result<Asked> asked = parse(options, opa ? Dialect::omni_path : Dialect::infiniband);
+    if (!asked) return fail(exit_usage, asked.error().message);
+    const AttributeInfo& attribute = asked->attribute;
+    if (opa) complete_for_omni_path(*attribute.query().record, asked->query, link.port().gid());
+    const Result<UntypedCall> call = UntypedCall::sa(attribute, asked->query);
+    if (!call) return fail(exit_usage, call.error().message);
+    Result<Results> results = Results::of(*attribute.record, options);
     if (!results) return fail(exit_usage, results.error().message);
-    if (&asked == entry->record) results->also_show(query->component_mask);
+    if (attribute.asked_by == nullptr) results->also_show(asked->query.component_mask);
 
     return link.run([&](Client& client) -> int {
-        const std::string name{entry->record->name};
-        const UntypedCall call = UntypedCall::sa(*entry, *query);
-        const Result<Reply> reply = client.call(call.request());
-        Result<RawTable> table = call.read(reply);
-        if (!table) return fail(exit_failed, name + ": " + table.error().message);
-        std::vector<std::byte> repaired;
-        if (entry->attribute == PKeyTableRecord::attribute) {
-            repaired.assign(reply->mad.payload().begin(), reply->mad.payload().end());
-            repair_block_numbers(repaired, table->stride());
-            table = RawTable{repaired, table->stride(), PKeyTableRecord::wire_size};
-        }
-        if (table->empty() && !options.json) warn("no " + name + " matches");
+        const std::string name{attribute.record->name};
+        const Result<UntypedRecords> records = client.call(*call);
+        if (!records) return fail(exit_failed, name + ": " + records.error().message);
+        if (records->empty() && !options.json) warn("no " + name + " matches");
         std::vector<Results::Row> rows;
-        for (const ByteSpan record : *table) rows.push_back({record});
+        for (const RecordView record : *records) rows.push_back({record.bytes()});
         return results->print(rows, exit_done);
     });
 }

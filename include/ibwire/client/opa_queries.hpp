@@ -19,12 +19,19 @@ constexpr Query<PathRecord> paths_from(Gid source) {
         .set(&PathRecord::numb_path, 32);
 }
 
+/// What a query for `R` holds before any selector narrows it.
+template <Record R>
+inline constexpr Query<R> unnarrowed{};
+template <>
+inline constexpr Query<CableInfoRecord> unnarrowed<CableInfoRecord> = cable_description;
+
 /// A record that an Omni-Path SA lists. Paths and traces need a source: see `paths` and `trace`.
 template <class R>
-concept Listable = (R::attribute.dialect == Dialect::omni_path && !std::same_as<R, TraceRecord>) ||
-                   std::same_as<R, ServiceRecord> || std::same_as<R, MCMemberRecord> ||
-                   std::same_as<R, ibwire::InformInfoRecord>;
+concept Listable =
+    (R::attribute.dialect == Dialect::omni_path || attribute_info<R>.usage.on_omni_path) &&
+    detail::mask_of(*attribute_info<R>.query().record, Role::source) == 0;
 
+/// `query`, with the field that `selector` stands for.
 template <class R, SelectorOf<R> S>
 constexpr Query<R> narrowed(Query<R> query, const S& selector) {
     Selects<R, S>::apply(query, selector);
@@ -36,10 +43,8 @@ constexpr Query<R> narrowed(Query<R> query, const S& selector) {
 ///     client.call(opa::records<opa::NodeRecord>(opa::by::NodeType{NodeType::switch_}))
 template <Listable R, SelectorOf<R> S = by::All>
 Call<R, Records<R>> records(const S& selector = {}) {
-    Query<R> query;
-    if constexpr (std::same_as<R, CableInfoRecord>) query = cable_description;
-    const Method method = is_singular(R::attribute) ? Method::get : Method::get_table;
-    return sa::request(method, narrowed(query, selector), read_table<R>);
+    constexpr Method method = *attribute_info<R>.read_method();
+    return sa::request(method, narrowed(unnarrowed<R>, selector), sa::read_matches<R>);
 }
 
 /// A port selector names the destination. For full control, give `sa::get_table` a query.
@@ -49,13 +54,14 @@ Call<PathRecord, Records<PathRecord>> paths(Gid source, const S& selector = {}) 
 }
 
 /// The nodes along the path that `path` selects, from its source on.
-inline Call<PathRecord, Records<TraceRecord>> trace(const Query<PathRecord>& path) {
-    auto call = sa::request(Method::get_trace_table, path, read_table<TraceRecord>);
-    write_header(call.mad.header(), TraceRecord::attribute, MgmtClass::subn_adm,
-                 Method::get_trace_table, 0);
-    return call;
+template <std::same_as<TraceRecord::AskedBy> R = PathRecord>
+Call<R, Records<TraceRecord>> trace(const Query<R>& path) {
+    return make_call<R>({},
+                        {Method::get_trace_table, path.record().bytes(), 0, path.component_mask()},
+                        read_table<TraceRecord>, TraceRecord::attribute);
 }
 
+/// The same along a path from `source`.
 template <class S>
     requires(std::same_as<S, by::PortGid> || std::same_as<S, by::PortGuid> ||
              std::same_as<S, by::IbLid>)
@@ -64,15 +70,12 @@ Call<PathRecord, Records<TraceRecord>> trace(Gid source, const S& destination) {
 }
 
 /// One field of each node record, as a range that owns the records. Duplicates are kept.
-template <auto Field, auto... Inner>
+template <auto... Path>
 class Projection {
     struct Column {
         Table<NodeRecord> table;
 
-        auto operator[](std::size_t index) const {
-            if constexpr (sizeof...(Inner) == 0) return table[index].get(Field);
-            else return table[index].get(Field).get(Inner...);
-        }
+        auto operator[](std::size_t index) const { return table[index].get(Path...); }
     };
 
 public:
@@ -85,13 +88,20 @@ public:
 
     std::size_t size() const { return nodes_.size(); }
     bool empty() const { return nodes_.empty(); }
-    auto operator[](std::size_t index) const { return Column{nodes_.table()}[index]; }
-    IndexIterator<Column> begin() const { return {{nodes_.table()}, 0}; }
-    IndexIterator<Column> end() const { return {{nodes_.table()}, size()}; }
+
+    /// Of a temporary, `[]` gives a copy, and what would only point into it does not compile.
+    auto operator[](std::size_t index) const& { return nodes_[index].get(Path...); }
+    auto operator[](std::size_t index) const&& { return Value{nodes_[index]}.get(Path...); }
+    IndexIterator<Column> begin() const& { return {{nodes_.table()}, 0}; }
+    IndexIterator<Column> end() const& { return {{nodes_.table()}, size()}; }
+    void begin() const&& = delete;
+    void end() const&& = delete;
+
+    using Temporary = detail::SizeOnly<Projection>;
 
 private:
     static Result<Projection> read(const Reply& reply) {
-        Result<Records<NodeRecord>> nodes = read_table<NodeRecord>(reply);
+        Result<Records<NodeRecord>> nodes = sa::read_matches<NodeRecord>(reply);
         if (!nodes) return nodes.error();
         return Projection{std::move(*nodes)};
     }

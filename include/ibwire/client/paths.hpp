@@ -6,6 +6,7 @@
 
 namespace ibwire::sa {
 
+/// What can name an end of a path.
 template <class T>
 concept PathEnd = std::same_as<T, Lid> || std::same_as<T, Gid>;
 
@@ -22,7 +23,9 @@ constexpr Query<PathRecord> between(Source source, Destination destination) {
 
 /// The path that the SA prefers.
 Call<PathRecord, Value<PathRecord>> path(PathEnd auto source, PathEnd auto destination) {
-    return get(between(source, destination).set(&PathRecord::numb_path, 1));
+    // Every SA heeds these fields, so the reply needs no sifting.
+    return request(Method::get, between(source, destination).set(&PathRecord::numb_path, 1),
+                   read_record<PathRecord>);
 }
 
 /// As many paths as a query can ask for. There are several where a port has several LIDs.

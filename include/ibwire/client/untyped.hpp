@@ -5,8 +5,6 @@
 #include <ibwire/print/parse.hpp>
 #include <ibwire/registry.hpp>
 
-#include <algorithm>
-
 namespace ibwire {
 
 /// A `Query` for any layout.
@@ -15,106 +13,105 @@ struct UntypedQuery {
     u64 component_mask = 0;
 };
 
-/// From "field=value" texts. An MTU, rate or lifetime means "exactly" unless its selector is given,
-/// because an SA ignores one that has none.
-inline Result<UntypedQuery> parse_query(const RecordInfo& layout,
-                                        std::span<const std::string> assignments) {
-    UntypedQuery query{std::vector<std::byte>(layout.size)};
-    for (const std::string& each : assignments) {
-        const Result<u64> bits = assign(layout, query.record, each);
-        if (!bits) return bits.error();
-        const std::string name = in_quotes(each.substr(0, each.find('=')));
-        if (*bits == 0) return Error::malformed("an SA cannot select records by " + name);
-        if ((query.component_mask & *bits) != 0) return Error::malformed(name + " is given twice");
-        query.component_mask |= *bits;
-    }
-    const std::vector<NamedField> fields = named_fields(layout);
-    for (std::size_t i = 1; i < fields.size(); ++i) {
-        const FieldInfo& selector = fields[i - 1].field;
-        const bool lacks_selector = fields[i - 1].path == fields[i].path + "_selector" &&
-                                    (query.component_mask & fields[i].field.mask()) != 0 &&
-                                    (query.component_mask & selector.mask()) == 0;
-        if (lacks_selector && selector.write(query.record, static_cast<u8>(Selector::exactly))) {
-            query.component_mask |= selector.mask();
-        }
-    }
-    return query;
-}
+/// From "field=value" texts. An MTU, rate or lifetime means "exactly" unless its selector is given.
+IBWIRE_INLINE Result<UntypedQuery> parse_query(const RecordInfo& layout,
+                                               std::span<const std::string> assignments);
 
-/// Reads an attribute of the registry. Give `request()` to a `Client`, and its result to `read`.
-class UntypedCall {
+/// `Records` for any layout. It owns their bytes, and is a range of `RecordView`. What would point
+/// into a temporary does not compile.
+class UntypedRecords {
+    struct Rows {
+        const RecordInfo* layout = nullptr;
+        RawTable table;
+
+        RecordView operator[](std::size_t index) const {
+            return *RecordView::over(*layout, table[index]);
+        }
+    };
+
 public:
-    /// The layout of the query for an SA record: its own, except that a trace follows a path.
-    static const RecordInfo& query_layout(const Registry::Entry& entry) {
-        return method_for(entry.attribute) == Method::get_trace_table ? info<PathRecord>
-                                                                      : *entry.record;
-    }
+    UntypedRecords(const RecordInfo& layout, std::vector<std::byte> bytes, std::size_t stride)
+        : layout_{&layout}, bytes_{std::move(bytes)}, stride_{stride} {}
 
-    /// Every record that matches.
-    static UntypedCall sa(const Registry::Entry& entry, const UntypedQuery& query) {
-        UntypedCall call{entry, MgmtClass::subn_adm, method_for(entry.attribute), query.record};
-        view<SaHeader>(call.bytes_)->set(&SaHeader::component_mask, query.component_mask);
-        return call;
-    }
+    std::size_t size() const { return rows().table.size(); }
+    bool empty() const { return size() == 0; }
 
-    static UntypedCall smp(const Registry::Entry& entry, const smp::Target& node, u32 modifier) {
-        UntypedCall call{entry, node.mgmt_class, Method::get, {}, node.address, modifier};
-        if (node.route) node.route->write_to(*view<DirectedRouteHeader>(call.bytes_));
-        return call;
-    }
+    RecordView operator[](std::size_t index) const& { return rows()[index]; }
+    IndexIterator<Rows> begin() const& { return {rows(), 0}; }
+    IndexIterator<Rows> end() const& { return {rows(), size()}; }
+    void operator[](std::size_t) const&& = delete;
+    void begin() const&& = delete;
+    void end() const&& = delete;
 
-    /// `port` is for an attribute that has a `port_select`.
-    static UntypedCall perf(const Registry::Entry& entry, Lid node, u8 port, u32 modifier) {
-        std::vector<std::byte> record(entry.record->size);
-        if (const FieldInfo* const select = port_select_of(*entry.record)) {
-            record[select->offset / 8U] = std::byte{port};
-        }
-        return {entry, MgmtClass::perf, Method::get, record, Address{node}, modifier};
-    }
-
-    static const FieldInfo* port_select_of(const RecordInfo& record) {
-        for (const FieldInfo& field : record.fields) {
-            if (field.name == "port_select") return &field;
-        }
-        return nullptr;
-    }
-
-    Request request() const { return {bytes_, to_}; }
-
-    /// The records, which last as long as the reply. An error status is an error.
-    Result<RawTable> read(const Result<Reply>& reply) const {
-        if (!reply) return reply.error();
-        const Mad mad = reply->mad;
-        if (!mad.status().is_ok()) {
-            return Error::remote(status_text(mad.status(), mad.mgmt_class()), mad.status());
-        }
-        if (!mad.carries(entry_.attribute)) {
-            return Error::malformed("the reply holds no " + std::string{entry_.record->name});
-        }
-        return mad.records(entry_.attribute, entry_.record->size);
-    }
+    using Temporary = detail::SizeOnly<UntypedRecords>;
 
 private:
-    UntypedCall(const Registry::Entry& entry, MgmtClass mgmt_class, Method method, ByteSpan record,
-                std::optional<Address> to = std::nullopt, u32 modifier = 0)
-        : entry_{entry}, to_{to} {
-        const std::size_t start = entry.attribute.offset_in(mgmt_class);
-        const bool padded = entry.attribute.dialect == Dialect::infiniband;
-        bytes_.resize(start + record.size());
-        std::copy_backward(record.begin(), record.end(), bytes_.end());
-        if (padded && bytes_.size() < ib_mad_size) bytes_.resize(ib_mad_size);
-        write_header(*view<MadHeader>(bytes_), entry.attribute, mgmt_class, method, 0);
-        view<MadHeader>(bytes_)->set(&MadHeader::attribute_modifier, modifier);
-    }
+    Rows rows() const { return {layout_, RawTable{bytes_, stride_, layout_->size}}; }
 
-    static Method method_for(Attribute attribute) {
-        if (attribute.id == TraceRecord::attribute.id) return Method::get_trace_table;
-        return is_singular(attribute) ? Method::get : Method::get_table;
-    }
+    const RecordInfo* layout_;
+    std::vector<std::byte> bytes_;
+    std::size_t stride_;
+};
 
-    Registry::Entry entry_;
+/// Which part of a node an attribute is read of. Its layout says where a port and a block go.
+struct Selection {
+    std::optional<u8> port = std::nullopt;
+    std::optional<u16> block = std::nullopt;
+    u32 modifier = 0;  ///< Joined with what the other two put there.
+};
+
+/// Whether an attribute is of one port, which `Selection::port` names.
+IBWIRE_INLINE bool has_ports(const AttributeInfo& attribute);
+
+/// Whether it is a table of blocks, one of which `Selection::block` names.
+IBWIRE_INLINE bool has_blocks(const AttributeInfo& attribute);
+
+/// A `Call` for an attribute of the registry. A `Client` takes it like any other.
+class UntypedCall {
+public:
+    using result_type = Result<UntypedRecords>;
+
+    /// Any question, or why it cannot be put to `to`.
+    static Result<UntypedCall> make(const AttributeInfo& attribute, const Recipient& to,
+                                    const Question& question);
+
+    /// Every record that matches, as `sa::get_table` yields them. `query` has the layout of
+    /// `attribute.query()`.
+    static Result<UntypedCall> sa(const AttributeInfo& attribute, const UntypedQuery& query);
+
+    /// A Get from the agent of a node.
+    static Result<UntypedCall> get(const AttributeInfo& attribute, const Recipient& node,
+                                   const Selection& part = {});
+
+    /// With the key of its class, in place of the client's.
+    Result<UntypedCall> with_key(u64 key) const;
+
+    /// The request alone, for a reply that is to stay unread. That of a temporary owns its bytes.
+    Request request() const& IBWIRE_LIFETIMEBOUND {
+        return {.mad = bytes_, .to = to_, .has_key = has_key_};
+    }
+    Request request() const&& { return detail::owning_request(*this); }
+
+    /// Reads the records of a reply. An error status is an error.
+    struct Reader {
+        AttributeInfo attribute;
+        bool sifts = false;  ///< The request is a query for these very records.
+
+        Result<UntypedRecords> operator()(const Reply& reply) const;
+    };
+
+    Reader read;
+
+private:
+    UntypedCall() = default;
+
     std::optional<Address> to_;
     std::vector<std::byte> bytes_;
+    bool has_key_ = false;
 };
 
 }  // namespace ibwire
+
+#ifndef IBWIRE_COMPILED
+#include <ibwire/client/calls/detail/untyped.ipp>
+#endif

@@ -101,8 +101,9 @@ template <NamedEnum E> struct Coding<E> : detail::NamedCoding<E, E, Kind::enumer
 template <NamedEnum E> struct Coding<Flags<E>> : detail::NamedCoding<Flags<E>, E, Kind::flags> {};
 template <class T> struct Coding<Hex<T>> : detail::NumberCoding<T, Kind::hex> {};
 template <> struct Coding<bool>    : detail::NumberCoding<bool, Kind::boolean> {};
-template <> struct Coding<PKey>    : detail::NumberCoding<PKey, Kind::hex> {};
-template <> struct Coding<Guid>    : detail::NumberCoding<Guid, Kind::hex> {};
+template <> struct Coding<Lid>     : detail::With<detail::NumberCoding<Lid, Kind::number>, &FieldInfo::role, Role::lid> {};
+template <> struct Coding<PKey>    : detail::With<detail::NumberCoding<PKey, Kind::hex>, &FieldInfo::role, Role::p_key> {};
+template <> struct Coding<Guid>    : detail::With<detail::NumberCoding<Guid, Kind::hex>, &FieldInfo::role, Role::guid> {};
 template <> struct Coding<Ipv4>    : detail::NumberCoding<u32, Kind::ipv4> {};
 template <> struct Coding<Timeout> : detail::NumberCoding<u8, Kind::timeout> {};
 template <> struct Coding<Gid>     : detail::Described<Kind::gid> {};
@@ -115,9 +116,8 @@ template <Record R>
 struct Coding<R> {
     static constexpr FieldInfo describe() {
         FieldInfo field = detail::Described<Kind::record>::describe();
-        const FieldInfo& last = info_of<R>()->fields.back();
         field.record = info_of<R>();
-        field.mask_bits = static_cast<u16>(last.mask_bit + last.mask_bits);
+        field.mask_bits = info_of<R>()->mask_bits();
         return field;
     }
 };

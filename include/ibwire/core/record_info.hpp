@@ -127,6 +127,16 @@ struct RecordInfo : About {
     std::size_t (*whole_size)(const std::byte*, u32 modifier) = nullptr;
     std::optional<Name> (*refusal)(const std::byte*) = nullptr;
 
+    /// How many bits of a component mask its fields take, from the first to the last.
+    constexpr u16 mask_bits() const {
+        unsigned end = 0;
+        for (const FieldInfo& field : fields) {
+            const unsigned own_end = field.mask_bit + unsigned{field.mask_bits};
+            if (own_end > end) end = own_end;
+        }
+        return static_cast<u16>(end);
+    }
+
     /// The first of its own fields that has `role`, or null.
     constexpr const FieldInfo* field_with(Role role) const {
         for (const FieldInfo& field : fields) {

@@ -8,7 +8,7 @@
 namespace ibwire {
 
 /// Those of `among` that `typed` names, in their order: several classes have a Notice, and both
-/// fabrics a NodeRecord. It may be in any case, lack "Record", be an alias or a beginning that
+/// fabrics a NodeRecord. It may be in any case, lack "Record", be a short name or a beginning that
 /// only one name has, and start with `cm` for a CM message or `opa::` to keep to Omni-Path.
 Result<std::vector<Registry::Entry>> find_records(std::span<const Registry::Entry> among,
                                                   std::string_view typed);

@@ -8,7 +8,7 @@ namespace ibwire {
 
 /// A field, or one entry of an array, as a walk comes upon it.
 struct FieldStep : PlacedField {
-    const FieldStep* outer = nullptr;                      ///< The field that holds it, if any.
+    const FieldStep* outer = nullptr;                 ///< The field that holds it, if any.
     std::optional<std::size_t> entry = std::nullopt;  ///< Its index, if `outer` is an array.
 
     /// Such as "node_info.node_guid" or "service_data8[3]".
@@ -42,7 +42,8 @@ struct Walker {
         field.secret = field.secret || holder.secret;
         if (holder.summary == Summary::never) field.summary = Summary::never;
         // The mask has a bit for each field of a nested record, but one for all of anything else.
-        if (holder.kind == Kind::record && holder.mask_bits > 1) {
+        if (holder.kind == Kind::record &&
+            (holder.mask_bits > 1 || (holder.mask_bits == 1 && holder.record->mask_bits() == 1))) {
             field.mask_bit = static_cast<u16>(field.mask_bit + holder.mask_bit);
         } else {
             field.mask_bit = holder.mask_bit;
@@ -71,9 +72,9 @@ struct Walker {
 
 }  // namespace detail
 
-/// Calls `visit(const FieldStep&)` for each field in wire order, reserved and derived ones included.
-/// Where that returns true, the walk goes on into what the field holds: a nested record, the
-/// layout of an overlay, or the entries of an array that are in use.
+/// Calls `visit(const FieldStep&)` for each field in wire order, reserved and derived ones
+/// included. Where that returns true, the walk goes on into what the field holds: a nested record,
+/// the layout of an overlay, or the entries of an array that are in use.
 template <class Visit>
 constexpr void walk(RecordView record, Visit&& visit) {
     detail::Walker<Visit>{visit, &record}.fields_of(record.layout(), nullptr);

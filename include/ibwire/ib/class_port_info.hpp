@@ -10,6 +10,7 @@ namespace ibwire {
 struct ClassPortInfo : Layout<ClassPortInfo, 72> {
     static constexpr About     about{"ClassPortInfo", "13.4.8.1"};
     static constexpr Attribute attribute{MgmtClass::any, 0x0001};
+    static constexpr Usage     usage{.short_names = "CPI CP"};
 
     Field<u8, 0, 8>          base_version{this, "base_version"};
     Field<u8, 8, 8>          class_version{this, "class_version"};
@@ -23,7 +24,7 @@ struct ClassPortInfo : Layout<ClassPortInfo, 72> {
     Field<Lid, 224, 16>      redirect_lid{this, "redirect_lid", Summary::if_nonzero};
     Field<PKey, 240, 16>     redirect_p_key{this, "redirect_p_key"};
     Reserved<256, 8>         reserved_256{this};
-    Field<u32, 264, 24>      redirect_qp{this, "redirect_qp"};
+    Field<u32, 264, 24>      redirect_qp{this, "redirect_qp", Role::qpn};
     Field<Hex<u32>, 288, 32> redirect_q_key{this, "redirect_q_key"};
     Field<Gid, 320, 128>     trap_gid{this, "trap_gid"};
     Field<u8, 448, 8>        trap_tc{this, "trap_tc"};
@@ -32,7 +33,7 @@ struct ClassPortInfo : Layout<ClassPortInfo, 72> {
     Field<Lid, 480, 16>      trap_lid{this, "trap_lid"};
     Field<PKey, 496, 16>     trap_p_key{this, "trap_p_key"};
     Field<u8, 512, 8>        trap_hl{this, "trap_hl"};
-    Field<u32, 520, 24>      trap_qp{this, "trap_qp"};
+    Field<u32, 520, 24>      trap_qp{this, "trap_qp", Role::qpn};
     Field<Hex<u32>, 544, 32> trap_q_key{this, "trap_q_key"};
 };
 

@@ -54,7 +54,7 @@ struct CmReq : Layout<CmReq, 232> {
     Field<Guid, 128, 64>            local_ca_guid{this, "local_ca_guid"};
     Reserved<192, 32>               reserved_192{this};
     Field<Hex<u32>, 224, 32>        local_q_key{this, "local_q_key"};
-    Field<u32, 256, 24>             local_qpn{this, "local_qpn", Summary::always};
+    Field<u32, 256, 24>             local_qpn{this, "local_qpn", Role::qpn, Summary::always};
     Field<u8, 280, 8>               responder_resources{this, "responder_resources"};
     Field<u32, 288, 24>             local_eecn{this, "local_eecn"};
     Field<u8, 312, 8>               initiator_depth{this, "initiator_depth"};
@@ -91,7 +91,7 @@ struct CmRep : Layout<CmRep, 232> {
     Field<Hex<u32>, 0, 32>    local_comm_id{this, "local_comm_id", Summary::always};
     Field<Hex<u32>, 32, 32>   remote_comm_id{this, "remote_comm_id", Summary::always};
     Field<Hex<u32>, 64, 32>   local_q_key{this, "local_q_key"};
-    Field<u32, 96, 24>        local_qpn{this, "local_qpn", Summary::always};
+    Field<u32, 96, 24>        local_qpn{this, "local_qpn", Role::qpn, Summary::always};
     Field<Hex<u8>, 120, 8>    vendor_id_high{this, "vendor_id_high"};
     Field<u32, 128, 24>       local_ee_context_number{this, "local_ee_context_number"};
     Field<Hex<u8>, 152, 8>    vendor_id_middle{this, "vendor_id_middle"};
@@ -168,7 +168,7 @@ struct CmSidrRep : Layout<CmSidrRep, 232> {
     Field<SidrStatus, 32, 8>  sidr_status{this, "sidr_status", Summary::always};
     Field<u8, 40, 8>          additional_information_length{this, "additional_information_length"};
     Field<Hex<u16>, 48, 16>   vendor_id_high{this, "vendor_id_high"};
-    Field<u32, 64, 24>        qpn{this, "qpn", Summary::always};
+    Field<u32, 64, 24>        qpn{this, "qpn", Role::qpn, Summary::always};
     Field<Hex<u8>, 88, 8>     vendor_id_low{this, "vendor_id_low"};
     Field<Hex<u64>, 96, 64>   service_id{this, "service_id"};
     Field<Hex<u32>, 160, 32>  q_key{this, "q_key"};

@@ -9,6 +9,7 @@ namespace ibwire {
 struct CongestionInfo : Layout<CongestionInfo, 3> {
     static constexpr About     about{"CongestionInfo"};
     static constexpr Attribute attribute{MgmtClass::congestion, 0x0011};
+    static constexpr Usage     usage{.short_names = "CI"};
 
     Field<Hex<u16>, 0, 16> congestion_info{this, "congestion_info", Summary::always};
     Field<u8, 16, 8>       control_table_cap{this, "control_table_cap", Summary::always};
@@ -17,6 +18,7 @@ struct CongestionInfo : Layout<CongestionInfo, 3> {
 struct CongestionKeyInfo : Layout<CongestionKeyInfo, 14> {
     static constexpr About     about{"CongestionKeyInfo"};
     static constexpr Attribute attribute{MgmtClass::congestion, 0x0012};
+    static constexpr Usage     usage{.short_names = "CK"};
 
     Field<Secret<Hex<u64>>, 0, 64> cc_key{this, "cc_key"};
     Field<bool, 64, 1>             cc_key_protect_bit{this, "cc_key_protect_bit"};
@@ -48,10 +50,10 @@ struct CACongestionEvent : Layout<CACongestionEvent, 16> {
     static constexpr About about{
         "CACongestionEvent", {}, "Follows libibmad. OpenSM has the SL and the remote LID elsewhere, and no local LID."};
 
-    Field<u32, 0, 24>  local_qp{this, "local_qp"};
+    Field<u32, 0, 24>  local_qp{this, "local_qp", Role::qpn};
     Field<u8, 24, 4>   sl{this, "sl"};
     Field<u8, 28, 4>   service_type{this, "service_type"};
-    Field<u32, 32, 24> remote_qp{this, "remote_qp"};
+    Field<u32, 32, 24> remote_qp{this, "remote_qp", Role::qpn};
     Reserved<56, 8>    reserved_56{this};
     Field<Lid, 64, 16> local_lid{this, "local_lid"};
     Field<Lid, 80, 16> remote_lid{this, "remote_lid"};
@@ -80,6 +82,7 @@ constexpr Names names_of(CongestionLogType /*tag*/) { return congestion_log_type
 struct CongestionLog : Layout<CongestionLog, 220> {
     static constexpr About     about{"CongestionLog"};
     static constexpr Attribute attribute{MgmtClass::congestion, 0x0013, Dialect::infiniband, 32};
+    static constexpr Usage     usage{.short_names = "CL"};
 
     Field<CongestionLogType, 0, 8> log_type{this, "log_type", Summary::always};
     Field<Hex<u8>, 8, 8>           congestion_flags{this, "congestion_flags"};
@@ -97,6 +100,7 @@ struct CongestionLog : Layout<CongestionLog, 220> {
 struct SwitchCongestionSetting : Layout<SwitchCongestionSetting, 76> {
     static constexpr About     about{"SwitchCongestionSetting"};
     static constexpr Attribute attribute{MgmtClass::congestion, 0x0014};
+    static constexpr Usage     usage{.short_names = "SS"};
 
     Field<Hex<u32>, 0, 32>   control_map{this, "control_map", Summary::always};
     Field<Bytes, 32, 256>    victim_mask{this, "victim_mask"};
@@ -124,6 +128,7 @@ struct SwitchPortCongestionElement : Layout<SwitchPortCongestionElement, 4> {
 struct SwitchPortCongestionSetting : Layout<SwitchPortCongestionSetting, 128> {
     static constexpr About     about{"SwitchPortCongestionSetting"};
     static constexpr Attribute attribute{MgmtClass::congestion, 0x0015};
+    static constexpr Usage     usage{.modifier = Modifier::block, .short_names = "SP"};
 
     Field<Array<SwitchPortCongestionElement, 32>, 0, 1024> block{this, "block"};
 };
@@ -142,6 +147,7 @@ struct CACongestionEntry : Layout<CACongestionEntry, 8> {
 struct CACongestionSetting : Layout<CACongestionSetting, 132> {
     static constexpr About     about{"CACongestionSetting"};
     static constexpr Attribute attribute{MgmtClass::congestion, 0x0016};
+    static constexpr Usage     usage{.short_names = "CS"};
 
     Field<Hex<u16>, 0, 16>                        port_control{this, "port_control", Summary::always};
     Field<Hex<u16>, 16, 16>                       control_map{this, "control_map", Summary::always};
@@ -158,6 +164,7 @@ struct CongestionControlEntry : Layout<CongestionControlEntry, 2> {
 struct CongestionControlTable : Layout<CongestionControlTable, 132> {
     static constexpr About     about{"CongestionControlTable"};
     static constexpr Attribute attribute{MgmtClass::congestion, 0x0017};
+    static constexpr Usage     usage{.modifier = Modifier::block, .short_names = "CT"};
 
     Field<u16, 0, 16>                                  ccti_limit{this, "ccti_limit", Summary::always};
     Reserved<16, 16>                                   reserved_16{this};
@@ -167,6 +174,7 @@ struct CongestionControlTable : Layout<CongestionControlTable, 132> {
 struct TimeStamp : Layout<TimeStamp, 4> {
     static constexpr About     about{"TimeStamp"};
     static constexpr Attribute attribute{MgmtClass::congestion, 0x0018};
+    static constexpr Usage     usage{.short_names = "TI"};
 
     Field<u32, 0, 32> time_stamp{this, "time_stamp", Summary::always};
 };

@@ -13,7 +13,7 @@ struct PortVLOpPackets : Layout<PortVLOpPackets, 36> {
     Field<Hex<u8>, 0, 8>           op_code{this, "op_code", Summary::always};
     Field<u8, 8, 8>                port_select{this, "port_select", Role::port, Summary::always};
     Field<Hex<u16>, 16, 16>        counter_select{this, "counter_select", Role::counter_select};
-    Field<Array<u16, 16>, 32, 256> port_vl_op_packets{this, "port_vl_op_packets"};
+    Field<Array<u16, 16>, 32, 256> port_vl_op_packets{this, "port_vl_op_packets", Role::counter};
 };
 
 struct PortVLOpData : Layout<PortVLOpData, 68> {
@@ -23,7 +23,7 @@ struct PortVLOpData : Layout<PortVLOpData, 68> {
     Field<Hex<u8>, 0, 8>           op_code{this, "op_code", Summary::always};
     Field<u8, 8, 8>                port_select{this, "port_select", Role::port, Summary::always};
     Field<Hex<u16>, 16, 16>        counter_select{this, "counter_select", Role::counter_select};
-    Field<Array<u32, 32>, 32, 512> port_vl_op_data{this, "port_vl_op_data"};
+    Field<Array<u32, 32>, 32, 512> port_vl_op_data{this, "port_vl_op_data", Role::data_counter};
 };
 
 struct PortVLXmitFlowCtlUpdateErrors : Layout<PortVLXmitFlowCtlUpdateErrors, 8> {
@@ -33,7 +33,7 @@ struct PortVLXmitFlowCtlUpdateErrors : Layout<PortVLXmitFlowCtlUpdateErrors, 8> 
     Reserved<0, 8>              reserved_0{this};
     Field<u8, 8, 8>             port_select{this, "port_select", Role::port, Summary::always};
     Field<Hex<u16>, 16, 16>     counter_select{this, "counter_select", Role::counter_select};
-    Field<Array<u8, 2>, 32, 32> port_vl_xmit_flow_ctl_update_errors{this, "port_vl_xmit_flow_ctl_update_errors"};
+    Field<Array<u8, 2>, 32, 32> port_vl_xmit_flow_ctl_update_errors{this, "port_vl_xmit_flow_ctl_update_errors", Role::error_counter};
 };
 
 struct PortVLXmitWaitCounters : Layout<PortVLXmitWaitCounters, 36> {
@@ -43,7 +43,7 @@ struct PortVLXmitWaitCounters : Layout<PortVLXmitWaitCounters, 36> {
     Reserved<0, 8>                 reserved_0{this};
     Field<u8, 8, 8>                port_select{this, "port_select", Role::port, Summary::always};
     Field<Hex<u16>, 16, 16>        counter_select{this, "counter_select", Role::counter_select};
-    Field<Array<u16, 16>, 32, 256> port_vl_xmit_wait{this, "port_vl_xmit_wait"};
+    Field<Array<u16, 16>, 32, 256> port_vl_xmit_wait{this, "port_vl_xmit_wait", Role::counter};
 };
 
 struct SwPortVLCongestion : Layout<SwPortVLCongestion, 36> {
@@ -53,7 +53,7 @@ struct SwPortVLCongestion : Layout<SwPortVLCongestion, 36> {
     Reserved<0, 8>                 reserved_0{this};
     Field<u8, 8, 8>                port_select{this, "port_select", Role::port, Summary::always};
     Field<Hex<u16>, 16, 16>        counter_select{this, "counter_select", Role::counter_select};
-    Field<Array<u16, 16>, 32, 256> sw_port_vl_congestion{this, "sw_port_vl_congestion"};
+    Field<Array<u16, 16>, 32, 256> sw_port_vl_congestion{this, "sw_port_vl_congestion", Role::counter};
 };
 
 struct PortRcvConCtrl : Layout<PortRcvConCtrl, 12> {
@@ -63,8 +63,8 @@ struct PortRcvConCtrl : Layout<PortRcvConCtrl, 12> {
     Reserved<0, 8>          reserved_0{this};
     Field<u8, 8, 8>         port_select{this, "port_select", Role::port, Summary::always};
     Field<Hex<u16>, 16, 16> counter_select{this, "counter_select", Role::counter_select};
-    Field<u32, 32, 32>      port_pkt_rcv_fecn{this, "port_pkt_rcv_fecn", Summary::if_nonzero};
-    Field<u32, 64, 32>      port_pkt_rcv_becn{this, "port_pkt_rcv_becn", Summary::if_nonzero};
+    Field<u32, 32, 32>      port_pkt_rcv_fecn{this, "port_pkt_rcv_fecn", Role::counter, Summary::if_nonzero};
+    Field<u32, 64, 32>      port_pkt_rcv_becn{this, "port_pkt_rcv_becn", Role::counter, Summary::if_nonzero};
 };
 
 struct PortSLRcvFECN : Layout<PortSLRcvFECN, 68> {
@@ -74,7 +74,7 @@ struct PortSLRcvFECN : Layout<PortSLRcvFECN, 68> {
     Reserved<0, 8>                 reserved_0{this};
     Field<u8, 8, 8>                port_select{this, "port_select", Role::port, Summary::always};
     Field<Hex<u16>, 16, 16>        counter_select{this, "counter_select", Role::counter_select};
-    Field<Array<u32, 32>, 32, 512> port_sl_rcv_fecn{this, "port_sl_rcv_fecn"};
+    Field<Array<u32, 32>, 32, 512> port_sl_rcv_fecn{this, "port_sl_rcv_fecn", Role::counter};
 };
 
 struct PortSLRcvBECN : Layout<PortSLRcvBECN, 68> {
@@ -84,7 +84,7 @@ struct PortSLRcvBECN : Layout<PortSLRcvBECN, 68> {
     Reserved<0, 8>                 reserved_0{this};
     Field<u8, 8, 8>                port_select{this, "port_select", Role::port, Summary::always};
     Field<Hex<u16>, 16, 16>        counter_select{this, "counter_select", Role::counter_select};
-    Field<Array<u32, 32>, 32, 512> port_sl_rcv_becn{this, "port_sl_rcv_becn"};
+    Field<Array<u32, 32>, 32, 512> port_sl_rcv_becn{this, "port_sl_rcv_becn", Role::counter};
 };
 
 struct PortXmitConCtrl : Layout<PortXmitConCtrl, 8> {
@@ -94,7 +94,7 @@ struct PortXmitConCtrl : Layout<PortXmitConCtrl, 8> {
     Reserved<0, 8>          reserved_0{this};
     Field<u8, 8, 8>         port_select{this, "port_select", Role::port, Summary::always};
     Field<Hex<u16>, 16, 16> counter_select{this, "counter_select", Role::counter_select};
-    Field<u32, 32, 32>      port_xmit_time_cong{this, "port_xmit_time_cong", Summary::if_nonzero};
+    Field<u32, 32, 32>      port_xmit_time_cong{this, "port_xmit_time_cong", Role::counter, Summary::if_nonzero};
 };
 
 struct PortVLXmitTimeCong : Layout<PortVLXmitTimeCong, 64> {
@@ -104,7 +104,7 @@ struct PortVLXmitTimeCong : Layout<PortVLXmitTimeCong, 64> {
     Reserved<0, 8>                 reserved_0{this};
     Field<u8, 8, 8>                port_select{this, "port_select", Role::port, Summary::always};
     Field<Hex<u16>, 16, 16>        counter_select{this, "counter_select", Role::counter_select};
-    Field<Array<u32, 32>, 32, 480> port_vl_xmit_time_cong{this, "port_vl_xmit_time_cong"};
+    Field<Array<u32, 32>, 32, 480> port_vl_xmit_time_cong{this, "port_vl_xmit_time_cong", Role::counter};
 };
 
 struct PortXmitDataSL : Layout<PortXmitDataSL, 68> {
@@ -114,7 +114,7 @@ struct PortXmitDataSL : Layout<PortXmitDataSL, 68> {
     Reserved<0, 8>                 reserved_0{this};
     Field<u8, 8, 8>                port_select{this, "port_select", Role::port, Summary::always};
     Field<Hex<u16>, 16, 16>        counter_select{this, "counter_select", Role::counter_select};
-    Field<Array<u32, 32>, 32, 512> port_xmit_data_sl{this, "port_xmit_data_sl"};
+    Field<Array<u32, 32>, 32, 512> port_xmit_data_sl{this, "port_xmit_data_sl", Role::data_counter};
 };
 
 struct PortRcvDataSL : Layout<PortRcvDataSL, 68> {
@@ -124,7 +124,7 @@ struct PortRcvDataSL : Layout<PortRcvDataSL, 68> {
     Reserved<0, 8>                 reserved_0{this};
     Field<u8, 8, 8>                port_select{this, "port_select", Role::port, Summary::always};
     Field<Hex<u16>, 16, 16>        counter_select{this, "counter_select", Role::counter_select};
-    Field<Array<u32, 32>, 32, 512> port_rcv_data_sl{this, "port_rcv_data_sl"};
+    Field<Array<u32, 32>, 32, 512> port_rcv_data_sl{this, "port_rcv_data_sl", Role::data_counter};
 };
 
 }  // namespace ibwire

@@ -30,10 +30,11 @@ constexpr Names names_of(MulticastScope /*tag*/) { return multicast_scope_names;
 struct MCMemberRecord : Layout<MCMemberRecord, 52> {
     static constexpr About     about{"MCMemberRecord", "15.2.5.17"};
     static constexpr Attribute attribute{MgmtClass::subn_adm, 0x0038};
-    static constexpr Usage     usage{.methods = {Method::get, Method::get_table, Method::set, Method::delete_}, .on_omni_path = true};
+    static constexpr Usage     usage{
+            .methods = {Method::get, Method::get_table, Method::set, Method::delete_}, .on_omni_path = true, .short_names = "MCMR"};
 
     Field<Gid, 0, 128>              mgid{this, "mgid", Summary::always};
-    Field<Gid, 128, 128>            port_gid{this, "port_gid", Summary::if_nonzero};
+    Field<Gid, 128, 128>            port_gid{this, "port_gid", Role::parameter, Summary::if_nonzero};
     Field<Hex<u32>, 256, 32>        q_key{this, "q_key"};
     Field<Lid, 288, 16>             mlid{this, "mlid", Summary::if_nonzero};
     Field<Selector, 304, 2>         mtu_selector{this, "mtu_selector", Role::selector};
@@ -48,8 +49,8 @@ struct MCMemberRecord : Layout<MCMemberRecord, 52> {
     Field<u32, 356, 20>             flow_label{this, "flow_label"};
     Field<u8, 376, 8>               hop_limit{this, "hop_limit"};
     Field<MulticastScope, 384, 4>   scope{this, "scope"};
-    Field<Flags<JoinState>, 388, 4> join_state{this, "join_state", Summary::if_nonzero};
-    Field<bool, 392, 1>             proxy_join{this, "proxy_join"};
+    Field<Flags<JoinState>, 388, 4> join_state{this, "join_state", Role::parameter, Summary::if_nonzero};
+    Field<bool, 392, 1>             proxy_join{this, "proxy_join", Role::parameter};
     Reserved<393, 23>               reserved_393{this};
 };
 

@@ -18,7 +18,7 @@ constexpr Names names_of(NodeType /*tag*/) { return node_type_names; }
 struct NodeDescription : Layout<NodeDescription, 64> {
     static constexpr About     about{"NodeDescription", "14.2.5.2"};
     static constexpr Attribute attribute{MgmtClass::subn, 0x0010};
-    static constexpr Usage     usage{.methods = {Method::get}};
+    static constexpr Usage     usage{.methods = {Method::get}, .short_names = "ND"};
 
     Field<Text, 0, 512> node_string{this, "node_string", Summary::always};
 };
@@ -26,7 +26,7 @@ struct NodeDescription : Layout<NodeDescription, 64> {
 struct NodeInfo : Layout<NodeInfo, 40> {
     static constexpr About     about{"NodeInfo", "14.2.5.3"};
     static constexpr Attribute attribute{MgmtClass::subn, 0x0011};
-    static constexpr Usage     usage{.methods = {Method::get}};
+    static constexpr Usage     usage{.methods = {Method::get}, .short_names = "NI"};
 
     Field<u8, 0, 8>          base_version{this, "base_version"};
     Field<u8, 8, 8>          class_version{this, "class_version"};
@@ -45,6 +45,7 @@ struct NodeInfo : Layout<NodeInfo, 40> {
 struct NodeRecord : Layout<NodeRecord, 108> {
     static constexpr About     about{"NodeRecord", "15.2.5.2"};
     static constexpr Attribute attribute{MgmtClass::subn_adm, 0x0011};
+    static constexpr Usage     usage{.short_names = "NR"};
 
     Field<Lid, 0, 16>        lid{this, "lid", Summary::always};
     Reserved<16, 16>         reserved_16{this};

@@ -37,7 +37,7 @@ struct BasicNotice : Layout<BasicNotice<Class>, 64> {
     Field<u8, 0, 1>         is_generic{this, "is_generic"};  // A number, as in InformInfo.
     Field<NoticeType, 1, 7> type{this, "type", Summary::always};
     Field<u32, 8, 24>       producer_type{this, "producer_type"};
-    Field<u16, 32, 16>      trap_number{this, "trap_number", Summary::always};
+    Field<u16, 32, 16>      trap_number{this, "trap_number", Role::trap, Summary::always};
     Field<Lid, 48, 16>      issuer_lid{this, "issuer_lid", Summary::always};
     Field<bool, 64, 1>      notice_toggle{this, "notice_toggle"};
     Field<u16, 65, 15>      notice_count{this, "notice_count"};
@@ -75,8 +75,8 @@ struct InformInfo : Layout<InformInfo, 36> {
     Field<u8, 176, 8>          is_generic{this, "is_generic"};
     Field<u8, 184, 8>          subscribe{this, "subscribe", Summary::always};
     Field<NoticeType, 192, 16> type{this, "type"};
-    Field<u16, 208, 16>        trap_number{this, "trap_number", Summary::always};
-    Field<u32, 224, 24>        qpn{this, "qpn"};
+    Field<u16, 208, 16>        trap_number{this, "trap_number", Role::trap, Summary::always};
+    Field<u32, 224, 24>        qpn{this, "qpn", Role::qpn};
     Reserved<248, 3>           reserved_248{this};
     Field<Timeout, 251, 5>     resp_time_value{this, "resp_time_value"};
     Reserved<256, 8>           reserved_256{this};
@@ -86,6 +86,7 @@ struct InformInfo : Layout<InformInfo, 36> {
 struct InformInfoRecord : Layout<InformInfoRecord, 60> {
     static constexpr About     about{"InformInfoRecord", "15.2.5.12"};
     static constexpr Attribute attribute{MgmtClass::subn_adm, 0x00F3};
+    static constexpr Usage     usage{.on_omni_path = true, .short_names = "IIR"};
 
     Field<Gid, 0, 128>          subscriber_gid{this, "subscriber_gid", Summary::always};
     Field<u16, 128, 16>         enumeration{this, "enumeration"};

@@ -11,22 +11,22 @@ namespace ibwire {
 struct PathRecord : Layout<PathRecord, 64> {
     static constexpr About     about{"PathRecord", "15.2.5.16"};
     static constexpr Attribute attribute{MgmtClass::subn_adm, 0x0035};
-    static constexpr Usage     usage{.on_omni_path = true};
+    static constexpr Usage     usage{.on_omni_path = true, .short_names = "PR"};
 
-    Field<Hex<u64>, 0, 64>  service_id{this, "service_id", MaskBits{2}};
+    Field<Hex<u64>, 0, 64>  service_id{this, "service_id", Role::parameter, MaskBits{2}};
     Field<Gid, 64, 128>     dgid{this, "dgid", Summary::if_nonzero};
-    Field<Gid, 192, 128>    sgid{this, "sgid", Summary::if_nonzero};
+    Field<Gid, 192, 128>    sgid{this, "sgid", Role::source, Summary::if_nonzero};
     Field<Lid, 320, 16>     dlid{this, "dlid", Summary::always};
-    Field<Lid, 336, 16>     slid{this, "slid", Summary::always};
+    Field<Lid, 336, 16>     slid{this, "slid", Role::source, Summary::always};
     Field<bool, 352, 1>     raw_traffic{this, "raw_traffic"};
     Reserved<353, 3>        reserved_353{this};
-    Field<u32, 356, 20>     flow_label{this, "flow_label"};
-    Field<u8, 376, 8>       hop_limit{this, "hop_limit"};
-    Field<u8, 384, 8>       t_class{this, "t_class"};
-    Field<bool, 392, 1>     reversible{this, "reversible"};
-    Field<u8, 393, 7>       numb_path{this, "numb_path"};
+    Field<u32, 356, 20>     flow_label{this, "flow_label", Role::parameter};
+    Field<u8, 376, 8>       hop_limit{this, "hop_limit", Role::parameter};
+    Field<u8, 384, 8>       t_class{this, "t_class", Role::parameter};
+    Field<bool, 392, 1>     reversible{this, "reversible", Role::parameter};
+    Field<u8, 393, 7>       numb_path{this, "numb_path", Role::parameter};
     Field<PKey, 400, 16>    p_key{this, "p_key", Summary::if_nonzero};
-    Field<u16, 416, 12>     qos_class{this, "qos_class"};
+    Field<u16, 416, 12>     qos_class{this, "qos_class", Role::parameter};
     Field<u8, 428, 4>       sl{this, "sl", Summary::if_nonzero};
     Field<Selector, 432, 2> mtu_selector{this, "mtu_selector", Role::selector};
     Field<Mtu, 434, 6>      mtu{this, "mtu", Summary::if_nonzero};

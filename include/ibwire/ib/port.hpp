@@ -11,13 +11,13 @@ namespace ibwire {
 struct PortInfo : Layout<PortInfo, 64> {
     static constexpr About     about{"PortInfo", "14.2.5.6", "The three link_speed_ext_*2 fields (XDR) have one source, rdma-core."};
     static constexpr Attribute attribute{MgmtClass::subn, 0x0015};
-    static constexpr Usage     usage{.modifier = Modifier::port};
+    static constexpr Usage     usage{.modifier = Modifier::port, .short_names = "PI port"};
 
     Field<Secret<Hex<u64>>, 0, 64>         m_key{this, "m_key"};
     Field<Hex<u64>, 64, 64>                gid_prefix{this, "gid_prefix"};
     Field<Lid, 128, 16>                    lid{this, "lid", Summary::always};
     Field<Lid, 144, 16>                    master_sm_lid{this, "master_sm_lid"};
-    Field<Flags<PortCapability>, 160, 32>  capability_mask{this, "capability_mask"};
+    Field<Flags<PortCapability>, 160, 32>  capability_mask{this, "capability_mask", Role::capabilities};
     Field<Hex<u16>, 192, 16>               diag_code{this, "diag_code"};
     Field<u16, 208, 16>                    m_key_lease_period{this, "m_key_lease_period"};
     Field<u8, 224, 8>                      local_port_num{this, "local_port_num"};
@@ -66,7 +66,7 @@ struct PortInfo : Layout<PortInfo, 64> {
     Field<Flags<ExtendedSpeed2>, 451, 2>   link_speed_ext_supported2{this, "link_speed_ext_supported2", MaskBits{0}};
     Field<Flags<ExtendedSpeed2>, 453, 3>   link_speed_ext_enabled2{this, "link_speed_ext_enabled2", MaskBits{0}};
     Field<u32, 456, 24>                    link_round_trip_latency{this, "link_round_trip_latency"};
-    Field<Flags<PortCapability2>, 480, 16> capability_mask2{this, "capability_mask2"};
+    Field<Flags<PortCapability2>, 480, 16> capability_mask2{this, "capability_mask2", Role::capabilities};
     Field<ExtendedSpeed, 496, 4>           link_speed_ext_active{this, "link_speed_ext_active"};
     Field<Flags<ExtendedSpeed>, 500, 4>    link_speed_ext_supported{this, "link_speed_ext_supported"};
     Reserved<504, 3>                       reserved_504{this};
@@ -99,7 +99,7 @@ private:
 struct PortInfoExtended : Layout<PortInfoExtended, 22> {
     static constexpr About     about{"PortInfoExtended"};
     static constexpr Attribute attribute{MgmtClass::subn, 0x0033};
-    static constexpr Usage     usage{.modifier = Modifier::port};
+    static constexpr Usage     usage{.modifier = Modifier::port, .short_names = "PIE"};
 
     Field<Hex<u32>, 0, 32>   capability_mask{this, "capability_mask"};
     Field<FecMode, 32, 16>   fec_mode_active{this, "fec_mode_active", Summary::always};
@@ -125,7 +125,7 @@ constexpr Names names_of(MlnxSpeed /*tag*/) { return mlnx_speed_names; }
 struct MlnxExtendedPortInfo : Layout<MlnxExtendedPortInfo, 16> {
     static constexpr About     about{"MlnxExtendedPortInfo"};
     static constexpr Attribute attribute{MgmtClass::subn, 0xFF90};
-    static constexpr Usage     usage{.modifier = Modifier::port};
+    static constexpr Usage     usage{.modifier = Modifier::port, .short_names = "MEPI MlnxExtPortInfo"};
 
     Reserved<0, 24>                reserved_0{this};
     Field<Hex<u8>, 24, 8>          state_change_enable{this, "state_change_enable"};
@@ -151,16 +151,18 @@ struct LinkSpeedWidthPairsTable : Layout<LinkSpeedWidthPairsTable, 36> {
 struct PortInfoRecord : Layout<PortInfoRecord, 68> {
     static constexpr About     about{"PortInfoRecord", "15.2.5.3"};
     static constexpr Attribute attribute{MgmtClass::subn_adm, 0x0012};
+    static constexpr Usage     usage{.short_names = "PIR port"};
 
     Field<Lid, 0, 16>        endport_lid{this, "endport_lid", Summary::always};
     Field<u8, 16, 8>         port_num{this, "port_num", Summary::always};
-    Field<Hex<u8>, 24, 8>    options{this, "options"};
+    Field<Hex<u8>, 24, 8>    options{this, "options", Role::parameter};
     Field<PortInfo, 32, 512> port_info{this, "port_info", Summary::always};
 };
 
 struct LinkRecord : Layout<LinkRecord, 6> {
     static constexpr About     about{"LinkRecord", "15.2.5.13"};
     static constexpr Attribute attribute{MgmtClass::subn_adm, 0x0020};
+    static constexpr Usage     usage{.short_names = "LR"};
 
     Field<Lid, 0, 16>  from_lid{this, "from_lid", Summary::always};
     Field<u8, 16, 8>   from_port{this, "from_port", Summary::always};

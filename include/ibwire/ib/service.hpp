@@ -9,7 +9,8 @@ namespace ibwire {
 struct ServiceRecord : Layout<ServiceRecord, 176> {
     static constexpr About     about{"ServiceRecord", "15.2.5.14"};
     static constexpr Attribute attribute{MgmtClass::subn_adm, 0x0031};
-    static constexpr Usage     usage{.methods = {Method::get, Method::get_table, Method::set, Method::delete_}, .on_omni_path = true};
+    static constexpr Usage     usage{
+            .methods = {Method::get, Method::get_table, Method::set, Method::delete_}, .on_omni_path = true, .short_names = "SR"};
 
     Field<Hex<u64>, 0, 64>                service_id{this, "service_id", Summary::always};
     Field<Gid, 64, 128>                   service_gid{this, "service_gid", Summary::always};

@@ -30,6 +30,7 @@ struct SMInfo : Layout<SMInfo, 21> {
 struct SMInfoRecord : Layout<SMInfoRecord, 25> {
     static constexpr About     about{"SMInfoRecord", "15.2.5.10"};
     static constexpr Attribute attribute{MgmtClass::subn_adm, 0x0018};
+    static constexpr Usage     usage{.short_names = "SMIR"};
 
     Field<Lid, 0, 16>      lid{this, "lid", Summary::always};
     Reserved<16, 16>       reserved_16{this};

@@ -9,6 +9,7 @@ namespace ibwire {
 struct SwitchInfo : Layout<SwitchInfo, 20> {
     static constexpr About     about{"SwitchInfo", "14.2.5.4"};
     static constexpr Attribute attribute{MgmtClass::subn, 0x0012};
+    static constexpr Usage     usage{.short_names = "SI switch"};
 
     Field<u16, 0, 16>     linear_fdb_cap{this, "linear_fdb_cap"};
     Field<u16, 16, 16>    random_fdb_cap{this, "random_fdb_cap"};
@@ -36,7 +37,7 @@ struct SwitchInfo : Layout<SwitchInfo, 20> {
 struct LinearForwardingTable : Layout<LinearForwardingTable, 64> {
     static constexpr About     about{"LinearForwardingTable", "14.2.5.10"};
     static constexpr Attribute attribute{MgmtClass::subn, 0x0019};
-    static constexpr Usage     usage{.modifier = Modifier::block};
+    static constexpr Usage     usage{.modifier = Modifier::block, .short_names = "LFT"};
 
     Field<Array<u8, 8>, 0, 512> port_block{this, "port_block"};
 
@@ -67,6 +68,7 @@ struct RandomForwardingTable : Layout<RandomForwardingTable, 64> {
 struct MulticastForwardingTable : Layout<MulticastForwardingTable, 64> {
     static constexpr About     about{"MulticastForwardingTable", "14.2.5.12"};
     static constexpr Attribute attribute{MgmtClass::subn, 0x001B};
+    static constexpr Usage     usage{.short_names = "MFT"};
 
     Field<Array<Hex<u16>, 16>, 0, 512> port_mask_block{this, "port_mask_block"};
 
@@ -76,6 +78,7 @@ struct MulticastForwardingTable : Layout<MulticastForwardingTable, 64> {
 struct SwitchInfoRecord : Layout<SwitchInfoRecord, 24> {
     static constexpr About     about{"SwitchInfoRecord", "15.2.5.5"};
     static constexpr Attribute attribute{MgmtClass::subn_adm, 0x0014};
+    static constexpr Usage     usage{.short_names = "SWIR switch"};
 
     Field<Lid, 0, 16>          lid{this, "lid", Summary::always};
     Reserved<16, 16>           reserved_16{this};
@@ -85,6 +88,7 @@ struct SwitchInfoRecord : Layout<SwitchInfoRecord, 24> {
 struct LinearForwardingTableRecord : Layout<LinearForwardingTableRecord, 72> {
     static constexpr About     about{"LinearForwardingTableRecord", "15.2.5.6"};
     static constexpr Attribute attribute{MgmtClass::subn_adm, 0x0015};
+    static constexpr Usage     usage{.short_names = "LFT LFTR LFTRecord"};
 
     Field<Lid, 0, 16>                     lid{this, "lid", Summary::always};
     Field<u16, 16, 16>                    block_num{this, "block_num", Summary::always};
@@ -105,6 +109,7 @@ struct RandomForwardingTableRecord : Layout<RandomForwardingTableRecord, 72> {
 struct MulticastForwardingTableRecord : Layout<MulticastForwardingTableRecord, 72> {
     static constexpr About     about{"MulticastForwardingTableRecord", "15.2.5.8"};
     static constexpr Attribute attribute{MgmtClass::subn_adm, 0x0017};
+    static constexpr Usage     usage{.short_names = "MFT MFTR MFTRecord"};
 
     Field<Lid, 0, 16>                        lid{this, "lid", Summary::always};
     Field<u8, 16, 4>                         position{this, "position", Summary::always};

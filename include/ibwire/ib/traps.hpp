@@ -126,9 +126,9 @@ struct BadKeyTrap : Layout<BadKeyTrap, 54> {
     Field<Hex<u32>, 48, 32> key{this, "key", Summary::always};
     Field<u8, 80, 4>        sl{this, "sl"};
     Reserved<84, 4>         reserved_84{this};
-    Field<u32, 88, 24>      qp1{this, "qp1"};
+    Field<u32, 88, 24>      qp1{this, "qp1", Role::qpn};
     Reserved<112, 8>        reserved_112{this};
-    Field<u32, 120, 24>     qp2{this, "qp2"};
+    Field<u32, 120, 24>     qp2{this, "qp2", Role::qpn};
     Field<Gid, 144, 128>    gid_addr1{this, "gid_addr1"};
     Field<Gid, 272, 128>    gid_addr2{this, "gid_addr2"};
     Reserved<400, 32>       reserved_400{this};
@@ -144,9 +144,9 @@ struct BadSwitchPKeyTrap : Layout<BadSwitchPKeyTrap, 54> {
     Field<PKey, 48, 16>    p_key{this, "p_key", Summary::always};
     Field<u8, 64, 4>       sl{this, "sl"};
     Reserved<68, 4>        reserved_68{this};
-    Field<u32, 72, 24>     qp1{this, "qp1"};
+    Field<u32, 72, 24>     qp1{this, "qp1", Role::qpn};
     Reserved<96, 8>        reserved_96{this};
-    Field<u32, 104, 24>    qp2{this, "qp2"};
+    Field<u32, 104, 24>    qp2{this, "qp2", Role::qpn};
     Field<Gid, 128, 128>   gid_addr1{this, "gid_addr1"};
     Field<Gid, 256, 128>   gid_addr2{this, "gid_addr2"};
     Field<Lid, 384, 16>    sw_lid_addr{this, "sw_lid_addr", Summary::always};

@@ -49,8 +49,9 @@ enum class Modifier : u8 {
 struct Usage {
     Methods methods = {};  ///< The requests that it takes. If empty, those usual in its class.
     Modifier modifier = Modifier::other;
-    bool on_omni_path =
-        false;  ///< An Omni-Path SA serves this InfiniBand layout, and has no other.
+    bool on_omni_path = false;  ///< An Omni-Path SA serves this InfiniBand layout too.
+    /// What saquery, smpquery, ibccquery and opasaquery call it, with spaces between.
+    std::string_view short_names = {};
 };
 
 /// All that a layout says of itself as an attribute, for code that works at run time.

@@ -19,7 +19,8 @@ struct ClassInfo {
     u8 data_offset = 24;  ///< The size of the headers, which is where the attribute starts.
     u8 traits = 0;
     u8 key_offset = 0;  ///< The byte at which the header has an 8-byte key, or zero if it has none.
-    Methods methods;    ///< Those that an attribute takes, unless its layout names others.
+    /// Those that an attribute takes, unless its layout names others.
+    Methods methods = {Method::get, Method::set};
     /// What the class adds to the common header, or null. A vendor's key lies within the data.
     const RecordInfo* header = nullptr;
 

@@ -15,6 +15,7 @@ constexpr Attribute sa_attribute(u16 id) { return {MgmtClass::subn_adm, id, Dial
 /// that a query can select, each with its bit. A nested record's own bits count from the one given.
 class Selectable {
 public:
+    /// A field, and its bit.
     struct Component {
         std::string_view field;
         u16              bit;

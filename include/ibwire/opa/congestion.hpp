@@ -9,6 +9,7 @@ namespace ibwire::opa {
 struct CongestionInfoRecord : Layout<CongestionInfoRecord, 12> {
     static constexpr About     about{"CongestionInfoRecord"};
     static constexpr Attribute attribute = sa_attribute(0x0091);
+    static constexpr Usage     usage{.short_names = "conginfo"};
 
     Field<Lid, 0, 32>       lid{this, "lid", Summary::always};
     Reserved<32, 32>        reserved_32{this};
@@ -20,6 +21,7 @@ struct CongestionInfoRecord : Layout<CongestionInfoRecord, 12> {
 struct SwitchCongestionSettingRecord : Layout<SwitchCongestionSettingRecord, 84> {
     static constexpr About     about{"SwitchCongestionSettingRecord"};
     static constexpr Attribute attribute = sa_attribute(0x0092);
+    static constexpr Usage     usage{.short_names = "swcongset"};
 
     Field<Lid, 0, 32>        lid{this, "lid", Summary::always};
     Reserved<32, 32>         reserved_32{this};
@@ -39,6 +41,7 @@ struct SwitchCongestionSettingRecord : Layout<SwitchCongestionSettingRecord, 84>
 struct SwitchPortCongestionSettingRecord : Layout<SwitchPortCongestionSettingRecord, 12> {
     static constexpr About     about{"SwitchPortCongestionSettingRecord"};
     static constexpr Attribute attribute = sa_attribute(0x0093);
+    static constexpr Usage     usage{.short_names = "swportcong"};
 
     Field<Lid, 0, 32>  lid{this, "lid", Summary::always};
     Field<u8, 32, 8>   port{this, "port", Summary::always};
@@ -66,6 +69,7 @@ struct HFICongestionEntry : Layout<HFICongestionEntry, 6> {
 struct HFICongestionSettingRecord : Layout<HFICongestionSettingRecord, 206> {
     static constexpr About     about{"HFICongestionSettingRecord"};
     static constexpr Attribute attribute = sa_attribute(0x0094);
+    static constexpr Usage     usage{.short_names = "hficongset"};
 
     Field<Lid, 0, 32>                               lid{this, "lid", Summary::always};
     Reserved<32, 32>                                reserved_32{this};
@@ -77,6 +81,7 @@ struct HFICongestionSettingRecord : Layout<HFICongestionSettingRecord, 206> {
 struct HFICongestionControlTableRecord : Layout<HFICongestionControlTableRecord, 138> {
     static constexpr About     about{"HFICongestionControlTableRecord"};
     static constexpr Attribute attribute = sa_attribute(0x0095);
+    static constexpr Usage     usage{.short_names = "hficongcon"};
 
     Field<Lid, 0, 32>                                  lid{this, "lid", Summary::always};
     Field<u16, 32, 16>                                 block_num{this, "block_num", Summary::always};

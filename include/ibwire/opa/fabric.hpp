@@ -13,7 +13,7 @@ namespace ibwire::opa {
 struct ClassPortInfo : Layout<ClassPortInfo, 80> {
     static constexpr About     about{"ClassPortInfo"};
     static constexpr Attribute attribute = sa_attribute(0x0001);
-    static constexpr Usage     usage{.methods = {Method::get}};
+    static constexpr Usage     usage{.methods = {Method::get}, .short_names = "CPI"};
 
     Field<u8, 0, 8>          base_version{this, "base_version"};
     Field<u8, 8, 8>          class_version{this, "class_version"};
@@ -27,7 +27,7 @@ struct ClassPortInfo : Layout<ClassPortInfo, 80> {
     Field<Lid, 224, 32>      redirect_lid{this, "redirect_lid", Summary::if_nonzero};
     Field<u8, 256, 5>        redirect_sl{this, "redirect_sl"};
     Reserved<261, 3>         reserved_261{this};
-    Field<u32, 264, 24>      redirect_qp{this, "redirect_qp"};
+    Field<u32, 264, 24>      redirect_qp{this, "redirect_qp", Role::qpn};
     Field<Hex<u32>, 288, 32> redirect_q_key{this, "redirect_q_key"};
     Field<Gid, 320, 128>     trap_gid{this, "trap_gid"};
     Field<u8, 448, 8>        trap_tc{this, "trap_tc"};
@@ -35,7 +35,7 @@ struct ClassPortInfo : Layout<ClassPortInfo, 80> {
     Field<u32, 460, 20>      trap_fl{this, "trap_fl"};
     Field<Lid, 480, 32>      trap_lid{this, "trap_lid"};
     Field<u8, 512, 8>        trap_hl{this, "trap_hl"};
-    Field<u32, 520, 24>      trap_qp{this, "trap_qp"};
+    Field<u32, 520, 24>      trap_qp{this, "trap_qp", Role::qpn};
     Field<Hex<u32>, 544, 32> trap_q_key{this, "trap_q_key"};
     Field<PKey, 576, 16>     trap_p_key{this, "trap_p_key"};
     Field<PKey, 592, 16>     redirect_p_key{this, "redirect_p_key"};
@@ -79,6 +79,7 @@ struct SMInfo : Layout<SMInfo, 26> {
 struct SMInfoRecord : Layout<SMInfoRecord, 34> {
     static constexpr About     about{"SMInfoRecord"};
     static constexpr Attribute attribute = sa_attribute(0x0018);
+    static constexpr Usage     usage{.short_names = "SMIR"};
 
     Field<Lid, 0, 32>      lid{this, "lid", Summary::always};
     Reserved<32, 32>       reserved_32{this};
@@ -95,8 +96,8 @@ struct InformInfo : Layout<InformInfo, 40> {
     Field<u8, 200, 8>          subscribe{this, "subscribe", Summary::always};
     Field<NoticeType, 208, 16> type{this, "type"};
     Reserved<224, 16>          reserved_224{this};
-    Field<u16, 240, 16>        trap_number{this, "trap_number", Summary::always};
-    Field<u32, 256, 24>        qpn{this, "qpn"};
+    Field<u16, 240, 16>        trap_number{this, "trap_number", Role::trap, Summary::always};
+    Field<u32, 256, 24>        qpn{this, "qpn", Role::qpn};
     Reserved<280, 3>           reserved_280{this};
     Field<Timeout, 283, 5>     resp_time_value{this, "resp_time_value"};
     Reserved<288, 8>           reserved_288{this};
@@ -139,11 +140,11 @@ struct VFInfoRecord : Layout<VFInfoRecord, 128> {
     Field<PKey, 16, 16>            p_key{this, "p_key", Summary::always};
     Reserved<32, 32>               reserved_32{this};
     Field<Text, 64, 512>           vf_name{this, "vf_name", Summary::always};
-    Field<Hex<u64>, 576, 64>       service_id{this, "service_id"};
-    Field<Gid, 640, 128>           mgid{this, "mgid"};
+    Field<Hex<u64>, 576, 64>       service_id{this, "service_id", Role::parameter};
+    Field<Gid, 640, 128>           mgid{this, "mgid", Role::parameter};
     Field<Flags<VFSelect>, 768, 2> select_flags{this, "select_flags"};
     Reserved<770, 1>               reserved_770{this};
-    Field<u8, 771, 5>              sl_base{this, "sl_base", Summary::always};
+    Field<u8, 771, 5>              sl_base{this, "sl_base", Role::parameter, Summary::always};
     Field<bool, 776, 1>            mtu_specified{this, "mtu_specified"};
     Reserved<777, 1>               reserved_777{this};
     Field<Mtu, 778, 6>             mtu{this, "mtu"};

@@ -1,6 +1,7 @@
 // Omni-Path's 32-bit local identifiers, and how a datagram is addressed to one.
 #pragma once
 
+#include <ibwire/core/coding.hpp>
 #include <ibwire/mad/message.hpp>
 
 namespace ibwire::opa {
@@ -56,3 +57,6 @@ constexpr Lid lid_of(const Address& address) {
 }
 
 }  // namespace ibwire::opa
+
+template <>
+struct ibwire::Coding<ibwire::opa::Lid> : detail::With<detail::NumberCoding<opa::Lid, Kind::number>, &FieldInfo::role, Role::lid> {};

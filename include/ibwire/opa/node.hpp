@@ -27,6 +27,7 @@ struct NodeInfo : Layout<NodeInfo, 44> {
 struct NodeRecord : Layout<NodeRecord, 116> {
     static constexpr About     about{"NodeRecord"};
     static constexpr Attribute attribute = sa_attribute(0x0011);
+    static constexpr Usage     usage{.short_names = "NR"};
 
     Field<Lid, 0, 32>        lid{this, "lid", Summary::always};
     Reserved<32, 32>         reserved_32{this};
@@ -81,6 +82,7 @@ struct QuarantinedNodeRecord : Layout<QuarantinedNodeRecord, 216> {
 struct DeviceGroupNameRecord : Layout<DeviceGroupNameRecord, 64> {
     static constexpr About     about{"DeviceGroupNameRecord", {}, only_libopamgt};
     static constexpr Attribute attribute = sa_attribute(0x009C);
+    static constexpr Usage     usage{.short_names = "dglist"};
 
     Field<Text, 0, 512> device_group_name{this, "device_group_name", MaskBits{0}, Summary::always};
 };
@@ -88,6 +90,7 @@ struct DeviceGroupNameRecord : Layout<DeviceGroupNameRecord, 64> {
 struct DeviceGroupMemberRecord : Layout<DeviceGroupMemberRecord, 144> {
     static constexpr About     about{"DeviceGroupMemberRecord", {}, only_libopamgt};
     static constexpr Attribute attribute = sa_attribute(0x009B);
+    static constexpr Usage     usage{.short_names = "dgmember"};
 
     Field<Lid, 0, 32>     lid{this, "lid", Summary::always};
     Field<u8, 32, 8>      port{this, "port", Summary::always};
@@ -100,6 +103,7 @@ struct DeviceGroupMemberRecord : Layout<DeviceGroupMemberRecord, 144> {
 struct DeviceTreeMemberRecord : Layout<DeviceTreeMemberRecord, 216> {
     static constexpr About     about{"DeviceTreeMemberRecord", {}, only_libopamgt};
     static constexpr Attribute attribute = sa_attribute(0x009D);
+    static constexpr Usage     usage{.short_names = "dtree"};
 
     Field<Lid, 0, 32>                    lid{this, "lid", Summary::always};
     Field<u8, 32, 8>                     num_ports{this, "num_ports"};

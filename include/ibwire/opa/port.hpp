@@ -58,9 +58,9 @@ struct PortInfo : Layout<PortInfo, 242> {
     Field<u16, 256, 16>                       p_key_violations{this, "p_key_violations"};
     Field<u16, 272, 16>                       q_key_violations{this, "q_key_violations"};
     Reserved<288, 8>                          reserved_288{this};
-    Field<u32, 296, 24>                       sm_trap_qp{this, "sm_trap_qp"};
+    Field<u32, 296, 24>                       sm_trap_qp{this, "sm_trap_qp", Role::qpn};
     Reserved<320, 8>                          reserved_320{this};
-    Field<u32, 328, 24>                       sa_qp{this, "sa_qp"};
+    Field<u32, 328, 24>                       sa_qp{this, "sa_qp", Role::qpn};
     Field<u8, 352, 8>                         neighbor_port_num{this, "neighbor_port_num"};
     Field<LinkDownReason, 360, 8>             link_down_reason{this, "link_down_reason", Summary::if_nonzero};
     Field<LinkDownReason, 368, 8>             neighbor_link_down_reason{this, "neighbor_link_down_reason"};
@@ -122,7 +122,7 @@ struct PortInfo : Layout<PortInfo, 242> {
     Field<Ipv4, 1536, 32>                     ip_addr_ipv4{this, "ip_addr_ipv4"};
     Reserved<1568, 96>                        reserved_1568{this};
     Field<Guid, 1664, 64>                     neighbor_node_guid{this, "neighbor_node_guid"};
-    Field<Flags<PortCapability>, 1728, 32>    capability_mask{this, "capability_mask"};
+    Field<Flags<PortCapability>, 1728, 32>    capability_mask{this, "capability_mask", Role::capabilities};
     Reserved<1760, 16>                        reserved_1760{this};
     Field<Flags<PortCapability3>, 1776, 16>   capability_mask3{this, "capability_mask3"};
     Reserved<1792, 32>                        reserved_1792{this};
@@ -157,6 +157,7 @@ struct LinkDownEvent : Layout<LinkDownEvent, 16> {
 struct PortInfoRecord : Layout<PortInfoRecord, 378> {
     static constexpr About     about{"PortInfoRecord"};
     static constexpr Attribute attribute = sa_attribute(0x0012);
+    static constexpr Usage     usage{.short_names = "PIR port"};
 
     Field<Lid, 0, 32>                            endport_lid{this, "endport_lid", Summary::always};
     Field<u8, 32, 8>                             port_num{this, "port_num", Summary::always};
@@ -168,6 +169,7 @@ struct PortInfoRecord : Layout<PortInfoRecord, 378> {
 struct LinkRecord : Layout<LinkRecord, 12> {
     static constexpr About     about{"LinkRecord"};
     static constexpr Attribute attribute = sa_attribute(0x0020);
+    static constexpr Usage     usage{.short_names = "LR"};
 
     Field<Lid, 0, 32>  from_lid{this, "from_lid", Summary::always};
     Field<u8, 32, 8>   from_port{this, "from_port", Summary::always};
@@ -183,9 +185,9 @@ struct CableInfoRecord : Layout<CableInfoRecord, 72> {
 
     Field<Lid, 0, 32>      lid{this, "lid", Summary::always};
     Field<u8, 32, 8>       port{this, "port", Summary::always};
-    Field<u8, 40, 7>       length{this, "length"};
+    Field<u8, 40, 7>       length{this, "length", Role::parameter};
     Reserved<47, 1>        reserved_47{this};
-    Field<u16, 48, 12>     address{this, "address", Summary::always};
+    Field<u16, 48, 12>     address{this, "address", Role::parameter, Summary::always};
     Field<PortType, 60, 4> port_type{this, "port_type", MaskBits{0}};
     Field<Bytes, 64, 512>  cable_data{this, "cable_data", MaskBits{0}};
 };

@@ -8,6 +8,7 @@ namespace ibwire::opa {
 struct PKeyTableRecord : Layout<PKeyTableRecord, 72> {
     static constexpr About     about{"PKeyTableRecord"};
     static constexpr Attribute attribute = sa_attribute(0x0033);
+    static constexpr Usage     usage{.short_names = "PKTR PKeys"};
 
     Field<Lid, 0, 32>               lid{this, "lid", Summary::always};
     Field<u16, 32, 16>              block_num{this, "block_num", Summary::always};
@@ -21,6 +22,7 @@ struct PKeyTableRecord : Layout<PKeyTableRecord, 72> {
 struct SCtoSCMappingTableRecord : Layout<SCtoSCMappingTableRecord, 40> {
     static constexpr About     about{"SCtoSCMappingTableRecord"};
     static constexpr Attribute attribute = sa_attribute(0x0013);
+    static constexpr Usage     usage{.short_names = "scsc"};
 
     Field<Lid, 0, 32>            lid{this, "lid", Summary::always};
     Field<u8, 32, 8>             input_port{this, "input_port", Summary::always};
@@ -33,6 +35,7 @@ struct SCtoSCMappingTableRecord : Layout<SCtoSCMappingTableRecord, 40> {
 struct SLtoSCMappingTableRecord : Layout<SLtoSCMappingTableRecord, 40> {
     static constexpr About     about{"SLtoSCMappingTableRecord"};
     static constexpr Attribute attribute = sa_attribute(0x0080);
+    static constexpr Usage     usage{.short_names = "slsc"};
 
     Field<Lid, 0, 32>            lid{this, "lid", Summary::always};
     Reserved<32, 32>             reserved_32{this};
@@ -42,6 +45,7 @@ struct SLtoSCMappingTableRecord : Layout<SLtoSCMappingTableRecord, 40> {
 struct SCtoSLMappingTableRecord : Layout<SCtoSLMappingTableRecord, 40> {
     static constexpr About     about{"SCtoSLMappingTableRecord"};
     static constexpr Attribute attribute = sa_attribute(0x0081);
+    static constexpr Usage     usage{.short_names = "scsl"};
 
     Field<Lid, 0, 32>            lid{this, "lid", Summary::always};
     Reserved<32, 32>             reserved_32{this};
@@ -52,6 +56,7 @@ struct SCtoSLMappingTableRecord : Layout<SCtoSLMappingTableRecord, 40> {
 struct SCtoVLntMappingTableRecord : Layout<SCtoVLntMappingTableRecord, 40> {
     static constexpr About     about{"SCtoVLntMappingTableRecord"};
     static constexpr Attribute attribute = sa_attribute(0x0082);
+    static constexpr Usage     usage{.short_names = "scvlnt"};
 
     Field<Lid, 0, 32>            lid{this, "lid", Summary::always};
     Field<u8, 32, 8>             port{this, "port", Summary::always};
@@ -63,6 +68,7 @@ struct SCtoVLntMappingTableRecord : Layout<SCtoVLntMappingTableRecord, 40> {
 struct SCtoVLtMappingTableRecord : Layout<SCtoVLtMappingTableRecord, 40> {
     static constexpr About     about{"SCtoVLtMappingTableRecord"};
     static constexpr Attribute attribute = sa_attribute(0x0083);
+    static constexpr Usage     usage{.short_names = "scvlt"};
 
     Field<Lid, 0, 32>            lid{this, "lid", Summary::always};
     Field<u8, 32, 8>             port{this, "port", Summary::always};
@@ -74,6 +80,7 @@ struct SCtoVLtMappingTableRecord : Layout<SCtoVLtMappingTableRecord, 40> {
 struct SCtoVLrMappingTableRecord : Layout<SCtoVLrMappingTableRecord, 40> {
     static constexpr About     about{"SCtoVLrMappingTableRecord"};
     static constexpr Attribute attribute = sa_attribute(0x0084);
+    static constexpr Usage     usage{.short_names = "scvlr"};
 
     Field<Lid, 0, 32>            lid{this, "lid", Summary::always};
     Field<u8, 32, 8>             port{this, "port", Summary::always};
@@ -133,6 +140,7 @@ struct BufferLimits : Layout<BufferLimits, 4> {
 struct BufferControlTableRecord : Layout<BufferControlTableRecord, 140> {
     static constexpr About     about{"BufferControlTableRecord"};
     static constexpr Attribute attribute = sa_attribute(0x008C);
+    static constexpr Usage     usage{.short_names = "bfrctrl"};
 
     Field<Lid, 0, 32>                        lid{this, "lid", Summary::always};
     Field<u8, 32, 8>                         port{this, "port", Summary::always};

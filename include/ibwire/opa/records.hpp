@@ -24,12 +24,3 @@ using AllRecords =
 using Overlays = RecordList<VLWeights, PreemptionMatrix>;
 
 }  // namespace ibwire::opa
-
-namespace ibwire {
-
-/// Whether an SA of either dialect has exactly one of these, and so refuses GetTable for it.
-constexpr bool is_singular(Attribute attribute) {
-    return attribute.id == opa::ClassPortInfo::attribute.id || attribute == opa::FabricInfoRecord::attribute;
-}
-
-}  // namespace ibwire

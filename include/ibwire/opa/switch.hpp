@@ -66,6 +66,7 @@ struct SwitchInfo : Layout<SwitchInfo, 84> {
 struct SwitchInfoRecord : Layout<SwitchInfoRecord, 92> {
     static constexpr About     about{"SwitchInfoRecord"};
     static constexpr Attribute attribute = sa_attribute(0x0014);
+    static constexpr Usage     usage{.short_names = "SWIR swinfo switch"};
 
     Field<Lid, 0, 32>          lid{this, "lid", Summary::always};
     Reserved<32, 32>           reserved_32{this};
@@ -76,6 +77,7 @@ struct SwitchInfoRecord : Layout<SwitchInfoRecord, 92> {
 struct LinearForwardingTableRecord : Layout<LinearForwardingTableRecord, 72> {
     static constexpr About     about{"LinearForwardingTableRecord"};
     static constexpr Attribute attribute = sa_attribute(0x0015);
+    static constexpr Usage     usage{.short_names = "linfdb LFT"};
 
     Field<Lid, 0, 32>            lid{this, "lid", Summary::always};
     Reserved<32, 14>             reserved_32{this};
@@ -87,6 +89,7 @@ struct LinearForwardingTableRecord : Layout<LinearForwardingTableRecord, 72> {
 struct MulticastForwardingTableRecord : Layout<MulticastForwardingTableRecord, 72> {
     static constexpr About     about{"MulticastForwardingTableRecord"};
     static constexpr Attribute attribute = sa_attribute(0x0017);
+    static constexpr Usage     usage{.short_names = "mcfdb MFT"};
 
     Field<Lid, 0, 32>                   lid{this, "lid", Summary::always};
     Field<u8, 32, 2>                    position{this, "position", Summary::always};
@@ -100,6 +103,7 @@ struct PortGroupTableRecord : Layout<PortGroupTableRecord, 72> {
     static constexpr About about{
         "PortGroupTableRecord", {}, "Bytes 4 and 5 are one little-endian word, as in libopamgt. Wireshark reads them big-endian."};
     static constexpr Attribute attribute = sa_attribute(0x008B);
+    static constexpr Usage     usage{.short_names = "portgroup"};
 
     Field<Lid, 0, 32>                   lid{this, "lid", Summary::always};
     Reserved<32, 3>                     reserved_32{this};
@@ -114,6 +118,7 @@ struct PortGroupTableRecord : Layout<PortGroupTableRecord, 72> {
 struct PortGroupForwardingTableRecord : Layout<PortGroupForwardingTableRecord, 72> {
     static constexpr About     about{"PortGroupForwardingTableRecord", {}, only_libopamgt};
     static constexpr Attribute attribute = sa_attribute(0x0085);
+    static constexpr Usage     usage{.short_names = "portgroupfdb"};
 
     Field<Lid, 0, 32>            lid{this, "lid", Summary::always};
     Reserved<32, 14>             reserved_32{this, {}, MaskBits{0}};
@@ -133,6 +138,7 @@ struct SwitchCost : Layout<SwitchCost, 8> {
 struct SwitchCostRecord : Layout<SwitchCostRecord, 516> {
     static constexpr About     about{"SwitchCostRecord", {}, only_libopamgt};
     static constexpr Attribute attribute = sa_attribute(0x00A3);
+    static constexpr Usage     usage{.short_names = "swcost"};
 
     Field<Lid, 0, 32>                      slid{this, "slid", Summary::always};
     Field<Array<SwitchCost, 64>, 32, 4096> cost{this, "cost", MaskBits{0}};

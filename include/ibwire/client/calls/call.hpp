@@ -6,6 +6,18 @@
 #include <ibwire/client/request.hpp>
 
 namespace ibwire {
+namespace detail {
+
+/// The request of a copy of `call`, which lasts as long as the request does.
+template <class AnyCall>
+Request owning_request(const AnyCall& call) {
+    const auto copy = std::make_shared<const AnyCall>(call);
+    Request request = copy->request();
+    request.owner = copy;
+    return request;
+}
+
+}  // namespace detail
 
 /// Sends an `R` and yields a `T`. It is plain data: nothing happens until a `Client` is given it.
 template <AttributeRecord R, class T>
@@ -17,8 +29,17 @@ struct Call {
     std::optional<Address> to = std::nullopt;
     bool repeatable = true;
     bool has_key = false;
+    std::string_view refusal{};  ///< If not empty, nothing is sent, and this is the error.
 
-    Request request() const { return {mad.bytes(), to, repeatable, has_key}; }
+    /// The request alone, for a reply that is to stay unread. That of a temporary owns its bytes.
+    Request request() const& IBWIRE_LIFETIMEBOUND {
+        return {.mad = mad.bytes(),
+                .to = to,
+                .repeatable = repeatable,
+                .has_key = has_key,
+                .refusal = refusal};
+    }
+    Request request() const&& { return detail::owning_request(*this); }
 
     /// With another attribute modifier.
     Call with_modifier(u32 modifier) const {
@@ -27,17 +48,11 @@ struct Call {
         return copy;
     }
 
-    /// With an SM_Key or M_Key of its own, in place of the client's.
-    Call with_key(u64 key) const
-        requires(R::attribute.mgmt_class == MgmtClass::subn_adm || is_smp(R::attribute.mgmt_class))
-    {
+    /// With the key of its class, such as an SM_Key, M_Key or CC_Key, in place of the client's.
+    Call with_key(u64 key) const {
         Call copy = *this;
         copy.has_key = true;
-        if constexpr (is_smp(R::attribute.mgmt_class)) {
-            copy.mad.template header<SmpHeader>().set(&SmpHeader::m_key, key);
-        } else {
-            copy.mad.template header<SaHeader>().set(&SaHeader::sm_key, key);
-        }
+        if (!detail::write_key(copy.mad.bytes(), key)) copy.refusal = detail::class_has_no_key;
         return copy;
     }
 };
@@ -48,8 +63,7 @@ template <AttributeRecord R, class T>
 Call<R, T> make_call(const Recipient& to, const Question& question, Result<T> (*read)(const Reply&),
                      const Attribute& attribute = R::attribute) {
     Call<R, T> call{{to.mgmt_class, question.method, 0}, read, to.address};
-    const MutableByteSpan mad{call.mad.header().bytes().data(), call.mad.bytes().size()};
-    detail::write_request(mad, attribute, to, question);
+    detail::write_request(call.mad.bytes(), attribute, to, question);
     return call;
 }
 

@@ -6,13 +6,11 @@
 #include <ibwire/core/detail/config.hpp>
 #include <ibwire/ib/port.hpp>
 
-#include <functional>
-
 namespace ibwire::smp {
 
-/// Sets the fields that are to change. It is given the port as it is, except that `port_state` and
-/// `port_physical_state` say "no change".
-using PortChange = std::function<void(MutableView<PortInfo>)>;
+/// Anything that can be called with a `MutableView<PortInfo>`, and sets the fields that are to
+/// change. It is given the port as it is, except that its two states say "no change".
+using PortChange = detail::Callback<MutableView<PortInfo>>;
 
 /// Reads a port, lets `change` edit it, sets it, and yields it as it then is. Nothing changes but
 /// what `change` sets. Port 0 of a host is the one that `node` leads to.
@@ -23,7 +21,7 @@ using PortChange = std::function<void(MutableView<PortInfo>)>;
 ///
 /// It sets nothing, and says why, if the port hides its M_Key or would be left without a LID.
 IBWIRE_INLINE Result<Value<PortInfo>> change_port(Client& client, const Target& node, u64 port,
-                                                  const PortChange& change);
+                                                  PortChange change);
 
 }  // namespace ibwire::smp
 

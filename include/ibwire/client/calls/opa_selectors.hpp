@@ -33,18 +33,18 @@ private:
 };
 
 // clang-format off
-struct All {};
-struct Lid             { opa::Lid value; };
+struct All {};  ///< Every record.
+struct Lid             { opa::Lid value; };  ///< A port's LID.
 struct IbLid           { ibwire::Lid value; };  ///< For the records that have InfiniBand's form.
-struct PortGuid        { Guid value; };
-struct NodeGuid        { Guid value; };
-struct SystemImageGuid { Guid value; };
-struct NodeType        { ibwire::NodeType value; };
-struct PortGid         { Gid value; };
-struct McGid           { Gid value; };
-struct PKey            { ibwire::PKey value; };
-struct ServiceId       { u64 value; };
-struct Index           { u16 value; };
+struct PortGuid        { Guid value; };  ///< A port's GUID.
+struct NodeGuid        { Guid value; };  ///< A node's GUID.
+struct SystemImageGuid { Guid value; };  ///< The GUID that a system's nodes share.
+struct NodeType        { ibwire::NodeType value; };  ///< Hosts or switches.
+struct PortGid         { Gid value; };  ///< A port's GID.
+struct McGid           { Gid value; };  ///< A multicast group.
+struct PKey            { ibwire::PKey value; };  ///< A partition.
+struct ServiceId       { u64 value; };  ///< A service.
+struct Index           { u16 value; };  ///< A virtual fabric's number.
 using NodeDescription = Bounded<struct NodeDescriptionTag, Text, 512>;
 using DeviceGroup     = Bounded<struct DeviceGroupTag, Text, 512>;
 using VFName          = Bounded<struct VFNameTag, Text, 512>;
@@ -58,6 +58,7 @@ using BaseSL          = Bounded<struct SLTag, u8, 5>;  ///< A virtual fabric's, 
 template <class R, class S>
 struct Selects;
 
+/// A `Selects` that sets one field.
 template <auto... Path>
 struct FieldAt {
     template <class R>
@@ -137,6 +138,7 @@ struct Selects<PathRecord, by::PortGuid> {
     }
 };
 
+/// A selector that the record `R` takes.
 template <class S, class R>
 concept SelectorOf = requires { sizeof(Selects<R, S>); };
 

@@ -37,15 +37,23 @@ namespace detail {
 /// `mad` is zero, and has room for the class's headers and the record.
 constexpr void write_request(MutableByteSpan mad, const Attribute& attribute, const Recipient& to,
                              const Question& question) {
-    const MutableView<MadHeader> header = *view<MadHeader>(mad);
-    write_header(header, attribute, to.mgmt_class, question.method, 0);
-    header.set(&MadHeader::attribute_modifier, question.modifier);
+    write_headers(mad, attribute, to.mgmt_class, question.method, 0);
+    view<MadHeader>(mad)->set(&MadHeader::attribute_modifier, question.modifier);
     if (to.route) to.route->write_to(*view<DirectedRouteHeader>(mad));
     if (question.component_mask != 0) {
         view<SaHeader>(mad)->set(&SaHeader::component_mask, question.component_mask);
     }
     std::size_t at = attribute.offset_in(to.mgmt_class);
     for (const std::byte each : question.record) mad[at++] = each;
+}
+
+inline constexpr std::string_view class_has_no_key = "the request's class has no key";
+
+/// False if the class of `mad` has none.
+constexpr bool write_key(MutableByteSpan mad, u64 key) {
+    const std::size_t offset = Mad::over(mad)->facts().key_offset;
+    if (offset != 0) store_big<8>(&mad[offset], key);
+    return offset != 0;
 }
 
 }  // namespace detail

@@ -7,6 +7,19 @@
 #include <vector>
 
 namespace ibwire {
+namespace detail {
+
+/// What `->` reaches on a temporary `Result` of a range that hands out views of itself.
+template <class Range>
+struct SizeOnly {
+    const Range& range;
+
+    std::size_t size() const { return range.size(); }
+    bool empty() const { return range.empty(); }
+    const SizeOnly* operator->() const { return this; }
+};
+
+}  // namespace detail
 
 /// The records of a reply. It owns their bytes, and is a range of `View<R>`. Of a temporary, `[]`
 /// gives a copy, and what would only point into it does not compile.
@@ -34,6 +47,8 @@ public:
     auto end() const& { return table().end(); }
     void begin() const&& = delete;
     void end() const&& = delete;
+
+    using Temporary = detail::SizeOnly<Records>;
 
 private:
     std::vector<std::byte> bytes_;

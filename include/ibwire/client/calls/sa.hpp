@@ -2,6 +2,7 @@
 #pragma once
 
 #include <ibwire/client/calls/call.hpp>
+#include <ibwire/client/calls/detail/answers.hpp>
 #include <ibwire/client/calls/query.hpp>
 
 namespace ibwire::sa {
@@ -11,22 +12,45 @@ template <class R>
 concept Served = AttributeRecord<R> && (R::attribute.mgmt_class == MgmtClass::subn_adm ||
                                         R::attribute.mgmt_class == MgmtClass::any);
 
+/// Reads the records that answer a query. Unlike `read_table`, it leaves out those that contradict
+/// the query, and repairs OpenSM's P_Key block numbers.
+template <Served R>
+Result<Records<R>> read_matches(const Reply& reply) {
+    const Result<Table<R>> table = reply.mad.table<R>();
+    if (!table) return table.error();
+    return Records<R>{detail::answers(info<R>, table->raw(), reply), table->raw().stride()};
+}
+
+/// The same for a Get, which finds one record or fails.
+template <Served R>
+Result<Value<R>> read_match(const Reply& reply) {
+    const Result<Records<R>> found = read_matches<R>(reply);
+    if (!found) return found.error();
+    if (!found->empty()) return Value<R>{(*found)[0]};
+    return Error::remote(status_text(sa_status::no_records, MgmtClass::subn_adm),
+                         sa_status::no_records);
+}
+
 /// Any method, with any reading of its reply.
 template <Served R, class T>
 Call<R, T> request(Method method, const Query<R>& query, Result<T> (*read)(const Reply&)) {
-    return make_call<R>({}, {method, query.record().bytes(), 0, query.component_mask()}, read);
+    constexpr u64 capabilities = detail::mask_of(info<R>, Role::capabilities);
+    const u64 mask = query.component_mask();
+    return make_call<R>(
+        {}, {method, query.record().bytes(), detail::query_modifier(mask, capabilities), mask},
+        read);
 }
 
 /// The one record that matches. None is `sa_status::no_records`, several `too_many_records`.
 template <Served R>
 Call<R, Value<R>> get(const Query<R>& query = {}) {
-    return request(Method::get, query, read_record<R>);
+    return request(Method::get, query, read_match<R>);
 }
 
 /// Every record that matches, which may be none.
 template <Served R>
 Call<R, Records<R>> get_table(const Query<R>& query = {}) {
-    return request(Method::get_table, query, read_table<R>);
+    return request(Method::get_table, query, read_matches<R>);
 }
 
 /// Yields the record as the SA now has it.

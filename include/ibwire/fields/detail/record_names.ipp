@@ -10,17 +10,15 @@ namespace detail {
 
 using Attributes = std::vector<Registry::Entry>;
 
-/// The short names of saquery and smpquery that are not the beginning of just one long name.
-inline constexpr std::pair<std::string_view, std::string_view> record_aliases[] = {
-    {"lft", "linearforwardingtable"},
-    {"mft", "multicastforwardingtable"},
-    {"sl2vl", "sltovlmappingtable"},
-    {"pkeys", "pkeytable"},
-    {"guids", "guidinfo"},
-    {"port", "portinfo"},
-    {"switch", "switchinfo"},
-    {"counters", "portcounters"},
-};
+/// The whole name, folded, of the first that has `word` as a short name; or else `word`.
+inline std::string spelt_out(std::span<const Registry::Entry> among, const std::string& word) {
+    for (const Registry::Entry& entry : among) {
+        for (const std::string_view name : split(entry.usage.short_names, " ")) {
+            if (!name.empty() && folded(name) == word) return folded(entry.record->name);
+        }
+    }
+    return word;
+}
 
 inline Attributes records_named(std::span<const Registry::Entry> among, const std::string& word) {
     const std::string message = word.starts_with("cm") ? word.substr(2) : word;
@@ -69,9 +67,7 @@ find_records(std::span<const Registry::Entry> among, std::string_view typed) {
             return entry.attribute.dialect != Dialect::omni_path;
         });
     }
-    for (const auto& [alias, meaning] : record_aliases) {
-        if (word == alias) word = meaning;
-    }
+    word = spelt_out(candidates, word);
     if (Attributes found = records_named(candidates, word); !found.empty()) return found;
 
     std::vector<std::string> begun = record_names(candidates, false);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <ibwire/core/record_info.hpp>
+#include <ibwire/print/count.hpp>
 #include <ibwire/print/style.hpp>
 #include <ibwire/print/time.hpp>
 
@@ -36,11 +37,25 @@ inline void print_flag_names(Output& out, Names names, u64 bits) {
     if (any) out << ')';
 }
 
+/// What a counter's number does not say: that it has stopped, and that it counts 4-byte words.
+[[gnu::noinline]] inline void explain_count(Output& out, const FieldInfo& field, u64 count) {
+    const bool saturated = count == all_ones(field.value_width());
+    if (field.role == Role::data_counter) {
+        out << " (" << words_as_bytes(count)
+            << std::string_view{saturated ? " bytes, saturated)" : " bytes)"};
+    } else if (saturated) {
+        out << " (saturated)";
+    }
+}
+
 template <Style S>
 void print_number(Output& out, const FieldInfo& field, u64 number) {
     const Kind kind = field.kind;
     if (kind == Kind::number || kind == Kind::timeout) {
         out << number;
+        if (S == Style::listing && is_counter(field.role) && number != 0) {
+            explain_count(out, field, number);
+        }
         if (S == Style::listing && kind == Kind::timeout && number < 32) {
             print_duration(out << " (", u64{4096} << number);
             out << ')';

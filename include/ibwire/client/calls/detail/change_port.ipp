@@ -7,7 +7,7 @@ namespace ibwire::detail {
 
 /// The record to send. An agent refuses a state that it is already in, and retrains a link whose
 /// enabled widths or speeds are written, so these fields say "no change" unless they are to change.
-inline Value<PortInfo> edited_port(const Value<PortInfo>& now, const smp::PortChange& change) {
+inline Value<PortInfo> edited_port(const Value<PortInfo>& now, smp::PortChange& change) {
     using P = PortInfo;
     Value<P> next = now;
     next.set(&P::port_state, PortState::no_change);
@@ -46,7 +46,7 @@ inline Result<> check_end_port(const Value<PortInfo>& now, const Value<PortInfo>
 namespace ibwire::smp {
 
 IBWIRE_INLINE Result<Value<PortInfo>> change_port(Client& client, const Target& node, u64 port,
-                                                  const PortChange& change) {
+                                                  PortChange change) {
     // Without this bit, an agent ignores the fields of FDR and faster speeds.
     constexpr u32 knows_extended_speeds = 1U << 31;
 

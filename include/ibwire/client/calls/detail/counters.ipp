@@ -1,0 +1,165 @@
+#pragma once
+
+#include <ibwire/client/calls/counters.hpp>
+#include <ibwire/client/calls/sa.hpp>
+
+namespace ibwire::detail {
+
+/// Requests that lead to more requests, and the wait for the last of them.
+class Errands {
+public:
+    explicit Errands(Client& client) : client_{client} {}
+
+    void submit(const auto& call, auto done) {
+        ++open_;
+        client_.submit(call, [this, done](const auto& result) {
+            done(result);
+            --open_;
+        });
+    }
+
+    /// Waits until at most `count` are open. Requests that others submitted may stay pending.
+    void wait_until(std::size_t count) {
+        while (open_ > count) client_.wait_until_pending(client_.pending() - 1);
+    }
+
+private:
+    Client& client_;
+    std::size_t open_ = 0;
+};
+
+/// Calls `each(index, Result<PerfCapabilities>)` for every port, as soon as its node has answered,
+/// and waits for all that this submits. So a node that is dead holds up only its own ports.
+void with_capabilities(Errands& errands, std::span<const perf::PortAt> ports, const auto& each) {
+    for (std::size_t first = 0, end = 0; first < ports.size(); first = end) {
+        while (end < ports.size() && ports[end].lid == ports[first].lid) ++end;
+        errands.wait_until(Client::backlog);
+        errands.submit(perf::capabilities(ports[first].lid),
+                       [&each, first, end](const Result<PerfCapabilities>& node) {
+                           // An agent that will not say still has what every agent has.
+                           const bool refused = !node && node.error().kind == Error::Kind::remote;
+                           for (std::size_t index = first; index < end; ++index) {
+                               each(index, refused ? PerfCapabilities{} : node);
+                           }
+                       });
+    }
+    errands.wait_until(0);
+}
+
+/// A record whose Set clears the counters that are given, and the optional ones that the node has.
+template <Record R>
+Value<R> clearing(PerfCapabilities node, u8 port, u16 select, u32 select2) {
+    if (node.has(R::attribute, field_info(&R::port_xmit_wait)))
+        select2 |= R::Select2::port_xmit_wait;
+    if (node.has(R::attribute, field_info(&R::qp1_dropped))) select2 |= R::Select2::qp1_dropped;
+    Value<R> record = Value<R>{}.set(&R::port_select, port).set(&R::counter_select, select);
+    if (!record.try_set(&R::counter_select2, select2)) caller_bug("no such counter");
+    return record;
+}
+
+inline Value<PortCountersExtended> clearing_wide(PerfCapabilities node, u8 port) {
+    using R = PortCountersExtended;
+    constexpr u16 without_ietf = R::Select::port_unicast_xmit_pkts - 1;
+    const bool ietf = node.has(R::attribute, field_info(&R::port_unicast_xmit_pkts));
+    const bool errors = node.has(R::attribute, field_info(&R::symbol_error_counter));
+    return clearing<R>(node, port, ietf ? R::Select::all : without_ietf,
+                       errors ? R::Select2::errors : 0);
+}
+
+}  // namespace ibwire::detail
+
+namespace ibwire::perf {
+
+IBWIRE_INLINE Call<ClassPortInfo, PerfCapabilities> capabilities(Lid node) {
+    constexpr auto read = [](const Reply& reply) -> Result<PerfCapabilities> {
+        const Result<View<ClassPortInfo>> agent = reply.mad.record<ClassPortInfo>();
+        if (!agent) return agent.error();
+        return PerfCapabilities::of(*agent);
+    };
+    return make_call<ClassPortInfo>(Recipient::at(node, MgmtClass::perf), {}, +read);
+}
+
+IBWIRE_INLINE Result<Counters> counters(Client& client, Lid lid) {
+    const auto nodes = identify(client, std::array{smp::Target{lid}});
+    if (!nodes[0]) return nodes[0].error();
+    return counters(client, lid, owning_port(*nodes[0]));
+}
+
+IBWIRE_INLINE Result<Counters> counters(Client& client, Lid node, u64 port) {
+    if (port > all_ones(8)) return Error::malformed(std::string{detail::no_such_port});
+    const PortAt where{node, static_cast<u8>(port)};
+    return counters(client, {&where, 1})[0].counters;
+}
+
+IBWIRE_INLINE std::vector<Reading> counters(Client& client, std::span<const PortAt> ports) {
+    std::vector<Reading> readings(ports.size(), {Counters{}});
+    detail::Errands errands{client};
+    const auto read = [&](std::size_t index, const Result<PerfCapabilities>& node) {
+        Reading& reading = readings[index];
+        if (!node) return void(reading = {node.error(), client.now()});
+        const Counters blank{*node};
+        reading.counters = blank;
+        const auto take = [&client, &reading](const auto& record) {
+            reading.time = client.now();
+            if (!record) reading.counters = record.error();
+            else if (reading.counters) reading.counters->add(*record);
+        };
+        const auto [lid, number] = ports[index];
+        if (blank.needs(PortCounters::attribute))
+            errands.submit(get<PortCounters>(lid, number), take);
+        if (blank.needs(PortCountersExtended::attribute)) {
+            errands.submit(get<PortCountersExtended>(lid, number), take);
+        }
+    };
+    detail::with_capabilities(errands, ports, read);
+    return readings;
+}
+
+IBWIRE_INLINE std::vector<Result<>> clear_counters(Client& client, std::span<const PortAt> ports) {
+    std::vector<Result<>> outcomes(ports.size(), success());
+    detail::Errands errands{client};
+    const auto clear = [&](std::size_t index, const Result<PerfCapabilities>& node) {
+        Result<>& outcome = outcomes[index];
+        if (!node) return void(outcome = node.error());
+        const auto note = [&outcome](const auto& record) {
+            if (!record) outcome = record.error();
+        };
+        const auto [lid, number] = ports[index];
+        errands.submit(
+            set(lid, detail::clearing<PortCounters>(*node, number, PortCounters::Select::all, 0)),
+            note);
+        if (Counters{*node}.needs(PortCountersExtended::attribute)) {
+            errands.submit(set(lid, detail::clearing_wide(*node, number)), note);
+        }
+    };
+    detail::with_capabilities(errands, ports, clear);
+    return outcomes;
+}
+
+IBWIRE_INLINE std::vector<Result<Value<NodeInfo>>> identify(Client& client,
+                                                            std::span<const smp::Target> nodes) {
+    std::vector<Result<Value<NodeInfo>>> found(nodes.size(), Value<NodeInfo>{});
+    detail::Errands errands{client};
+    for (std::size_t index = 0; index < nodes.size(); ++index) {
+        const auto from_sa = [&found, index](const Result<Value<NodeRecord>>& record) {
+            if (record) found[index] = Value{record->get(&NodeRecord::node_info)};
+        };
+        const auto from_node = [&, index, from_sa](const Result<Value<NodeInfo>>& node) {
+            found[index] = node;
+            if (node || nodes[index].route) return;
+            const auto query = Query<NodeRecord>{}.set(&NodeRecord::lid, nodes[index].address->lid);
+            errands.submit(sa::request(Method::get, query, read_record<NodeRecord>), from_sa);
+        };
+        errands.wait_until(Client::backlog);
+        errands.submit(smp::get<NodeInfo>(nodes[index]), from_node);
+    }
+    errands.wait_until(0);
+    return found;
+}
+
+IBWIRE_INLINE u8 owning_port(ViewArgument<NodeInfo> node) {
+    const bool is_switch = node.get(&NodeInfo::node_type) == NodeType::switch_;
+    return is_switch ? 0 : node.get(&NodeInfo::local_port_num);
+}
+
+}  // namespace ibwire::perf

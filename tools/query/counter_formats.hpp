@@ -1,0 +1,28 @@
+// The forms in which `ibwire counters` prints a sweep.
+#pragma once
+
+#include <ibwire/fabric/counters.hpp>
+#include <ibwire/print/output.hpp>
+
+namespace ibwire::tool {
+
+/// What there is to print of one sweep.
+struct CounterReport {
+    struct Row {
+        const NodePort* port;
+        Increase counts;  ///< The counters themselves, unless the report is of increases.
+    };
+
+    const Topology& topology;
+    std::vector<Row> rows{};
+    std::vector<const NodePort*> failed{};
+    std::optional<u64> time_ns{};  ///< Since 1970. Only a report of increases has it.
+};
+
+void print_counter_table(Output& out, const CounterReport& report);
+void print_counter_json(Output& out, const CounterReport& report);
+void print_counter_csv_heading(Output& out, bool of_increases);
+void print_counter_csv(Output& out, const CounterReport& report);
+void print_counter_metrics(Output& out, const CounterReport& report);
+
+}  // namespace ibwire::tool

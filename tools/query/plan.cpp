@@ -1,0 +1,145 @@
+#include "query/plan.hpp"
+
+#include "query/askable.hpp"
+
+#include <ibwire/fields/record_names.hpp>
+
+#include <algorithm>
+
+namespace ibwire::tool {
+namespace {
+
+/// Numbers and ranges, apart or between commas: "5", "5,8", "1-100".
+Result<> parse_numbers(const std::vector<std::string>& texts, std::string_view what, u32 least,
+                       u32 most, std::vector<u32>& numbers) {
+    for (const std::string& text : texts) {
+        for (const std::string_view part : split(text, ",")) {
+            const auto ends = split(part, "-");
+            const auto first = parse_number<u32>(ends.front());
+            const auto last = parse_number<u32>(ends.back());
+            if (ends.size() > 2 || !first || !last || *first < least || *first > *last ||
+                *last > most) {
+                return Error::malformed(in_quotes(part) + " is no " + std::string{what} +
+                                        ": give numbers or ranges from " + std::to_string(least) +
+                                        " to " + std::to_string(most));
+            }
+            // One past the limit is enough for the plan to be refused.
+            for (u64 each = *first; each <= *last && numbers.size() <= Plan::most_requests; ++each)
+                numbers.push_back(static_cast<u32>(each));
+        }
+    }
+    return success();
+}
+
+/// Says why a record that `ibwire layout` lists is none of a node's.
+Error not_of_a_node(std::string_view typed, const Error& unknown) {
+    const Result<AttributeInfo> other = find_record(registry.entries(), typed);
+    if (!other) return unknown;
+    const std::string name{other->record->name};
+    if (!is_sa_record(*other)) {
+        return Error::malformed(name + " is only ever sent or reported, so it cannot be read");
+    }
+    return Error::malformed("the SA has " + name + ", not a node: use `ibwire sa " + name +
+                            " FIELD=VALUE`");
+}
+
+/// The attribute and its class. One that every class has is PerfMgt's, unless another is named.
+Result<Plan> choose_attribute(const GetOptions& options) {
+    const auto forms = find_records(node_attributes(), options.attribute);
+    if (!forms) return not_of_a_node(options.attribute, forms.error());
+    Plan plan{forms->front(), forms->front().attribute.mgmt_class};
+    if (plan.mgmt_class == MgmtClass::any) plan.mgmt_class = MgmtClass::perf;
+    if (!options.mgmt_class) return plan;
+
+    const Result<u64> code = parse_code(names_of(MgmtClass{}), *options.mgmt_class);
+    if (!code || *code > 0xFF) {
+        return Error::malformed(in_quotes(*options.mgmt_class) + " is no class" +
+                                (code ? "" : ": " + code.error().message));
+    }
+    plan.mgmt_class = static_cast<MgmtClass>(*code);
+    if (plan.is_smp()) plan.mgmt_class = MgmtClass::subn;
+    for (const AttributeInfo& form : *forms) {
+        if (form.attribute.mgmt_class == plan.mgmt_class) plan.attribute = form;
+    }
+    return plan;
+}
+
+Result<> parse_nodes(const GetOptions& options, Plan& plan) {
+    for (const std::string& text : options.routes) {
+        const std::optional<Route> route = Route::parse(text);
+        if (!route) {
+            return Error::malformed(in_quotes(text) +
+                                    " is no route: give 0, then up to 63 ports, as in 0,1,3");
+        }
+        plan.routes.push_back(*route);
+    }
+    if (!plan.is_smp() && !plan.routes.empty()) {
+        return Error::malformed(std::string{plan.attribute.record->name} +
+                                " cannot be read by directed route: use --lid");
+    }
+    for (const std::string& text : options.guids) {
+        for (const std::string_view part : split(text, ",")) {
+            const std::optional<Guid> guid = Guid::parse(part);
+            if (!guid) return Error::malformed(in_quotes(part) + " is no GUID");
+            plan.guids.push_back(*guid);
+        }
+    }
+    plan.names = options.names;
+    return parse_numbers(options.lids, "LID", 1, Lid::last_unicast.value(), plan.lids);
+}
+
+Result<> parse_parts(const GetOptions& options, Plan& plan) {
+    const std::string name{plan.attribute.record->name};
+    if (!options.ports.empty() && !has_ports(plan.attribute)) {
+        return Error::malformed("--port does not apply to " + name);
+    }
+    if (!options.blocks.empty() && !has_blocks(plan.attribute)) {
+        return Error::malformed("--block does not apply to " + name);
+    }
+    plan.all_ports = options.ports.size() == 1 && same_name(options.ports[0], "all");
+    Result<> parsed =
+        plan.all_ports ? success() : parse_numbers(options.ports, "port", 0, 255, plan.ports);
+    if (parsed) parsed = parse_numbers(options.blocks, "block", 0, 0xFFFF, plan.blocks);
+    if (parsed) parsed = parse_numbers(options.modifiers, "modifier", 0, ~u32{0}, plan.modifiers);
+    return parsed;
+}
+
+/// Builds one request, so that what would fail them all is wrong usage.
+Result<> try_request(const Plan& plan) {
+    Result<UntypedCall> call =
+        UntypedCall::get(plan.attribute, Recipient::at(Lid{1}, plan.mgmt_class));
+    if (call && plan.key) call = call->with_key(*plan.key);
+    return call ? success() : call.error();
+}
+
+}  // namespace
+
+Result<> Plan::check_size(std::size_t port_count) const {
+    double count = static_cast<double>(port_count);
+    for (const std::size_t factor : {blocks.size(), modifiers.size()}) {
+        count *= static_cast<double>(std::max<std::size_t>(factor, 1));
+    }
+    if (count <= most_requests) return success();
+    return Error::malformed("that is more than " + std::to_string(most_requests) + " requests");
+}
+
+Result<Plan> make_plan(const GetOptions& options) {
+    Result<Plan> plan = choose_attribute(options);
+    if (!plan) return plan;
+    if (options.key) plan->key = parse_number(*options.key);
+    if (options.key && !plan->key) {
+        return Error::malformed("a key is a decimal number, or a hexadecimal one after 0x");
+    }
+    Result<> parsed = parse_nodes(options, *plan);
+    if (parsed) parsed = parse_parts(options, *plan);
+    if (parsed) parsed = try_request(*plan);
+    const std::size_t nodes =
+        plan->lids.size() + plan->routes.size() + plan->guids.size() + plan->names.size();
+    if (parsed)
+        parsed = plan->check_size(std::max<std::size_t>(nodes, 1) *
+                                  std::max<std::size_t>(plan->ports.size(), 1));
+    if (!parsed) return parsed.error();
+    return plan;
+}
+
+}  // namespace ibwire::tool

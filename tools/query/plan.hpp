@@ -1,0 +1,40 @@
+// What the arguments of `ibwire get` ask for, before anything is sent.
+#pragma once
+
+#include "query/query.hpp"
+
+#include <ibwire/client/untyped.hpp>
+
+namespace ibwire::tool {
+
+/// Every combination of a node, a port, a block and a modifier is one request.
+struct Plan {
+    static constexpr std::size_t most_requests = 4'000'000;
+
+    AttributeInfo attribute;
+    MgmtClass mgmt_class = MgmtClass::subn;
+    std::optional<u64> key{};
+
+    std::vector<u32> lids{};
+    std::vector<Route> routes{};
+    std::vector<Guid> guids{};
+    std::vector<std::string> names{};
+
+    bool all_ports = false;
+    std::vector<u32> ports{};
+    std::vector<u32> blocks{};
+    std::vector<u32> modifiers{};
+
+    bool is_smp() const { return ibwire::is_smp(mgmt_class); }
+
+    /// Whether a request must name a port even if the user has not.
+    bool needs_port() const { return attribute.record->field_with(Role::port) != nullptr; }
+
+    /// Refuses a plan that has too many requests for this many ports of nodes.
+    Result<> check_size(std::size_t port_count) const;
+};
+
+/// The plan, or what is wrong with the arguments.
+Result<Plan> make_plan(const GetOptions& options);
+
+}  // namespace ibwire::tool
