@@ -34,6 +34,14 @@ struct Safe : Layout<Safe, 37> {
     static constexpr std::size_t entries_in_use(auto /*self*/) { return 1; }
 };
 
+/// Is asked for by a `Safe`.
+struct Contents : Layout<Contents, 4> {
+    static constexpr About about{"Contents"};
+    static constexpr Attribute attribute{MgmtClass{0x0D}, 0x0201};
+    using AskedBy = Safe;
+    Field<u32, 0, 32> coins{this, "coins"};
+};
+
 /// A GetResp whose bytes from 24 on are `rest`.
 Buffer mad_of(u8 base_version, u8 mgmt_class, u16 id, const std::string& rest) {
     Buffer mad = from_hex(std::string(48, '0') + rest);
@@ -70,6 +78,29 @@ TEST_CASE("bytes 24 to 31 of PerfMgt and of NVIDIA's classes are a key") {
         CHECK(!has(hex(mad), key));
         CHECK(has(hex(mad), "abcd"));
     }
+}
+
+TEST_CASE("they are a key beside any attribute, those that all classes share too") {
+    std::vector<u16> ids{0x0001, 0x0002, 0x0003};
+    for (const AttributeInfo& each : registry.entries()) ids.push_back(each.attribute.id);
+    for (const u8 mgmt_class : {u8{0x04}, u8{0x09}, u8{0x0A}, u8{0x0B}, u8{0x0C}}) {
+        for (const u16 id : ids) {
+            CAPTURE(+mgmt_class);
+            CAPTURE(id);
+            Buffer mad = mad_of(1, mgmt_class, id, std::string{key});
+            const Buffer keyless = mad_of(1, mgmt_class, id, "");
+            CHECK(printed(mad, false) == printed(keyless, false));
+            hide_keys(mad);
+            CHECK(hex(mad) == hex(keyless));
+        }
+    }
+}
+
+TEST_CASE("a request has the keys of the record that asks") {
+    Buffer mad = mad_of(1, 0x0D, 0x0201, "0007" + std::string{key});
+    view<MadHeader>(mad)->set(&MadHeader::method, Method::get);
+    hide_keys(mad, registry.with<Contents>());
+    CHECK(hex(mad).substr(48, 20) == "00070000000000000000");
 }
 
 TEST_CASE("those bytes are data in other vendor classes, and in Omni-Path's PerfMgt") {

@@ -15,7 +15,7 @@ IBWIRE_HOT_LOOP IBWIRE_INLINE Dissection::Dissection(const Message& message, con
     has_mask_ = is_selective();
     if (has_mask_) mask_ = mad_->sa()->get(&SaHeader::component_mask);
     if (!has_payload()) return;
-    const Registry::Entry* payload = Registry::payload_of(*mad_, attribute_);
+    const Registry::Entry* payload = detail::safe_payload_of(*mad_, attribute_);
     if (payload != nullptr) find_records(*payload);
     else find_data(known);
 }

@@ -5,8 +5,21 @@
 #include <ibwire/registry.hpp>
 
 namespace ibwire {
+namespace detail {
 
-/// For a MAD whose attribute `known` lacks: how many bytes at the start of its payload may be a
+/// Whether the key of its class lies in the first bytes of a MAD's payload, as a vendor's does.
+constexpr bool starts_with_key(Mad mad) { return mad.facts().key_offset == mad.headers_size(); }
+
+/// The layout by which a payload is shown and recorded, given the attribute that `mad` names. Null
+/// for one that all classes share if the payload starts with a key: that layout would show it.
+constexpr const AttributeInfo* safe_payload_of(Mad mad, const AttributeInfo* named) {
+    const bool shared = named != nullptr && named->attribute.mgmt_class == MgmtClass::any;
+    return shared && starts_with_key(mad) ? nullptr : Registry::payload_of(mad, named);
+}
+
+}  // namespace detail
+
+/// For a MAD whose payload has no layout in `known`: how many bytes at its start may be a
 /// key. That is all of them if another version of the attribute holds one.
 std::size_t secret_size(Mad mad, const Registry& known = registry);
 

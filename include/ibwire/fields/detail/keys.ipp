@@ -30,8 +30,8 @@ IBWIRE_INLINE std::size_t secret_size(Mad mad, const Registry& known) {
     const auto* relative = known.find(mad.mgmt_class(), mad.attribute_id(), mad.dialect());
     if (relative == nullptr) relative = known.find(mad.mgmt_class(), mad.attribute_id());
     if (relative != nullptr && may_hold_key(*relative->record)) return all;
-    const bool keyed = mad.facts().key_offset == mad.headers_size();
-    return !keyed ? 0 : all < detail::key_size ? all : detail::key_size;
+    if (!detail::starts_with_key(mad)) return 0;
+    return all < detail::key_size ? all : detail::key_size;
 }
 
 IBWIRE_INLINE void hide_keys(MutableByteSpan message, const Registry& known) {
@@ -40,7 +40,8 @@ IBWIRE_INLINE void hide_keys(MutableByteSpan message, const Registry& known) {
     const std::optional<Mad> mad = Mad::over(message);
     const ClassInfo facts = class_info(header->get(&MadHeader::mgmt_class),
                                        Dialect{header->get(&MadHeader::base_version)});
-    const AttributeInfo* const entry = mad ? known.find(*mad) : nullptr;
+    const AttributeInfo* const entry =
+        mad ? detail::safe_payload_of(*mad, known.find(*mad)) : nullptr;
     const std::size_t start =
         entry != nullptr ? entry->attribute.offset_in(mad->mgmt_class()) : message.size();
     // A layout that covers a vendor's first bytes knows best what they are.
