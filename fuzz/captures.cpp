@@ -11,6 +11,8 @@ namespace {
 std::string decoded(ByteSpan file, std::size_t chunk_size) {
     CaptureReader reader;
     Transcript transcript;
+    const auto see_data = [&](const Message& packet) { transcript.see_data(packet); };
+    reader.watch_data(see_data);
     in_chunks(file, chunk_size, [&](ByteSpan chunk) {
         // An allocation of its own, so that the sanitizer sees a view that outlives it.
         return bool{reader.feed(std::vector(chunk.begin(), chunk.end()), transcript)};

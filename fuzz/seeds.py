@@ -33,6 +33,43 @@ def captures() -> Iterator[bytes]:
     yield c.fabric_capture([(c.cm(0x10, 1), 1, 2), (c.cm(0x11, 2, 1), 2, 1),
                             (c.cm(0x13, 2, 1), 2, 1), (c.cm(0x12, 1, 2), 1, 2)])
     yield c.fabric_capture([(c.directed(c.GET, 0x15, 1, [0] + [1] * 20),), (PORT,)])
+    yield from wrapped(c.roce(c.cm(0x10, 1), psn=1))
+    yield from stories()
+
+
+def wrapped(frame: bytes) -> Iterator[bytes]:
+    for tunnel in c.TUNNELS:
+        yield c.pcap(c.ETHERNET, [frame, c.tunnelled(c.tunnelled(frame, tunnel), tunnel, 6)])
+    mirror = struct.pack(">2B3H2HI", 0, 0, 9, 76, 1, 0, 0x1123, 0)
+    yield c.erf(mirror + c.infiniband(PORT)) + c.erf(bytes(8), 48) + c.erf(frame, 2)
+
+
+def stories() -> Iterator[bytes]:
+    """What connections and findings are made of."""
+    srp_login = bytes(9) + b"\6" + bytes(4) + b"\1\4"
+    for service, data in [(4420, b"\0\0\3\0"), (987, b"\x91\x1b\xe9\x0b"), (3260, b""),
+                          (20049, b"\xf6\xab\x0e\x18"), (1, srp_login)]:
+        request = struct.pack(">Q124x2B34x", 0x0106 << 16 | service, 0, 0x40) + data
+        answers = [c.cm(0x13, 2, 1, bytes(28) + data)] * 2 + [
+            c.cm(0x12, 2, 1, struct.pack(">2H72x", 0, 28) + data)]
+        frames = [c.roce(c.cm(0x10, 1, 0, request)),
+                  *(c.roce(answer, "10.0.0.2", "10.0.0.1") for answer in answers)]
+        yield c.pcap(c.ETHERNET, frames)
+    yield c.pcap(c.ETHERNET, [*frames[:2], c.roce(bytes(8), opcode=4, qp=0),
+                              c.roce(c.cm(0x14, 1, 2)), c.roce(c.cm(0x15, 1, 2))])
+    node = struct.pack(">4B3Q8xB", 1, 1, 2, 36, 1, 1, 1, 1)
+    ports = (struct.pack(">16x2H9x4BBxB", 2, state, 3, 3, 1, 0x70 | state, 0x50, 0x47)
+             for state in (4, 1, 4))
+    yield c.fabric_capture([
+        (c.directed(c.GET_RESP, 0x11, 1, [0, 1], node),),
+        *((c.directed(c.GET_RESP, 0x15, 1, [0, 1], port, modifier=n),)
+          for port in ports for n in (0, 1))])
+    yield c.fabric_capture([
+        *((c.mad(c.PERF, c.GET_RESP, 0x12, 1, bytes(41) + bytes([1, 0, 0, n])),) for n in (1, 2)),
+        (c.smp(c.TRAP, 2, 1, struct.pack(">B3x2H", 0x81, 129, 3)),),
+        (c.sa(c.SET, 0x38, 1, bytes(range(52)), mask=0xFFFF), 2, 1),
+        (c.sa(c.GET_RESP, 0x38, 1, status=0x200), 1, 2),
+        (c.sa(c.GET_RESP, 0x38, 2, bytes(range(16))), 1, 2)])
 
 
 def hex() -> Iterator[bytes]:
@@ -43,6 +80,11 @@ def hex() -> Iterator[bytes]:
         yield ("rcv buf\r\n" + "".join(f"> {row.hex(' ', -2)}\r\n\r\n" for _, row in rows)).encode()
         yield "".join(f"{at:04x}  {row.hex(' ')}\n" for at, row in rows).encode()
         yield f"char mad[] = {{ {', '.join(map('{:#x}'.format, data))} }};".encode()
+        yield repr(data).encode()
+        yield "".join(f'"{row.hex()}" +\n' for _, row in rows).encode()
+    frames = (c.roce(bytes(8), opcode=4, qp=9), c.ethernet(bytes(46), 0x0806), c.roce(PORT))
+    yield "".join(frame.hex() + "\n" for frame in frames).encode()
+    yield b"Frame (4 bytes):\n\t0x0000:  4520 4142  E.AB\nmad data\n0000 0001 0002\n"
     yield b"00000000  01 01 01 01 41 42  |....AB|\n*\n0000000c  00\n0000000d\n"
 
 

@@ -18,6 +18,8 @@ public:
         ++messages_;
     }
 
+    void see_data(const Message& packet) { statistics_.connections.observe_data(packet); }
+
     /// Checks the text, and returns it.
     std::string finish() {
         statistics_.finish();

@@ -3,6 +3,7 @@
 #include <ibwire/adapters/capture_file.hpp>
 #include <ibwire/capture/writer.hpp>
 #include <ibwire/ibwire.hpp>
+#include <ibwire/print/statistics_json.hpp>
 #include <ibwire/stats/latencies.hpp>
 #include <ibwire/stats/timeline.hpp>
 
@@ -114,6 +115,21 @@ TEST_CASE("libpcap reads our pcapng as we do, and we read its pcap") {
 TEST_CASE("a file that cannot be opened is a transport error") {
     const Result<> read = read_capture("/no/such/file", [](const Message&) {});
     CHECK(read.error().cause == std::errc::no_such_file_or_directory);
+}
+
+TEST_CASE("a finding has its node's name, as text") {
+    MadBuffer<PortCounters> reply{Method::get_resp, 1};
+    reply.record().set(&PortCounters::symbol_error_counter, u16{7});
+    const Message message{1, 0, {Lid{5}}, {Lid{1}}, reply.bytes(), {}};
+    Statistics statistics;
+    statistics.add(Dissection{message});
+    const SiteNames names = [](const Site& site) { return site.lid == Lid{5} ? "leaf\x1B\"" : ""; };
+    Output screen, json;
+    print(screen, statistics, names);
+    print_json(json, statistics, names);
+    CHECK(screen.text().find(R"(LID 5 "leaf\x1b\"" port 0: symbol_error_counter is 7)") !=
+          std::string_view::npos);
+    CHECK(json.text().find(R"("lid":5,"name":"leaf\u001b\"",)") != std::string_view::npos);
 }
 
 TEST_CASE("an AgingMap agrees with a std::map, and gives up its oldest entry first") {

@@ -44,8 +44,8 @@ FORMS = {
     "C string": lambda data: '"' + "".join(f"\\x{b:02x}" for b in data) + '"\n',
     "libibmad": words, "Wireshark": wireshark, "stream": lambda data: data.hex() + "\n",
     "colons": lambda data: data.hex(":") + "\n",
-    "quoted": lambda data: f'mad = "{data.hex()}"\n', "labelled": lambda data: f"mad: {data.hex()}\n",
-    "Go": go_string,
+    "quoted": lambda data: f'mad = "{data.hex()}"\n',
+    "labelled": lambda data: f"mad: {data.hex()}\n", "Go": go_string,
     "wrapped": lambda data: textwrap.fill(data.hex(), 75) + "\n",
 }
 LOG = "Jan 02 12:00:01 host opensm[812]: 0x01 -> umad_receiver: ERR 5409\n"

@@ -139,6 +139,8 @@ class Copies(CommandTest):
         self.assertEqual([len(m["records"]) for m in self.decode(capture)], [0, 6])
         self.assertIn("5 MADs; 5 copies", self.complaint)
         self.assertEqual(self.counts(capture), [1, 0, 0, 0, 5])
+        pasted = output_of(*PASTERS["tcpdump -X"], data=capture)
+        self.assertEqual(self.counts(pasted), [1, 0, 0, 0, 5])
 
     def test_a_true_retry_is_still_one(self):
         for gap, psns, retries in [(1e-5, (7, 8), 1), (1e-5, (7, 7), 0), (1e-5, (0, 0), 0),

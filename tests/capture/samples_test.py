@@ -132,6 +132,17 @@ class Samples(CommandTest):
                 output_of("mergecap", *options, "-w", copy, *SAMPLES)
                 self.assertGreater(self.check(copy), 15_000)
 
+    def test_real_connections(self):
+        for name, protocol in [("wiki_infiniband.pcap", "IPoIB"),
+                               ("mag_nvme_discover.pcap", "NVMe-oF")]:
+            found = self.stats((FOLDER / name).read_bytes())
+            self.assertEqual({(each["protocol"], each["failed"]) for each in found["connections"]},
+                             {(protocol, False)})
+            self.assertEqual(found["findings"], [])
+        ipoib = self.decode((FOLDER / "wiki_infiniband.pcap").read_bytes(), "--attr", "REQ,REP")
+        # Linux's MTU in connected mode is 65,520, and IPoIB's header has four bytes.
+        self.assertEqual({m["consumer"]["receive_mtu"] for m in ipoib}, {65524})
+
     def test_the_kernels_tables(self):
         capture = (FOLDER / "kernel-rmpp.pcap").read_bytes()
         tables = [m["records"] for m in self.decode(capture, "--method", "GetTableResp")]

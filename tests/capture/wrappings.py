@@ -8,7 +8,8 @@ from support.commands import output_of
 COMPRESSORS = ("gzip", "zstd", "xz", "lz4", "bzip2")
 PASTERS = {
     "tcpdump -x": ("tcpdump", "-nr", "-", "-x"), "tcpdump -X": ("tcpdump", "-nr", "-", "-X"),
-    "tcpdump -XX": ("tcpdump", "-nr", "-", "-XX"), "tcpdump -vvxx": ("tcpdump", "-nr", "-", "-vvxx"),
+    "tcpdump -XX": ("tcpdump", "-nr", "-", "-XX"),
+    "tcpdump -vvxx": ("tcpdump", "-nr", "-", "-vvxx"),
     "tshark -x": ("tshark", "-r", "-", "-x"), "tshark -Px": ("tshark", "-r", "-", "-Px"),
 }
 

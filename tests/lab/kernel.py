@@ -53,7 +53,7 @@ def copy(source, target):
     shutil.copy(source, target)
 
 
-def fill_root(root, kernel, programs, extras):
+def fill_root(root, kernel, programs, extras, modules):
     for folder in ("proc", "sys", "dev", "tmp", "etc"):
         (root / folder).mkdir(parents=True)
     copy(find("busybox"), root / "bin/busybox")
@@ -72,22 +72,24 @@ def fill_root(root, kernel, programs, extras):
 
     version = next((kernel / "lib/modules").iterdir()).name
     plan = output_of(find("modprobe"), "--dirname", kernel, "--set-version", version,
-                     "--config", os.devnull, "--show-depends", "--all", *MODULES)
-    for order, module in enumerate(dict.fromkeys(re.findall(r"^insmod (\S+)", plan, re.M))):
+                     "--config", os.devnull, "--show-depends", "--all", *MODULES, *modules)
+    # Those under arch/ are faster checksums, for processors that the emulated one is not.
+    needed = (name for name in re.findall(r"^insmod (\S+)", plan, re.M) if "/arch/" not in name)
+    for order, module in enumerate(dict.fromkeys(needed)):
         copy(module, root / f"modules/{order:03}.ko")
 
 
-def run_in_kernel(commands, programs, extras=None):
+def run_in_kernel(commands, programs, extras=None, modules=()):
     """Boots once and runs each command in turn, as root, with `programs` copied in.
 
-    `extras` maps a path inside to the file that is copied there.
+    `extras` maps a path inside to the file that is copied there; `modules` are loaded too.
     Returns a `CompletedProcess` for each command; its `stdout` includes standard error.
     """
     kernel = unpacked("kernel", "kernel")
     with tempfile.TemporaryDirectory(prefix="ibwire-kernel-") as name:
         folder = Path(name)
         root = folder / "root"
-        fill_root(root, kernel, programs, extras or {})
+        fill_root(root, kernel, programs, extras or {}, modules)
         (root / "commands").write_text("".join(
             f"sh -c {shlex.quote(command)}; echo \"@exit $?\"\n" for command in commands))
         output_of(find("cpio"), "--create", "--quiet", "--format=newc", "--owner=0:0",

@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+import tempfile
 import unittest
 from datetime import datetime, timezone
 
@@ -13,10 +14,14 @@ def output_of(*command, data=None):
     return subprocess.run(command, input=data, capture_output=True, check=True).stdout
 
 
-def tshark_fields(data, *fields, where="infiniband.mad"):
+def tshark_fields(data, *fields, where="infiniband.mad", passes=1):
     """A row of fields for each frame that passes the display filter."""
     options = [word for field in fields for word in ("-e", field)]
-    text = output_of("tshark", "-r", "-", "-Y", where, "-T", "fields", *options, data=data)
+    with tempfile.NamedTemporaryFile() as file:
+        file.write(data)
+        file.flush()
+        text = output_of("tshark", "-r", file.name, *["-2"] * (passes - 1), "-Y", where,
+                         "-T", "fields", *options)
     return [line.split("\t") for line in text.decode().splitlines()]
 
 

@@ -12,6 +12,10 @@ int stats(const DecodeOptions& options) {
     StandardOutput out;
     Statistics statistics{*std::move(filter)};
     Source source{options.file, out, true};
+    const auto see_data = [&](const Message& packet) {
+        statistics.connections.observe_data(packet);
+    };
+    source.reader().watch_data(see_data);
     const int status = source.read([&](const Message& message) __attribute__((flatten)) {
         statistics.add(Dissection{message});
     });

@@ -30,10 +30,11 @@ public:
         return {route.get(&DirectedRouteHeader::dr_slid).value(), 0, 0};
     }
 
-    /// Where a directed route ends.
-    static constexpr Party end_of(View<DirectedRouteHeader> route) {
+    /// Where a directed route ends, or where it is after `most_hops`.
+    static constexpr Party end_of(View<DirectedRouteHeader> route, unsigned most_hops = 63) {
         const ByteSpan path = route.get(&DirectedRouteHeader::initial_path).bytes();
-        const unsigned hops = std::min<unsigned>(route.get(&DirectedRouteHeader::hop_count), 63);
+        const unsigned hops = std::min<unsigned>(route.get(&DirectedRouteHeader::hop_count),
+                                                 std::min(most_hops, 63U));
         const auto eight_hops = [&](unsigned before) {
             const u64 all = load_big<8>(&path[before + 1]);
             return hops >= before + 8 ? all : all & ~(~u64{0} >> 8 * (hops - before));

@@ -94,7 +94,7 @@ inline bool ends_pasted_mad(ByteSpan so_far, ByteSpan next_row) {
 inline Result<> pasted_mads(const HexBlock& block, auto&& take) {
     using namespace detail;
     if (!block.problem.empty()) return wrong_block(block, {});
-    if (const auto datagram = as_frame(block.bytes)) return take(*datagram, false), success();
+    if (const auto framed = as_frame(block.bytes)) return take(framed->datagram, false), success();
 
     const ByteSpan bytes = without_umad_header(block.bytes);
     if (!starts_like_mad(bytes)) {

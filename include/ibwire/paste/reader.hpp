@@ -1,6 +1,7 @@
 // MADs as people paste or save them in, messages out.
 #pragma once
 
+#include <ibwire/capture/detail/copies.hpp>
 #include <ibwire/capture/traffic.hpp>
 #include <ibwire/mad/rmpp_reassembler.hpp>
 #include <ibwire/paste/block_reader.hpp>
@@ -8,7 +9,7 @@
 namespace ibwire {
 
 /// Used like `CaptureReader`. Frames and MADs are numbered from 1, and have no time; only those
-/// that were pasted as whole frames have addresses. A frame without a MAD is counted.
+/// that were pasted as whole frames have addresses. A frame without a MAD, or a copy, is counted.
 class PasteReader {
 public:
     /// `refuse` hears of each block that is odd or ambiguous. Reading goes on after it.
@@ -28,6 +29,7 @@ private:
 
     std::function<void(const Error&)> refuse_;
     BlockReader blocks_;
+    detail::Copies copies_;
     RmppReassembler reassembler_;
     TrafficCounts counts_;
     bool may_repeat_ = false;  // A payload that comes now is part of the block before it.

@@ -1,175 +1,22 @@
 // Statistics as one screen of text, worst first.
 #pragma once
 
-#include <ibwire/print/time.hpp>
+#include <ibwire/print/output.hpp>
 #include <ibwire/stats/statistics.hpp>
 
 namespace ibwire {
 
+/// Gives the name of a node, or no text if it knows none. The name is escaped when it is printed.
+using SiteNames = std::function<std::string(const Site&)>;
+
 /// The attribute's name, or its id in hexadecimal.
-inline std::string attribute_name(Topic topic, const Registry& known = registry) {
-    if (topic == Topic{}) return "others";
-    const Registry::Entry* entry = known.find(topic.mgmt_class, topic.attribute_id, topic.dialect);
-    return entry != nullptr ? std::string{entry->record->name} : to_hex(topic.attribute_id, 4);
-}
+std::string attribute_name(Topic topic, const Registry& known = registry);
 
-namespace detail {
-
-class StatisticsScreen {
-public:
-    StatisticsScreen(Output& out, const Statistics& statistics) : out_{out}, all_{statistics} {}
-
-    void print() {
-        totals();
-        findings();
-        topics();
-        parties("Targets that did not answer", all_.silent_targets);
-        parties("Busiest requesters", all_.requesters);
-        histogram();
-        rate();
-    }
-
-private:
-    static constexpr std::size_t most_topics = 10, most_findings = 8, most_parties = 4;
-    static constexpr std::size_t bar_width = 40;
-
-    static std::string name_of(Topic topic) {
-        return topic == Topic{} ? "others"
-                                : to_string(topic.mgmt_class) + ' ' + attribute_name(topic);
-    }
-
-    void count(u64 number, std::string_view one, std::string_view several) {
-        out_ << number << ' ' << (number == 1 ? one : several);
-    }
-
-    void more(std::size_t total, std::size_t shown) {
-        if (total > shown) out_ << "  and " << total - shown << " more (see --json)\n";
-    }
-
-    void totals() {
-        const Counts& total = all_.totals;
-        count(total.requests(), "request: ", "requests: ");
-        out_ << total.answered << " answered, " << total.unanswered.count << " unanswered, ";
-        count(total.retries.count, "retry, ", "retries, ");
-        count(total.errors.count, "error\n", "errors\n");
-        if (total.answered == 0 && total.requests() + all_.stray_replies.count > 1) {
-            out_ << "No request has its reply here: the capture may hold one direction only.\n";
-        }
-    }
-
-    void findings() {
-        std::vector<std::pair<Occurrences, std::string>> found;
-        const auto add = [&](Occurrences seen, std::string what) {
-            if (seen.count != 0) found.emplace_back(seen, std::move(what));
-        };
-        for (const auto& row : all_.statuses.top(all_.statuses.size())) {
-            add(row, name_of(row.key.topic) + ": " +
-                         status_text(Status{row.key.code}, row.key.topic.mgmt_class));
-        }
-        for (const auto& row : all_.cm_rejects.top(all_.cm_rejects.size())) {
-            add(row, "CM reject: " + to_string(RejectReason{row.key.code}));
-        }
-        for (const TopicReport* report : all_.topics())
-            add(report->unanswered, name_of(report->topic) + ": unanswered");
-        add(all_.damaged, "damaged or incomplete");
-        std::sort(found.begin(), found.end(),
-                  [](const auto& a, const auto& b) { return is_worse(a.first, b.first); });
-        // These two are no failures, so they come last however many they are.
-        add(all_.totals.retries, "retries");
-        add(all_.stray_replies, "replies without an open request");
-
-        if (!found.empty()) out_ << "\nFindings\n";
-        for (std::size_t i = 0; i < std::min(found.size(), most_findings); ++i)
-            finding(found[i].first, found[i].second);
-        more(found.size(), most_findings);
-    }
-
-    void finding(Occurrences seen, std::string_view what) {
-        out_.right_aligned(seen.count, 9).label(2, what, 66) << "frame " << seen.frame << '\n';
-    }
-
-    void duration_cell(u64 ns) {
-        Output text;
-        print_duration(text, ns);
-        out_.spaces(9 - std::min<std::size_t>(8, text.text().size())) << text.text();
-    }
-
-    void topics() {
-        const std::vector<const TopicReport*> reports = all_.topics();
-        if (reports.empty()) return;
-        out_.label(0, "\nAttribute", 34)
-            << "requests errors silent retries   median      p99      max  at frame\n";
-        for (std::size_t i = 0; i < std::min(reports.size(), most_topics); ++i) {
-            const TopicReport& report = *reports[i];
-            out_.label(0, name_of(report.topic).substr(0, 32), 33)
-                    .right_aligned(report.requests(), 8)
-                << ' ';
-            out_.right_aligned(report.errors.count, 6) << ' ';
-            out_.right_aligned(report.unanswered.count, 6) << ' ';
-            out_.right_aligned(report.retries.count, 7);
-            if (const Latencies& times = report.latencies; times.count() != 0) {
-                for (const u64 ns : {times.percentile(50), times.percentile(99), times.max()})
-                    duration_cell(ns);
-                out_.right_aligned(times.slowest_frame(), 10);
-            }
-            out_ << '\n';
-        }
-        more(reports.size(), most_topics);
-    }
-
-    void parties(std::string_view title, const Tally<Party>& tally) {
-        if (tally.size() != 0) out_ << '\n' << title << '\n';
-        for (const auto& row : tally.top(most_parties)) finding(row, to_string(row.key));
-        more(tally.size(), most_parties);
-    }
-
-    /// A row for each factor of four, from the fastest reply to the slowest.
-    void histogram() {
-        std::array<u64, 33> rows{};
-        for (std::size_t n = 0; n < all_.latency_histogram.size(); ++n)
-            rows[(n + 1) / 2] += all_.latency_histogram[n];
-        const u64 most = *std::max_element(rows.begin(), rows.end());
-        if (most == 0) return;
-        out_ << "\nLatency\n";
-        u64 shown = 0;
-        u64 total = 0;
-        for (const u64 replies : rows) total += replies;
-        for (std::size_t row = 0; shown < total; ++row) {
-            shown += rows[row];
-            if (shown == 0) continue;
-            out_ << "  under";
-            duration_cell(u64{1000} << std::min<std::size_t>(2 * row, 54));
-            out_.right_aligned(rows[row], 10).spaces(rows[row] != 0 ? 1 : 0);
-            for (u64 n = (rows[row] * bar_width + most - 1) / most; n > 0; --n) out_ << "█";
-            out_ << '\n';
-        }
-    }
-
-    void rate() {
-        static constexpr std::string_view levels[] = {" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
-        const Timeline& timeline = all_.requests_over_time;
-        const std::span<const u64> counts = timeline.counts();
-        if (counts.size() < 2) return;
-        const u64 most = *std::max_element(counts.begin(), counts.end());
-        out_ << "\nRequests over time: at most " << most << " in ";
-        print_duration(out_, timeline.interval_ns());
-        TimePrinter clock;
-        clock.time_of_day(out_ << "\n  ", timeline.start_ns());
-        out_ << " |";
-        for (const u64 requests : counts) out_ << levels[(requests * 8 + most - 1) / most];
-        clock.time_of_day(out_ << "| ",
-                          timeline.start_ns() + counts.size() * timeline.interval_ns());
-        out_ << '\n';
-    }
-
-    Output& out_;
-    const Statistics& all_;
-};
-
-}  // namespace detail
-
-inline void print(Output& out, const Statistics& statistics) {
-    detail::StatisticsScreen{out, statistics}.print();
-}
+/// What `ibwire stats` prints. With `names`, findings and connections show their nodes' names.
+void print(Output& out, const Statistics& statistics, const SiteNames& names = {});
 
 }  // namespace ibwire
+
+#ifndef IBWIRE_COMPILED
+#include <ibwire/print/detail/statistics.ipp>
+#endif

@@ -3,7 +3,8 @@
 
 #include <ibwire/capture/filter.hpp>
 #include <ibwire/capture/transactions.hpp>
-#include <ibwire/ib/cm.hpp>
+#include <ibwire/stats/connections.hpp>
+#include <ibwire/stats/findings.hpp>
 #include <ibwire/stats/latencies.hpp>
 #include <ibwire/stats/tally.hpp>
 #include <ibwire/stats/timeline.hpp>
@@ -25,7 +26,7 @@ struct Topic {
 
 inline constexpr std::size_t max_topics = 255;
 
-/// An error status, or a CM reject's reason.
+/// An error status, and what it was about.
 struct Refusal {
     Topic topic;
     u16 code = 0;
@@ -34,6 +35,15 @@ struct Refusal {
     bool operator==(const Refusal&) const = default;
 };
 
+/// A reject, and the kind of record that said so.
+struct Rejection : Reject {
+    Topic topic;
+
+    u64 hash() const { return detail::hash_words(Reject::hash(), topic.hash()); }
+    bool operator==(const Rejection&) const = default;
+};
+
+/// What became of some requests.
 struct Counts {
     u64 answered = 0;
     Occurrences unanswered;  ///< The frames of these two are their requests'.
@@ -44,17 +54,19 @@ struct Counts {
     u64 requests() const { return answered + unanswered.count; }
 };
 
+/// The counts and latencies of one attribute.
 struct TopicReport : Counts {
     Topic topic;
     Latencies latencies;
 };
 
 /// A transaction is counted when it ends, if the filter selects its request or its reply. With
-/// `errors_only`, it must also have failed or gone unanswered.
+/// `errors_only`, it must also have failed, been rejected or gone unanswered.
 class Statistics {
 public:
     explicit Statistics(Filter filter = {}) : filter_{std::move(filter)} {}
 
+    /// Takes each message of a capture, in order.
     void add(const Dissection& seen) {
         const bool selected = filter_.selects(seen);
         const u64 frame = seen.message().frame;
@@ -66,17 +78,20 @@ public:
         const Pairing pairing = transactions_.observe(seen.message(), mad, give_up, selected);
         const bool is_reply = pairing.role == Pairing::Role::reply;
         const bool wanted = selected || (pairing.refers_back() && pairing.request.marked);
-        if (!wanted || (filter_.errors_only && !seen.failed())) return;
+        if (mad.mgmt_class() == MgmtClass::cm) connections.observe(seen, wanted);
+        else fabric.observe(seen, pairing, wanted);
+        const bool may_refuse = seen.layout() != nullptr && seen.layout()->refusal != nullptr;
+        if (!wanted || (filter_.errors_only && !seen.failed() && !seen.refusal())) return;
 
         const Topic own{mad.mgmt_class(), mad.dialect(), mad.attribute_id()};
         if (is_reply) count_answered(seen, pairing);
         if (seen.failed()) count_error(seen, is_reply ? topic_of(pairing.request) : own);
         if (pairing.role == Pairing::Role::stray_reply) stray_replies.add(frame);
-        if (mad.carries(CmRej::attribute) && !seen.records().empty()) {
-            const RejectReason reason = view<CmRej>(seen.records()[0])->get(&CmRej::reason);
-            cm_rejects.add({own, static_cast<u16>(reason)}, frame);
-        }
+        if (may_refuse) count_reject(seen, pairing, own);
     }
+
+    /// Whether only what went wrong is wanted.
+    bool errors_only() const { return filter_.errors_only; }
 
     /// Counts the requests that are still open as unanswered.
     void finish() {
@@ -100,9 +115,11 @@ public:
     Occurrences damaged;
     u64 copies = 0;  ///< For the caller to set, from its reader's `Traffic::copy`.
     Tally<Refusal> statuses;
-    Tally<Refusal> cm_rejects;
+    Tally<Rejection> rejects;
     Tally<Party> requesters;
     Tally<Party> silent_targets;
+    Connections connections;  ///< Let its `observe_data` hear a reader's `watch_data`.
+    Findings fabric;
     Timeline requests_over_time;
     /// Entry n counts the latencies from 2^(n-1) up to 2^n microseconds.
     std::array<u64, 64> latency_histogram{};
@@ -154,6 +171,14 @@ private:
         totals.errors.add(frame);
         const Status status = seen.mad()->status();
         if (!status.is_ok()) statuses.add({report.topic, status.value()}, frame);
+    }
+
+    [[gnu::noinline]] void count_reject(const Dissection& seen, const Pairing& pairing,
+                                        Topic topic) {
+        const std::optional<Name> reason = seen.refusal();
+        if (!reason) return;
+        const Consumer consumer = consumer_of(*seen.mad(), pairing.request.protocol);
+        rejects.add({Reject::of(*reason, consumer), topic}, seen.message().frame);
     }
 
     Filter filter_;

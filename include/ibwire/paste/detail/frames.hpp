@@ -9,17 +9,25 @@ inline constexpr LinkType pasted_links[] = {LinkType::infiniband,   LinkType::et
                                             LinkType::linux_cooked, LinkType::linux_cooked_2,
                                             LinkType::raw_ip,       LinkType::erf};
 
+struct PastedFrame {
+    Frame frame;
+    Message datagram;
+    u32 psn = 0;
+};
+
 /// A whole frame, as Wireshark copies it: nothing but checksums may follow its MAD.
-inline std::optional<Message> as_frame(ByteSpan bytes) {
+inline std::optional<PastedFrame> as_frame(ByteSpan bytes) {
     constexpr std::size_t longest_trailer = 12;
     std::string error;
     for (const LinkType link : pasted_links) {
         Message datagram;
-        Unwrapping frame{{0, 0, link, bytes, bytes.size()}, datagram, error};
-        if (frame.unwrap(link) != Traffic::mad) continue;
+        const Frame frame{0, 0, link, bytes, bytes.size()};
+        Unwrapping packet{frame, datagram, error};
+        if (packet.unwrap(link) != Traffic::mad) continue;
         const auto used =
             static_cast<std::size_t>(datagram.bytes.data() - bytes.data()) + datagram.bytes.size();
-        if (datagram.error.empty() && bytes.size() - used <= longest_trailer) return datagram;
+        if (datagram.error.empty() && bytes.size() - used <= longest_trailer)
+            return PastedFrame{frame, datagram, packet.psn()};
     }
     return std::nullopt;
 }

@@ -28,17 +28,21 @@ IBWIRE_INLINE void PasteReader::take(const HexBlock& block, MessageSink deliver)
             block, "are the data of a MAD, without its headers: name the record with --as, or "
                    "give the program one -d more"));
     }
-    const bool may_be_other = block.problem.empty() && !detail::as_frame(block.bytes);
-    const auto other =
-        may_be_other ? detail::other_traffic(block.bytes, block.has_offsets) : std::nullopt;
-    if (other) return void(++counts_[*other]);
-    const Result<> read = pasted_mads(block, [&](Message message, bool reassembled) {
+    const auto take_mad = [&](Message message, bool reassembled) {
         ++counts_[Traffic::mad];
         message.frame = counts_.total();
         if (reassembled) deliver(message);
         else reassembler_.push(message, deliver);
-    });
-    if (!read) refuse_(read.error());
+    };
+    if (!block.problem.empty()) return refuse_(Error::malformed(block.problem));
+    if (const auto framed = detail::as_frame(block.bytes)) {
+        if (copies_.is_copy(framed->datagram, framed->psn, framed->frame)) ++counts_[Traffic::copy];
+        else take_mad(framed->datagram, false);
+    } else if (const auto other = detail::other_traffic(block.bytes, block.has_offsets)) {
+        ++counts_[*other];
+    } else if (const Result<> read = pasted_mads(block, take_mad); !read) {
+        refuse_(read.error());
+    }
 }
 
 }  // namespace ibwire
