@@ -2,6 +2,7 @@
 example_options = get_option('tests').enabled() ? ['optimization=0'] : []
 
 subdir('client')
+subdir('agent')
 subdir('fake')
 subdir('fabric')
 subdir('opa')

@@ -264,6 +264,17 @@ TEST_CASE_FIXTURE(Machine, "Reports are claimed in every class version that the 
     CHECK(claimed("hfi1_0") == std::vector{2, 0x80});
 }
 
+TEST_CASE_FIXTURE(Machine, "a vendor's class is claimed with its OUI, and not without") {
+    devices = {{.name = "a"}};
+    Umad port = *Umad::open();
+    CHECK(port.listen(MgmtClass{0x32}, Method::get).error().message.ends_with("OUI, of 24 bits"));
+    CHECK(port.listen(MgmtClass{0x50}, Method::get).error().message.ends_with("no agents for it"));
+    REQUIRE(port.listen({.mgmt_class = MgmtClass{0x32}, .method = Method::get, .oui = 0x1405}));
+    REQUIRE(devices[0].agents.size() == 1);
+    CHECK(devices[0].agents[0].oui == 0x1405);
+    CHECK(devices[0].agents[0].mgmt_class_version == 1);
+}
+
 TEST_CASE_FIXTURE(Machine, "only RMPP may be longer than one MAD") {
     devices = {{.name = "a"}};
     Umad port = *Umad::open();

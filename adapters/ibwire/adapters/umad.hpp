@@ -33,7 +33,10 @@ public:
     /// Reads the port's state afresh.
     Result<Port> port();
 
-    /// Claims others' requests of one method. Only one program on a port can have each.
+    /// Claims others' requests of one kind. Only one program on a port can have each.
+    Result<> listen(const Claim& claim);
+
+    /// The same, in InfiniBand's class version and on Omni-Path in its own too.
     Result<> listen(MgmtClass mgmt_class, Method method);
 
     /// The steady clock.
@@ -56,7 +59,7 @@ private:
     u32 last_tid_ = static_cast<u32>(now() / std::chrono::microseconds{1});
 };
 
-static_assert(Listening<Umad> && Pollable<Umad> && Numbering<Umad>);
+static_assert(Listening<Umad> && Claiming<Umad> && Pollable<Umad> && Numbering<Umad>);
 
 }  // namespace ibwire
 

@@ -40,6 +40,9 @@ public:
         return held_->listen(mgmt_class, method);
     }
 
+    /// See `Claiming`. A transport that is only `Listening` is given the class and method.
+    Result<> listen(const Claim& claim) { return held_->listen(claim); }
+
     /// See `Pollable`. It is -1, which `poll` skips, if the transport has none.
     int descriptor() { return held_->descriptor(); }
 
@@ -57,6 +60,7 @@ private:
         virtual Result<Port> port() = 0;
         virtual Duration now() = 0;
         virtual Result<> listen(MgmtClass mgmt_class, Method method) = 0;
+        virtual Result<> listen(const Claim& claim) = 0;
         virtual int descriptor() = 0;
         virtual u32 next_tid() = 0;
         virtual Duration sleep_limit() = 0;
@@ -79,6 +83,12 @@ private:
 
         Result<> listen(MgmtClass mgmt_class, Method method) override {
             if constexpr (Listening<T>) return transport.listen(mgmt_class, method);
+            else return listen({mgmt_class, method});
+        }
+        Result<> listen(const Claim& claim) override {
+            if constexpr (Claiming<T>) return transport.listen(claim);
+            else if constexpr (Listening<T>)
+                return transport.listen(claim.mgmt_class, claim.method);
             else return success();
         }
         int descriptor() override {

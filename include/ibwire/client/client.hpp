@@ -3,13 +3,14 @@
 
 #include <ibwire/client/any_transport.hpp>
 #include <ibwire/client/calls/call.hpp>
-#include <ibwire/client/request.hpp>
+#include <ibwire/client/incoming.hpp>
 
 namespace ibwire {
 
 namespace detail {
 class Engine;
 class Reports;
+class Switchboard;
 }  // namespace detail
 
 /// A request together with a way to read its reply, such as a `Call`.
@@ -129,6 +130,12 @@ public:
     /// From now on answers every Report of the SA, and gives each to `handler` once.
     Result<> on_report(ReportHandler handler);
 
+    /// Gives `handler` other ports' requests of one kind, as bytes. Without an `attribute_id` it
+    /// takes those that no other handler does. An empty handler takes none. See also
+    /// `agent::serve`.
+    Result<> on_request(const Claim& claim, std::optional<u16> attribute_id,
+                        RequestHandler handler);
+
 private:
     template <class Outcome, class Read>
     static Completion store_in(std::optional<Outcome>& slot, Read read) {
@@ -152,7 +159,9 @@ private:
     void make_room();
 
     std::unique_ptr<detail::Engine> engine_;
-    std::shared_ptr<detail::Reports> reports_;  // Its code is made only for programs that listen.
+    // Shared pointers, so that their code is made only for programs that listen.
+    std::shared_ptr<detail::Switchboard> switchboard_;
+    std::shared_ptr<detail::Reports> reports_;
 };
 
 }  // namespace ibwire

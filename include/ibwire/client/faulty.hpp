@@ -64,6 +64,8 @@ public:
     Result<> listen(MgmtClass mgmt_class, Method method) {
         return inner_.listen(mgmt_class, method);
     }
+    /// The inner transport's.
+    Result<> listen(const Claim& claim) { return inner_.listen(claim); }
 
 private:
     AnyTransport inner_;

@@ -61,6 +61,22 @@ concept Listening = Transport<T> && requires(T& transport, MgmtClass mgmt_class,
     { transport.listen(mgmt_class, method) } -> std::same_as<Result<>>;
 };
 
+/// A kind of request that a program wants from other ports. Linux gives each to one program.
+struct Claim {
+    MgmtClass mgmt_class;
+    Method method;
+    u8 version = 0;  ///< Of the class. Zero stands for InfiniBand's usual one.
+    u32 oui = 0;     ///< The vendor, in the classes 0x30 to 0x4F.
+
+    friend constexpr bool operator==(const Claim&, const Claim&) = default;
+};
+
+/// As `Listening`, for a transport that also tells class versions and vendors apart.
+template <class T>
+concept Claiming = Transport<T> && requires(T& transport, const Claim& claim) {
+    { transport.listen(claim) } -> std::same_as<Result<>>;
+};
+
 /// A transport with a file descriptor that `poll` finds readable when `receive` has something.
 template <class T>
 concept Pollable = Transport<T> && requires(T& transport) {

@@ -67,6 +67,9 @@ public:
         return inner_.listen(mgmt_class, method);
     }
 
+    /// The same, with a class version and an OUI.
+    Result<> listen(const Claim& claim) { return inner_.listen(claim); }
+
 private:
     Recorder(AnyTransport inner, TraceWriter trace)
         : inner_{std::move(inner)}, trace_{std::move(trace)},

@@ -96,16 +96,35 @@ IBWIRE_INLINE std::optional<Duration> Client::time_left() {
     return std::min(limit, engine_->time_left());
 }
 
-IBWIRE_INLINE Result<> Client::on_report(ReportHandler handler) {
-    if (!reports_) {
-        Result<> asked = engine_->transport().listen(MgmtClass::subn_adm, Method::report);
-        if (!asked) return asked;
-        reports_ = std::make_shared<detail::Reports>();
-        engine_->on_request = [&reports = *reports_, &engine = *engine_](const Received& request) {
-            reports.receive(engine, request);
+IBWIRE_INLINE Result<> Client::on_request(const Claim& claim, std::optional<u16> attribute_id,
+                                          RequestHandler handler) {
+    if (!switchboard_) {
+        switchboard_ = std::make_shared<detail::Switchboard>(*engine_);
+        switchboard_->self = switchboard_;
+        engine_->on_request = [&board = *switchboard_](const Received& request) {
+            board.receive(request);
         };
     }
+    return switchboard_->add(claim, attribute_id,
+                             std::make_shared<RequestHandler>(std::move(handler)));
+}
+
+// Linux delivers a request only to a claim of its class version, and opa-fm sends each Report in
+// the version of the subscription, which may be InfiniBand's or its own.
+IBWIRE_INLINE Result<> Client::on_report(ReportHandler handler) {
+    const Result<Port> local = port();
+    if (!local) return local.error();
+    if (!reports_) reports_ = std::make_shared<detail::Reports>();
     reports_->handler = std::make_shared<ReportHandler>(std::move(handler));
+    for (const Dialect dialect : {Dialect::infiniband, local->dialect}) {
+        const Claim claim{MgmtClass::subn_adm, Method::report,
+                          class_version(MgmtClass::subn_adm, dialect)};
+        Result<> claimed = on_request(claim, std::nullopt,
+                                      [&reports = *reports_, &engine = *engine_](Incoming& report) {
+                                          reports.receive(report, engine.transport().now());
+                                      });
+        if (!claimed) return claimed;
+    }
     return success();
 }
 

@@ -32,7 +32,9 @@ public:
         if (request == nullptr) return;
         if (header.get(&MadHeader::mgmt_class) != request->mgmt_class) return;
         if (message.timed_out) {
-            if (request->stage == Stage::sent) time_out(*request);
+            // Linux also reports a long reply of ours that was never acknowledged.
+            const bool of_reply = is_response(header.get(&MadHeader::method));
+            if (request->stage == Stage::sent && !of_reply) time_out(*request);
         } else if (header.get(&MadHeader::method) == request->reply_method) {
             answer(*request, message);
         }

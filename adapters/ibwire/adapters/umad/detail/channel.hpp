@@ -42,12 +42,14 @@ public:
         return agents_.back().id;
     }
 
-    [[gnu::cold]] Result<> listen(MgmtClass mgmt_class, u8 version, Method method) {
-        const Service service{mgmt_class, version};
+    [[gnu::cold]] Result<> listen(const Claim& claim) {
+        const Service service{claim.mgmt_class,
+                              claim.version != 0 ? claim.version : class_version(claim.mgmt_class),
+                              is_oui_vendor(claim.mgmt_class) ? claim.oui : 0};
         for (const Agent& agent : agents_) {
-            if (agent.service == service && agent.takes == method) return success();
+            if (agent.service == service && agent.takes == claim.method) return success();
         }
-        return add_agent(service, method);
+        return add_agent(service, claim.method);
     }
 
 private:
@@ -82,6 +84,21 @@ private:
         return Error::transport(join("cannot open ", port.name(), ": ", advice), std::errc{cause});
     }
 
+    /// Linux refuses these with the EINVAL that otherwise means a claim of another program.
+    static const char* fault_of(Service service, std::optional<Method> takes) {
+        constexpr u8 versions = 0x83;     // MAX_MGMT_VERSION
+        constexpr MgmtClass classes{80};  // MAX_MGMT_CLASS
+        const MgmtClass mgmt_class = service.mgmt_class;
+        if (is_oui_vendor(mgmt_class) && (service.oui == 0 || service.oui > 0xFF'FFFF)) {
+            return ": it needs its vendor's OUI, of 24 bits";
+        }
+        if (service.version >= versions) return ": Linux knows no class version above 0x82";
+        if (mgmt_class == MgmtClass::any || (mgmt_class >= classes && !is_smp(mgmt_class))) {
+            return ": Linux has no agents for it";
+        }
+        return takes && is_response(*takes) ? ": a reply cannot be claimed" : nullptr;
+    }
+
     [[gnu::cold]] static Error why_no_agent(MgmtClass mgmt_class, std::optional<Method> takes,
                                             int cause) {
         const std::string name = to_string(mgmt_class);
@@ -97,6 +114,11 @@ private:
     }
 
     [[gnu::cold]] Result<> add_agent(Service service, std::optional<Method> takes) {
+        if (const char* const fault = fault_of(service, takes)) {
+            return Error::transport(
+                join("cannot register for class ", to_string(service.mgmt_class), fault),
+                std::errc::invalid_argument);
+        }
         umad_reg_attr wanted{};
         wanted.mgmt_class = static_cast<u8>(service.mgmt_class);
         wanted.mgmt_class_version = service.version;

@@ -31,14 +31,7 @@ public:
         return success();
     }
 
-    /// Linux delivers a request only to an agent of its class version. Omni-Path has InfiniBand's
-    /// beside its own: opa-fm sends each Report in the version of the subscription.
-    [[gnu::cold]] Result<> listen(MgmtClass mgmt_class, Method method) {
-        UmadChannel& channel = channel_for(mgmt_class);
-        Result<> claimed = channel.listen(mgmt_class, class_version(mgmt_class), method);
-        if (!claimed) return claimed;
-        return channel.listen(mgmt_class, class_version(mgmt_class, local_.dialect), method);
-    }
+    Result<> listen(const Claim& claim) { return channel_for(claim.mgmt_class).listen(claim); }
 
     Result<> send(const Address& to, ByteSpan bytes, Duration timeout) {
         const Result<Mad> mad = Mad::parse(bytes);

@@ -45,8 +45,12 @@ IBWIRE_INLINE Result<std::optional<Received>> Umad::receive(Duration timeout) {
 }
 
 [[gnu::cold]] IBWIRE_INLINE Result<> Umad::listen(MgmtClass mgmt_class, Method method) {
-    return open_->listen(mgmt_class, method);
+    Result<> claimed = listen({mgmt_class, method});
+    if (!claimed) return claimed;
+    return listen({mgmt_class, method, class_version(mgmt_class, local_port().dialect)});
 }
+
+IBWIRE_INLINE Result<> Umad::listen(const Claim& claim) { return open_->listen(claim); }
 
 IBWIRE_INLINE int Umad::descriptor() const { return open_->descriptor(); }
 IBWIRE_INLINE const LocalPort& Umad::local_port() const { return open_->local(); }
