@@ -5,6 +5,8 @@
 #include <ibwire/client/calls/sa.hpp>
 #include <ibwire/client/client.hpp>
 #include <ibwire/fabric/discover.hpp>
+#include <ibwire/fabric/node_names.hpp>
+#include <ibwire/fabric/parse.hpp>
 #include <ibwire/fabric/print.hpp>
 
 using namespace ibwire;

@@ -1,6 +1,8 @@
 // Topologies as text and as changes, and node name maps.
 #include "fabrics.hpp"
 
+#include <ibwire/fabric/node_names.hpp>
+#include <ibwire/fabric/parse.hpp>
 #include <ibwire/fabric/print.hpp>
 
 #include <doctest/doctest.h>

@@ -96,6 +96,12 @@ TEST_CASE_FIXTURE(Line, "a record of the wrong size is refused, and never read p
     CHECK_FALSE(sa.add(short_member, std::array<std::byte, 8>{}));
 }
 
+TEST_CASE_FIXTURE(Line, "an added ClassPortInfo replaces the SA's own, and only a Get reads it") {
+    REQUIRE(sa.add(Value<ClassPortInfo>{}.set(&ClassPortInfo::resp_time_value, 7)));
+    CHECK(client.call(sa::get<ClassPortInfo>())->get(&ClassPortInfo::resp_time_value) == 7);
+    CHECK(client.call(sa::get_table<ClassPortInfo>()).error().status == sa_status::invalid_request);
+}
+
 TEST_CASE("on a torus, paths have the fewest hops, and agree with the forwarding tables") {
     const FakeSa sa{torus(4)};
     const fake::Fabric& fabric = sa.fabric();

@@ -62,7 +62,7 @@ public:
     Result<Topology> build() &&;
 
 private:
-    void refuse(std::string message);
+    void refuse(std::string_view message);
     void check(const Node& node);
     NodePort* numbered(Socket socket);
     NodePort* end_port(Socket socket);

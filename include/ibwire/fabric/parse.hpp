@@ -5,9 +5,6 @@
 
 namespace ibwire {
 
-/// Longer text is refused.
-inline constexpr std::size_t max_topology_bytes = std::size_t{256} << 20;
-
 /// Reads the output of `ibnetdiscover`, with or without `-p`, or the short form that ibsim takes.
 /// An error names its line, and has that line's first byte for its offset.
 IBWIRE_INLINE Result<Topology> topology_from_text(std::string_view text);

@@ -10,6 +10,9 @@
 
 namespace ibwire {
 
+/// A longer topology file is refused.
+inline constexpr std::size_t max_topology_bytes = std::size_t{256} << 20;
+
 /// Names a port: `"node7 HCA-1"`, `Lid{7}` or a port or node GUID, and so a node's first end port;
 /// or, with a number, any port of that node: `{"leaf0", 3}`.
 struct Where {
@@ -107,8 +110,15 @@ public:
         nodes_[ports_[node.first_port].node].name = std::move(name);
     }
 
+    // Out of line, since each would otherwise be compiled wherever a topology is passed on.
+    Topology(const Topology& other);
+    Topology(Topology&& other) noexcept;
+    Topology& operator=(const Topology& other);
+    Topology& operator=(Topology&& other) noexcept;
+    ~Topology();
+
 protected:
-    Topology() = default;
+    Topology();
 
     NodePort& edit(const NodePort& port) { return ports_[index_of(port)]; }
     void warn(std::string message);

@@ -1,7 +1,6 @@
 // The fabric that a fake imagines: a topology, and what a subnet manager would have set in it.
 #pragma once
 
-#include <ibwire/adapters/topology_file.hpp>
 #include <ibwire/fabric/builder.hpp>
 
 namespace ibwire::fake {
@@ -58,8 +57,8 @@ private:
 class Builder : public TopologyBuilder {
 public:
     /// The fabric, or the first mistake.
-    Result<Fabric> build() const& { return Fabric::from(TopologyBuilder::build()); }
-    Result<Fabric> build() && { return Fabric::from(std::move(*this).TopologyBuilder::build()); }
+    Result<Fabric> build() const&;
+    Result<Fabric> build() &&;
 };
 
 /// The shape of a two-level tree in which every leaf has a cable to every spine.
@@ -74,14 +73,10 @@ struct FatTree {
 IBWIRE_INLINE Result<Fabric> fat_tree(const FatTree& shape);
 
 /// The fabric of a topology's text: see `topology_from_text`.
-inline Result<Fabric> parse_topology(std::string_view text) {
-    return Fabric::from(topology_from_text(text));
-}
+IBWIRE_INLINE Result<Fabric> parse_topology(std::string_view text);
 
 /// The fabric of a topology file: see `load_topology`.
-inline Result<Fabric> read_topology(const std::string& path) {
-    return Fabric::from(load_topology(path));
-}
+IBWIRE_INLINE Result<Fabric> read_topology(const std::string& path);
 
 }  // namespace ibwire::fake
 

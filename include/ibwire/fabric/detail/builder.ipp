@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ibwire/core/detail/join.hpp>
 #include <ibwire/core/escape.hpp>
 #include <ibwire/fabric/builder.hpp>
 
@@ -14,7 +15,7 @@ IBWIRE_INLINE TopologyBuilder::Socket TopologyBuilder::add(Node node) {
     }
     const auto index = static_cast<Index>(topology_.nodes_.size());
     if (!topology_.by_node_guid_.insert(node.guid, index)) {
-        return refuse("two nodes have GUID " + to_string(node.guid)), Socket{};
+        return refuse(detail::join("two nodes have GUID ", to_string(node.guid))), Socket{};
     }
     node.first_port = static_cast<Index>(topology_.ports_.size());
     for (unsigned number = node.first_port_number(); number <= node.port_count; ++number) {
@@ -66,12 +67,12 @@ IBWIRE_INLINE Result<Topology> TopologyBuilder::build() && {
     return std::move(topology_);
 }
 
-IBWIRE_INLINE void TopologyBuilder::refuse(std::string message) {
-    if (!error_) error_ = Error::malformed(std::move(message));
+[[gnu::cold]] IBWIRE_INLINE void TopologyBuilder::refuse(std::string_view message) {
+    if (!error_) error_.emplace().message = message;
 }
 
 IBWIRE_INLINE void TopologyBuilder::check(const Node& node) {
-    const auto blame = [&](const char* what) { refuse(in_quotes(node.name) + what); };
+    const auto blame = [&](const char* what) { refuse(detail::join(in_quotes(node.name), what)); };
     if (name_of(node.type).empty() || node.vendor_id > all_ones(24)) {
         blame(" has an invalid type or vendor id");
     } else if (node.name.size() > NodeDescription::wire_size) {
@@ -89,7 +90,7 @@ IBWIRE_INLINE NodePort* TopologyBuilder::numbered(Socket socket) {
     const Node& node = topology_.nodes_[socket.node];
     const NodePort* port = topology_.port(node, socket.number.value_or(node.first_port_number()));
     if (port != nullptr) return &topology_.edit(*port);
-    refuse(in_quotes(node.name) + " has no port " + std::to_string(*socket.number));
+    refuse(detail::join(in_quotes(node.name), " has no port ", *socket.number));
     return nullptr;
 }
 
@@ -104,10 +105,10 @@ IBWIRE_INLINE NodePort* TopologyBuilder::free_port(Socket socket, const NodePort
     const Node& node = topology_.node_of(*port);
     for (; port->number == 0 || port->peer != nowhere || port == taken; ++port) {
         if (socket.number) {
-            return refuse(topology_.label(*port) + " is not free for a link"), nullptr;
+            return refuse(detail::join(topology_.label(*port), " is not free for a link")), nullptr;
         }
         if (port->number == node.port_count) {
-            return refuse(in_quotes(node.name) + " has no free port"), nullptr;
+            return refuse(detail::join(in_quotes(node.name), " has no free port")), nullptr;
         }
     }
     return port;
@@ -118,7 +119,7 @@ IBWIRE_INLINE void TopologyBuilder::mark_end_ports(const Node& node) {
     const auto mark = [&](const NodePort& port) {
         topology_.edit(port).is_end = true;
         if (!topology_.by_port_guid_.insert(port.guid, topology_.index_of(port))) {
-            refuse("two ports have GUID " + to_string(port.guid));
+            refuse(detail::join("two ports have GUID ", to_string(port.guid)));
         }
     };
     const NodePort& first = topology_.ports_[node.first_port];

@@ -1,11 +1,19 @@
 #pragma once
 
+#include <ibwire/core/detail/join.hpp>
 #include <ibwire/core/escape.hpp>
 #include <ibwire/fabric/topology.hpp>
 
 #include <algorithm>
 
 namespace ibwire {
+
+IBWIRE_INLINE Topology::Topology() = default;
+IBWIRE_INLINE Topology::Topology(const Topology& other) = default;
+[[gnu::noinline]] IBWIRE_INLINE Topology::Topology(Topology&& other) noexcept = default;
+IBWIRE_INLINE Topology& Topology::operator=(const Topology& other) = default;
+IBWIRE_INLINE Topology& Topology::operator=(Topology&& other) noexcept = default;
+[[gnu::noinline]] IBWIRE_INLINE Topology::~Topology() = default;
 
 IBWIRE_INLINE std::vector<const NodePort*> Topology::cables() const {
     std::vector<const NodePort*> ends;
@@ -20,8 +28,7 @@ IBWIRE_INLINE Result<const NodePort*> Topology::find(const Where& where) const {
     if (!found || !where.number) return found;
     const Node& owner = node_of(**found);
     if (const NodePort* numbered = port(owner, *where.number)) return numbered;
-    return Error::malformed(in_quotes(owner.name) + " has no port " +
-                            std::to_string(*where.number));
+    return Error::malformed(detail::join(label(owner), " has no port ", *where.number));
 }
 
 IBWIRE_INLINE const NodePort* Topology::port(const Route& route) const {
@@ -40,11 +47,11 @@ IBWIRE_INLINE const NodePort* Topology::port(const Route& route) const {
 }
 
 IBWIRE_INLINE std::string Topology::label(const Node& node) {
-    return node.name.empty() ? "node " + to_string(node.guid) : in_quotes(node.name);
+    return node.name.empty() ? detail::join("node ", to_string(node.guid)) : in_quotes(node.name);
 }
 
 IBWIRE_INLINE std::string Topology::label(const NodePort& port) const {
-    return "port " + std::to_string(port.number) + " of " + label(node_of(port));
+    return detail::join("port ", port.number, " of ", label(node_of(port)));
 }
 
 IBWIRE_INLINE void Topology::warn(std::string message) {
@@ -74,12 +81,12 @@ IBWIRE_INLINE const NodePort* Topology::first_end_port(const Node& node) const {
 IBWIRE_INLINE Result<const NodePort*> Topology::find_end_port(const Where& where) const {
     if (where.lid != Lid{}) {
         if (const NodePort* found = port(where.lid)) return found;
-        return Error::malformed("no port has LID " + to_string(where.lid));
+        return Error::malformed(detail::join("no port has LID ", where.lid.value()));
     }
     if (where.guid != Guid{}) {
         if (const NodePort* found = port(where.guid)) return found;
         if (const Node* found = node(where.guid)) return first_end_port(*found);
-        return Error::malformed("no port or node has GUID " + to_string(where.guid));
+        return Error::malformed(detail::join("no port or node has GUID ", to_string(where.guid)));
     }
     return find_named(where.name);
 }
@@ -96,13 +103,13 @@ IBWIRE_INLINE Result<const NodePort*> Topology::find_named(const std::string& na
     const auto& named = whole.empty() ? by_first_word : whole;
     if (named.size() == 1) return first_end_port(*named[0]);
     if (named.size() > 1) {
-        return Error::malformed(std::to_string(named.size()) + " nodes are called " +
-                                in_quotes(name) + "; one is " + in_quotes(named[0]->name) +
-                                ", GUID " + to_string(named[0]->guid));
+        return Error::malformed(detail::join(named.size(), " nodes are called ", in_quotes(name),
+                                             "; one is ", in_quotes(named[0]->name), ", GUID ",
+                                             to_string(named[0]->guid)));
     }
     const Guid guid = Guid::parse(name).value_or(Guid{});
     if (guid != Guid{}) return find_end_port(guid);
-    return Error::malformed("no node is called " + in_quotes(name));
+    return Error::malformed(detail::join("no node is called ", in_quotes(name)));
 }
 
 }  // namespace ibwire

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <ibwire/adapters/fake/fabric.hpp>
+#include <ibwire/adapters/topology_file.hpp>
+#include <ibwire/core/detail/join.hpp>
 
 #include <algorithm>
 
@@ -70,8 +72,8 @@ IBWIRE_INLINE Result<> Fabric::assign_lids() {
             return Error::malformed("the fabric needs more than the 49151 unicast LIDs");
         }
         if (stated == Lid{}) continue;
-        warn("LID " + to_string(stated) + " of " + label(port) + " is invalid or taken; it gets " +
-             to_string(port.lid));
+        warn(ibwire::detail::join("LID ", stated.value(), " of ", label(port),
+                                  " is invalid or taken; it gets ", port.lid.value()));
     }
     index_lids();
     return success();
@@ -105,6 +107,20 @@ IBWIRE_INLINE Result<> Fabric::set_mtu(Mtu mtu) {
     return success();
 }
 
+IBWIRE_INLINE Result<Fabric> Builder::build() const& { return Builder{*this}.build(); }
+
+IBWIRE_INLINE Result<Fabric> Builder::build() && {
+    return Fabric::from(std::move(*this).TopologyBuilder::build());
+}
+
+IBWIRE_INLINE Result<Fabric> parse_topology(std::string_view text) {
+    return Fabric::from(topology_from_text(text));
+}
+
+IBWIRE_INLINE Result<Fabric> read_topology(const std::string& path) {
+    return Fabric::from(load_topology(path));
+}
+
 IBWIRE_INLINE Result<Fabric> fat_tree(const FatTree& shape) {
     const u64 leaf_ports = u64{shape.hosts_per_leaf} + shape.spines;
     if (std::max<u64>(leaf_ports, shape.leaves) > Builder::max_ports_per_node) {
@@ -112,20 +128,22 @@ IBWIRE_INLINE Result<Fabric> fat_tree(const FatTree& shape) {
     }
     Builder builder;
     const auto add = [&](NodeType type, const char* kind, unsigned number, u64 ports) {
-        return builder.add({type, kind + std::to_string(number), static_cast<u8>(ports)});
+        return builder.add({type, ibwire::detail::join(kind, number), static_cast<u8>(ports)});
     };
-    std::vector<Socket> leaves;
+    const auto leaf_at = [&](unsigned number) {
+        return Socket{number * (shape.hosts_per_leaf + 1)};
+    };
     for (unsigned l = 0; l < shape.leaves; ++l) {
-        leaves.push_back(add(NodeType::switch_, "leaf", l, leaf_ports));
+        add(NodeType::switch_, "leaf", l, leaf_ports);
         for (unsigned h = 0; h < shape.hosts_per_leaf; ++h) {
             const Socket host =
                 add(NodeType::channel_adapter, "node", l * shape.hosts_per_leaf + h, 1);
-            builder.link(host, leaves.back(), shape.link);
+            builder.link(host, leaf_at(l), shape.link);
         }
     }
     for (unsigned s = 0; s < shape.spines; ++s) {
         const Socket spine = add(NodeType::switch_, "spine", s, shape.leaves);
-        for (const Socket leaf : leaves) builder.link(leaf, spine, shape.link);
+        for (unsigned l = 0; l < shape.leaves; ++l) builder.link(leaf_at(l), spine, shape.link);
     }
     return std::move(builder).build();
 }

@@ -36,7 +36,8 @@ IBWIRE_INLINE Result<> FakePort::send(const Address& to, ByteSpan bytes, Duratio
     return success();
 }
 
-IBWIRE_INLINE Result<std::optional<Received>> FakePort::receive(Duration timeout) {
+[[gnu::noinline]] IBWIRE_INLINE Result<std::optional<Received>>
+FakePort::receive(Duration timeout) {
     const std::scoped_lock lock{network_->mutex};
     return network_->receive(*mailbox_, timeout);
 }
@@ -65,7 +66,7 @@ IBWIRE_INLINE Result<> FakePort::listen(MgmtClass mgmt_class, Method method) {
     const std::scoped_lock lock{network_->mutex};
     const bool reports = mgmt_class == MgmtClass::subn_adm && method == Method::report;
     if (reports && !std::exchange(mailbox_->wants_reports, true)) {
-        network_->listeners.emplace(&mailbox_->port, mailbox_);
+        network_->listeners.insert({&mailbox_->port, mailbox_});
     }
     return success();
 }

@@ -6,6 +6,7 @@
 #include <ibwire/adapters/fake/detail/node/counters.hpp>
 #include <ibwire/adapters/fake/detail/sa/administrator.hpp>
 
+#include <map>
 #include <mutex>
 
 namespace ibwire::fake::detail {
@@ -23,7 +24,7 @@ public:
     Counters counters;
     Script script;
     RequestLog log;
-    std::unordered_multimap<const NodePort*, std::weak_ptr<Mailbox>> listeners;
+    std::multimap<const NodePort*, std::weak_ptr<Mailbox>> listeners;
 
     /// The answer is in the mailbox on return. So is word of a timeout, dated `timeout` ahead.
     void send(Mailbox& client, const Address& to, Mad mad, Duration timeout) {

@@ -5,7 +5,7 @@
 #include <ibwire/ib/class_port_info.hpp>
 #include <ibwire/ib/counters.hpp>
 
-#include <unordered_map>
+#include <map>
 
 namespace ibwire::fake::detail {
 
@@ -131,8 +131,8 @@ private:
         }
     }
 
-    std::unordered_map<const NodePort*, Value<Wide>> counters_;
-    std::unordered_map<Index, CounterCapabilities> capabilities_;
+    std::map<const NodePort*, Value<Wide>> counters_;
+    std::map<Index, CounterCapabilities> capabilities_;
 };
 
 }  // namespace ibwire::fake::detail

@@ -5,7 +5,7 @@
 #include <ibwire/ib/notice.hpp>
 #include <ibwire/mad/buffer.hpp>
 
-#include <deque>
+#include <list>
 
 namespace ibwire::fake::detail {
 
@@ -97,13 +97,13 @@ public:
 
     /// Calls `send(const Report&)` for each Report that is new, or has gone unanswered too long.
     void send_due(auto&& send) {
-        for (std::deque<Report>* queue : {&reports_, &fresh_}) {
+        for (std::list<Report>* queue : {&reports_, &fresh_}) {
             while (!queue->empty() && queue->front().due <= subnet_.now()) {
-                Report report = queue->front();
-                queue->pop_front();
+                Report& report = queue->front();
                 send(report);
                 report.due += report_timeout;
-                if (--report.sendings_left != 0) reports_.push_back(report);
+                if (--report.sendings_left == 0) queue->pop_front();
+                else reports_.splice(reports_.end(), *queue, queue->begin());
             }
         }
     }
@@ -188,9 +188,9 @@ private:
     }
 
     const Subnet& subnet_;
-    std::deque<Subscription> subscriptions_;
-    std::deque<Report> fresh_;
-    std::deque<Report> reports_;
+    std::list<Subscription> subscriptions_;
+    std::list<Report> fresh_;
+    std::list<Report> reports_;
     u64 last_tid_ = 0;
 };
 
