@@ -1,7 +1,7 @@
-// The client, fed datagrams end to end as replies.
+// The client, fed datagrams end to end as replies, and as requests for its handlers.
 #include "checks.hpp"
 
-#include <ibwire/client.hpp>
+#include <ibwire/agent.hpp>
 
 #include <algorithm>
 
@@ -18,6 +18,7 @@ public:
     Result<> send(const Address& to, ByteSpan mad, Duration /*timeout*/) {
         const Result<Mad> request = Mad::parse(mad);
         require(bool{request}, "the client sends whole MADs");
+        if (request->is_response()) return success();
         require(sent_.size() < 1000, "retries and redirects end");
         sent_.push_back({to, request->tid()});
         return success();
@@ -58,6 +59,18 @@ private:
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     Client client{Hostile{bytes_of(data, size)}};
     require(bool{client.on_report([](const auto&...) {})}, "listening works");
+    std::vector<Asked<PathRecord>> waiting;
+    const auto keep = [&](Asked<PathRecord> asked) { waiting.push_back(std::move(asked)); };
+    const auto nodes = [](const Asked<NodeRecord>& asked) {
+        return std::vector(asked.mad().modifier() % 4, asked.record());
+    };
+    const auto same = [](const Asked<PortInfo>& asked) { return asked.record(); };
+    for (const Method method : {Method::get, Method::set, Method::get_table}) {
+        require(agent::serve<PathRecord>(client, method, keep) &&
+                    agent::serve<NodeRecord>(client, method, nodes) &&
+                    agent::serve<PortInfo>(client, method, same),
+                "serving works");
+    }
 
     std::array<int, 12> endings{};
     auto submit = [&, next = std::size_t{0}](const auto& call,
@@ -83,6 +96,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     client.wait_until_pending(size % endings.size());
     client.cancel(first);
     client.drain();
+    for (auto& asked : waiting) require(bool{asked.answer(asked.record())}, "an answer is sent");
     require(std::ranges::count(endings, 1) == std::ssize(endings),
             "each request ends exactly once");
     return 0;

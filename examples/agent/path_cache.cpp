@@ -16,7 +16,7 @@ public:
     void take(Asked<PathRecord> asked) {
         if (client_.now() - filled_since_ > lifetime || kept_ > most_kept) forget();
         Query<PathRecord> query = asked.query();
-        // To a Get the SA gives the first of its paths, and a table has them all.
+        // A Get wants one path, even where a port has several LIDs.
         if (asked.mad().method() == Method::get) query.set(&PathRecord::numb_path, 1);
 
         const auto bytes = query.record().bytes();
@@ -68,7 +68,7 @@ int main(int argc, char** argv) {
     const auto take = [&](Asked<PathRecord> asked) { cache.take(std::move(asked)); };
     Result<> going = agent::serve<PathRecord>(client, Method::get, take);
     if (going) going = agent::serve<PathRecord>(client, Method::get_table, take);
-    if (going) std::cout << "answering on " << port->local_port().name() << std::endl;
+    if (going) std::cout << "answering on " << port->local_port().name() << '\n' << std::flush;
     while (going) going = client.process(std::chrono::hours{1});
     return fail(going.error());
 }

@@ -1,4 +1,4 @@
-"""agents_test.py PROGRAM...: the real ibping and saquery ask the agent examples, on a real kernel."""
+"""agents_test.py SHIM PROGRAM...: ibping and saquery ask the agent examples on a real kernel."""
 
 import re
 import sys
@@ -34,7 +34,8 @@ COMMANDS = {
 class Agents(unittest.TestCase):
     @classmethod
     def setUpClass(cls):
-        done = run_in_kernel(COMMANDS.values(), [*PROGRAMS, "ibping", "saquery"], {"/shim.so": SHIM})
+        programs = [*PROGRAMS, "ibping", "saquery"]
+        done = run_in_kernel(COMMANDS.values(), programs, {"/shim.so": SHIM})
         cls.said = {name: each.stdout for name, each in zip(COMMANDS, done)}
 
     def test_ibping_is_answered(self):

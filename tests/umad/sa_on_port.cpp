@@ -12,10 +12,10 @@ int main(int /*argc*/, char** argv) {
     Client inside{sa.connect()};
     Client port{*Umad::open({.device = argv[1], .needs_sm = false})};
     Result<> going = agent::serve<PathRecord>(port, Method::get_table, [&](const auto& asked) {
-        std::cout << "asked" << std::endl;
+        std::cout << "asked" << '\n' << std::flush;
         return inside.call(sa::get_table(asked.query()));
     });
-    if (going) std::cout << "answering" << std::endl;
+    if (going) std::cout << "answering" << '\n' << std::flush;
     while (going) going = port.process(std::chrono::hours{1});
     std::cerr << going.error() << '\n';
     return 1;
