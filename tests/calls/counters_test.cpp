@@ -213,3 +213,14 @@ TEST_CASE("bytes are exact, or nothing") {
     CHECK_FALSE(Count{"", Role::data_counter, u64{1} << 62}.bytes());
     CHECK_FALSE(Count{"", Role::counter, 1}.bytes());
 }
+
+TEST_CASE_FIXTURE(SmallFabric, "reading counters does not wait for what others submit meanwhile") {
+    const Lid live = lid_of("node0");
+    const Lid dead{999};
+    client.submit(perf::capabilities(live), [&](const auto& /*result*/) {
+        for (int i = 0; i < 3; ++i) client.submit(perf::capabilities(dead), [](const auto&) {});
+    });
+    CHECK(perf::counters(client, live, 1));
+    CHECK(client.now() < 1s);
+    CHECK(client.pending() == 3);
+}

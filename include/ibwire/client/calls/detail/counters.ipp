@@ -20,7 +20,8 @@ public:
 
     /// Waits until at most `count` are open. Requests that others submitted may stay pending.
     void wait_until(std::size_t count) {
-        while (open_ > count) client_.wait_until_pending(client_.pending() - 1);
+        // A failure of the transport reaches the requests that it ends.
+        while (open_ > count) static_cast<void>(client_.process(Duration::max()));
     }
 
 private:
