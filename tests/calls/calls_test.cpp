@@ -157,6 +157,9 @@ TEST_CASE_FIXTURE(Played, "Get and Set reach any class, with its key") {
     CHECK(hex(wire.sent[1].mad().bytes().first(4)) == "01060102");
     CHECK(client.call(gsi::get<IOUnitInfo>(Lid{9}).with_key(1)).error().message ==
           "the request's class has no key");
+    const auto of_vendor = gsi::get<ClassPortInfo>(MgmtClass::nvidia_vendor, Lid{9});
+    CHECK(client.call(of_vendor.with_key(1)).error().message ==
+          "in this class a key would lie over the record");
 }
 
 TEST_CASE("a typed and an untyped call are the same bytes") {

@@ -7,14 +7,11 @@
 namespace ibwire {
 namespace detail {
 
-/// Whether the key of its class lies in the first bytes of a MAD's payload, as a vendor's does.
-constexpr bool starts_with_key(Mad mad) { return mad.facts().key_offset == mad.headers_size(); }
-
 /// The layout by which a payload is shown and recorded, given the attribute that `mad` names. Null
 /// for one that all classes share if the payload starts with a key: that layout would show it.
 constexpr const AttributeInfo* safe_payload_of(Mad mad, const AttributeInfo* named) {
     const bool shared = named != nullptr && named->attribute.mgmt_class == MgmtClass::any;
-    return shared && starts_with_key(mad) ? nullptr : Registry::payload_of(mad, named);
+    return shared && mad.facts().has_key_in_data() ? nullptr : Registry::payload_of(mad, named);
 }
 
 }  // namespace detail

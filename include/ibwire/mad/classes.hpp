@@ -26,6 +26,10 @@ struct ClassInfo {
 
     /// Whether the class has `trait`.
     constexpr bool has(Trait trait) const { return (traits & trait) != 0; }
+
+    /// Whether the key takes the first bytes of the data, as a vendor's does. Nothing then says
+    /// where an attribute lies that all classes share.
+    constexpr bool has_key_in_data() const { return key_offset == data_offset; }
 };
 
 namespace detail {

@@ -52,7 +52,8 @@ struct Call {
     Call with_key(u64 key) const {
         Call copy = *this;
         copy.has_key = true;
-        if (!detail::write_key(copy.mad.bytes(), key)) copy.refusal = detail::class_has_no_key;
+        const std::string_view fault = detail::write_key(copy.mad.bytes(), key);
+        if (!fault.empty()) copy.refusal = fault;
         return copy;
     }
 };

@@ -47,13 +47,15 @@ constexpr void write_request(MutableByteSpan mad, const Attribute& attribute, co
     for (const std::byte each : question.record) mad[at++] = each;
 }
 
-inline constexpr std::string_view class_has_no_key = "the request's class has no key";
-
-/// False if the class of `mad` has none.
-constexpr bool write_key(MutableByteSpan mad, u64 key) {
-    const std::size_t offset = Mad::over(mad)->facts().key_offset;
-    if (offset != 0) store_big<8>(&mad[offset], key);
-    return offset != 0;
+/// Gives the reason if `mad` has no place for a key, and otherwise no text.
+constexpr std::string_view write_key(MutableByteSpan mad, u64 key) {
+    const Mad request = *Mad::over(mad);
+    const ClassInfo facts = request.facts();
+    if (facts.key_offset == 0) return "the request's class has no key";
+    if (key != 0 && facts.has_key_in_data() && is_common_attribute(request.attribute_id()))
+        return "in this class a key would lie over the record";
+    store_big<8>(&mad[facts.key_offset], key);
+    return {};
 }
 
 }  // namespace detail

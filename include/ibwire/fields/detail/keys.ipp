@@ -30,7 +30,7 @@ IBWIRE_INLINE std::size_t secret_size(Mad mad, const Registry& known) {
     const auto* relative = known.find(mad.mgmt_class(), mad.attribute_id(), mad.dialect());
     if (relative == nullptr) relative = known.find(mad.mgmt_class(), mad.attribute_id());
     if (relative != nullptr && may_hold_key(*relative->record)) return all;
-    if (!detail::starts_with_key(mad)) return 0;
+    if (!mad.facts().has_key_in_data()) return 0;
     return all < detail::key_size ? all : detail::key_size;
 }
 

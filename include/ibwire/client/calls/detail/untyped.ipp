@@ -139,8 +139,9 @@ IBWIRE_INLINE Result<UntypedCall> UntypedCall::get(const AttributeInfo& attribut
 IBWIRE_INLINE Result<UntypedCall> UntypedCall::with_key(u64 key) const {
     UntypedCall copy = *this;
     copy.has_key_ = true;
-    if (detail::write_key(copy.bytes_, key)) return copy;
-    return Error::malformed(std::string{detail::class_has_no_key});
+    const std::string_view fault = detail::write_key(copy.bytes_, key);
+    if (fault.empty()) return copy;
+    return Error::malformed(std::string{fault});
 }
 
 IBWIRE_INLINE Result<UntypedRecords> UntypedCall::Reader::operator()(const Reply& reply) const {
