@@ -132,6 +132,21 @@ TEST_CASE_FIXTURE(Sweep, "what a live node ignores fails alone") {
     }
 }
 
+TEST_CASE_FIXTURE(Sweep, "even if the node's other requests wait for the window all that while") {
+    wire.peer = [&](const Sent& request) {
+        const u8 port = request.mad().record<PortCounters>()->get(&PortCounters::port_select);
+        if (request.to.lid != Lid{1} || port != 4) wire.reply(request, {}, 15ms);
+    };
+    client = Client{wire, {.window = 1}};
+    const auto calls = counters_of(1, 100);
+    std::size_t answered = 0;
+    for (const auto& call : calls) {
+        client.submit(call, [&](const auto& result) { answered += result ? 1U : 0U; });
+    }
+    client.drain();
+    CHECK(answered == calls.size() - 1);
+}
+
 TEST_CASE_FIXTURE(Sweep, "each directed route is a node of its own") {
     wire.peer = [&](const Sent& request) {
         const auto path = request.mad().route()->get(&DirectedRouteHeader::initial_path);

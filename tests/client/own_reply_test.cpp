@@ -49,13 +49,14 @@ TEST_CASE("nor on a transport that counts no TIDs, and whose clock stands still"
     CHECK(wire.now() == 0s);
 }
 
-TEST_CASE("a key has no part in a TID") {
+TEST_CASE("the value of a key has no part in a TID") {
     const auto tid_with = [](u64 key) {
         Scripted wire;
         REQUIRE(Client{wire}.call(ask_name(Lid{1}).with_key(key)));
         return wire.sent[0].mad().tid();
     };
     CHECK(tid_with(1) == tid_with(2));
+    CHECK(tid_with(1) != tid_with(0));  // But having one changes the answer.
 }
 
 TEST_CASE("a reply has its request's response method, and may come from anywhere") {

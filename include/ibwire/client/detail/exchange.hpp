@@ -63,7 +63,7 @@ private:
 
     /// Clients on a transport that does not count share nothing, and its clock may stand still.
     /// There a TID is a digest of all that this client has asked, so that two clients arrive at
-    /// the same one only for the same question.
+    /// the same one only for the same question. Of a key it takes only whether there is one.
     u32 fresh_tid(const Transaction& request) {
         u32 tid = transport_.next_tid();
         if (tid == 0) tid = transport_.next_tid();
@@ -71,6 +71,7 @@ private:
         const ByteSpan bytes = request.request.bytes;
         const std::size_t key = key_offset_in(request.mad());
         const std::size_t after_key = key == 0 ? 0 : key + 8;
+        questions_.add(u64{key != 0 && load_big<8>(&bytes[key]) != 0});
         questions_.add(request.request.peer).add(bytes.first(key)).add(bytes.subspan(after_key));
         while (tid == 0 || schedule_.awaiting(tid) != nullptr) {
             tid = static_cast<u32>(questions_.next() >> 32);
@@ -177,10 +178,11 @@ private:
         else schedule_.park(request);
     }
 
+    /// A probe speaks for the queue only once all that have a place have been sent.
     void give_up(Transaction& request) {
         const Error error = silence(request);
         Lane& lane = *request.lane;
-        if (lane.probe == &request) {
+        if (lane.probe == &request && lane.unsent == 0) {
             Error unsent = error;
             unsent.message += "; this request waited behind them, and was not sent";
             while (!lane.waiting.empty()) fail(lane.waiting.front(), unsent);

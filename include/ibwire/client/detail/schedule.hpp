@@ -140,6 +140,8 @@ private:
     }
 
     void move(Transaction& request, Stage stage, Line& line, Line::iterator place) {
+        if (request.stage == Stage::admitted) --request.lane->unsent;
+        if (stage == Stage::admitted) ++request.lane->unsent;
         if (request.stage == Stage::parked) --request.lane->parked;
         if (stage == Stage::parked) ++request.lane->parked;
         line.splice(place, line_of(request, request.stage), request.self);

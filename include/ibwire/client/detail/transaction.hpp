@@ -66,6 +66,7 @@ struct Lane {
     u64 key = 0;
     std::size_t places = 0;
     std::size_t taken = 0;
+    std::size_t unsent = 0;  ///< Of those that have a place, the ones that wait for the window.
     u64 replies = 0;
     Transaction* probe = nullptr;  ///< While the node is silent, the one request that is resent.
     std::size_t parked = 0;
