@@ -1,0 +1,54 @@
+"""`ibwire counters` beside ibqueryerrors on ibsim, and on the fake at two sizes."""
+
+import os
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+from lab.fabric import Fabric
+from lab.fat_tree import fat_tree, three_levels
+from report import Command, peak_memory, row, seconds
+
+IBWIRE = os.environ["IBWIRE"]
+PEER = ["ibqueryerrors", "--data", "--counters"]
+
+
+def on_ibsim(name: str, topology: str) -> None:
+    with Fabric(topology) as fabric:
+        def once(command: Command) -> float:
+            start = time.perf_counter()
+            fabric.run(*command, stdout=subprocess.DEVNULL)
+            return time.perf_counter() - start
+
+        runs = [(once([IBWIRE, "counters"]), once(PEER)) for _ in range(5)]
+        ours, theirs = map(min, zip(*runs))
+        row(f"`counters`, with discovery, {name}", "s", ours, f"`{' '.join(PEER)}`", theirs, 3)
+
+
+def on_the_fake(large: Path, tenth: Path) -> None:
+    """The two have 48,896 and 5,376 nodes."""
+    command: Command = [IBWIRE, "counters", "--fake"]
+    row("`counters --fake`, each of 48,896 nodes", "s", seconds([*command, large], 3) / 48_896,
+        "each of 5,376", seconds([*command, tenth], 3) / 5_376, 1 / 1.5)
+    fake_alone = peak_memory([IBWIRE, "sa", "sminfo", "--fake", large])
+    row("`counters --fake`, memory beyond the fake's, 48,896 nodes", "bytes",
+        peak_memory([*command, large]) - fake_alone, "limit", 256e6, 1)
+
+
+def main() -> None:
+    on_ibsim("2,000 nodes", fat_tree(60, 20, 32))
+    if samples := os.environ.get("IBWIRE_SAMPLES"):
+        on_ibsim("Selene's 5,007 nodes",
+                 Path(samples, "topologies/selene_compute_2021.txt").read_text())
+    else:
+        on_ibsim("5,007 nodes", fat_tree(151, 24, 32))
+    with tempfile.TemporaryDirectory() as folder:
+        large, tenth = Path(folder, "large"), Path(folder, "tenth")
+        large.write_text(three_levels(44))
+        tenth.write_text(three_levels(4))
+        on_the_fake(large, tenth)
+
+
+if __name__ == "__main__":
+    main()
