@@ -1,6 +1,7 @@
-// Reads the counters at both ends of every link, many at a time.
+// Discovers the fabric, and reads the counters at both ends of every link, many at a time.
 #include <ibwire/adapters/umad.hpp>
-#include <ibwire/client.hpp>
+#include <ibwire/fabric/counters.hpp>
+#include <ibwire/fabric/discover.hpp>
 
 #include <iostream>
 
@@ -10,25 +11,22 @@ int main() {
     Result<Umad> umad = Umad::open();
     if (!umad) return std::cerr << umad.error().message << '\n', 1;
     Client client{*umad};
-    const auto links = client.call(sa::get_table<LinkRecord>());
-    if (!links) return std::cerr << links.error().message << '\n', 1;
+    const Result<Discovery> found = discover(client);
+    if (!found) return std::cerr << found.error().message << '\n', 1;
 
-    int status = 0;
-    for (const View<LinkRecord> link : *links) {
-        const Lid lid = link.get(&LinkRecord::from_lid);
-        const u8 port = link.get(&LinkRecord::from_port);
-        client.submit(perf::get<PortCounters>(lid, port),
-                      [&status, lid, port](const auto& counters) {
-                          std::cout << "LID " << lid << " port " << unsigned{port} << ": ";
-                          if (counters) {
-                              std::cout << counters->get(&PortCounters::symbol_error_counter)
-                                        << " symbol errors\n";
-                          } else {
-                              std::cout << counters.error().message << '\n';
-                              status = 1;
-                          }
-                      });
+    int status = found->unreached.empty() ? 0 : 1;
+    for (const PortReading& reading : sweep_counters(client, found->topology)) {
+        const auto [lid, port] = port_at(found->topology, *reading.port);
+        std::cout << "LID " << lid << " port " << unsigned{port} << ": ";
+        if (!reading.counters) {
+            std::cout << reading.counters.error().message << '\n';
+            status = 1;
+            continue;
+        }
+        // Every node has this counter. One that a node lacks has no value.
+        const Count errors = reading.counters->get(&PortCounters::symbol_error_counter);
+        std::cout << (errors.saturated ? "at least " : "") << errors.value.value_or(0)
+                  << " symbol errors\n";
     }
-    client.drain();
     return status;
 }

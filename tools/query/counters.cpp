@@ -70,8 +70,9 @@ private:
     CounterReport read(const Topology& topology) {
         CounterReport report{topology};
         const bool repeats = options_.every.has_value();
-        for (const PortReading& reading :
-             sweep_counters(client_, topology, {.confirm_lids = repeats})) {
+        const auto readings = sweep_counters(client_, topology, {.confirm_lids = repeats});
+        report.rows.reserve(readings.size());
+        for (const PortReading& reading : readings) {
             if (!reading.counters) {
                 complain(topology.label(*reading.port) + ": " + reading.counters.error().message);
                 report.failed.push_back(reading.port);

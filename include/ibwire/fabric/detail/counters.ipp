@@ -46,6 +46,7 @@ inline void confirm_lids(Client& client, const Topology& topology,
 IBWIRE_INLINE std::vector<PortReading> sweep_counters(Client& client, const Topology& topology,
                                                       SweepOptions options) {
     std::vector<PortReading> readings;
+    readings.reserve(2 * topology.cables().size());
     std::vector<perf::PortAt> asked;
     for (const NodePort& port : topology.ports()) {
         if (topology.peer_of(port) == nullptr) continue;
