@@ -29,6 +29,7 @@ class Tally {
 public:
     static constexpr std::size_t most_keys = 65'535;
 
+    /// A key, and how often it was counted.
     struct Row : Occurrences {
         Key key;
     };
