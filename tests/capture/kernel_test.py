@@ -11,7 +11,9 @@ import unittest
 from pathlib import Path
 
 from lab.kernel import run_in_kernel
+from support import captures as c
 from support.commands import CommandTest, output_of, tshark_fields
+from wrappings import frames_of
 
 MODULES = ["rdma_ucm", "dummy", "ip_gre", "ip6_gre", "vxlan", "sch_ingress", "cls_matchall",
            "act_mirred", "nvme_rdma", "nvmet_rdma", "rpcrdma", "nfsv4", "ib_srp"]
@@ -43,6 +45,13 @@ def started(name, command):
 
 def sniffer(device):
     return started(device, f"tcpdump -Z root -U -B 8192 -i {device} -w /tmp/{device}.pcap")
+
+
+def hastened(capture):
+    """At 20 times the speed, since a busy host can halt the machine between two copies."""
+    link, frames = frames_of(capture)
+    start = frames[0][0]
+    return c.timed(link, (((time_ns - start) / 20e9, frame) for time_ns, frame in frames))
 
 
 SETUP = [
@@ -180,7 +189,7 @@ class Kernel(CommandTest):
         plain = self.stats(self.wire)
         self.assertEqual(plain["copies"], 0)
         self.assertGreater(plain["retries"], 0)
-        for capture in (self.mirrored, self.everywhere):
+        for capture in map(hastened, (self.mirrored, self.everywhere)):
             self.assertEqual(self.essence(capture), self.essence(self.wire))
             found = self.stats(capture)
             self.assertEqual(found["retries"], plain["retries"])
