@@ -26,6 +26,8 @@ needs_tools = get_option('tests').enabled() or get_option('bench').enabled()
 tools = get_option('tools').disable_auto_if(meson.is_subproject())
 libarchive = dependency('libarchive', required: needs_tools or tools.enabled())
 zlib = dependency('zlib', required: needs_tools or tools.enabled())
+nlohmann_json = dependency('nlohmann_json', include_type: 'system',
+  required: needs_tools or tools.enabled())
 decompresses = libarchive.found() and zlib.found()
 
 # Much of an optimised build goes on templates that every file instantiates again. So the
@@ -42,7 +44,7 @@ endif
 
 cli11 = dependency('CLI11', required: needs_tools ? true : tools)
 fmt = dependency('fmt', required: needs_tools ? true : tools)
-if cli11.found() and fmt.found() and decompresses
+if cli11.found() and fmt.found() and nlohmann_json.found() and decompresses
   subdir('tools')
 endif
 if get_option('examples').allowed()

@@ -1,7 +1,11 @@
 compiled_sources = files('calls.cpp', 'client.cpp', 'discovery.cpp', 'fabric.cpp', 'fake.cpp',
-  'trace.cpp')
+  'selection.cpp', 'trace.cpp')
 if libibumad.found()
   compiled_sources += files('umad.cpp')
+endif
+
+if nlohmann_json.found()
+  compiled_sources += files('encoding.cpp')
 endif
 
 compiled_needs = [ibwire_dep, threads, libibumad]
@@ -28,7 +32,7 @@ compiled_library = static_library('ibwire-compiled', compiled_sources,
   objects: decoder.extract_all_objects(recursive: false),
   override_options: in_one_unit + at_most_o2,
   cpp_args: [compiled_args, fuzz_coverage],
-  dependencies: compiled_needs,
+  dependencies: [compiled_needs, nlohmann_json],
   build_by_default: installs_compiled,
   install: installs_compiled)
 compiled_dep = declare_dependency(

@@ -28,6 +28,7 @@ test_env = {
 subdir('lab')
 subdir('core')
 subdir('capture')
+subdir('questions')
 subdir('catalogue')
 subdir('umad')
 subdir('client')

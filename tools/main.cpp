@@ -2,6 +2,7 @@
 #include "completion.hpp"
 #include "decode/arguments.hpp"
 #include "discover/arguments.hpp"
+#include "encode/arguments.hpp"
 #include "layout/arguments.hpp"
 #include "manual.hpp"
 #include "query/arguments.hpp"
@@ -29,6 +30,7 @@ int main(int argc, char** argv) {
 
     Command chosen;
     add_decode_commands(app, chosen);
+    add_encode_command(app, chosen);
     add_layout_commands(app, chosen);
     add_query_commands(app, chosen);
     add_discover_command(app, chosen);

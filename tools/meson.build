@@ -5,6 +5,7 @@ tool_sources = []
 
 subdir('decode')
 subdir('discover')
+subdir('encode')
 subdir('layout')
 subdir('query')
 subdir('run')

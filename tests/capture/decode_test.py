@@ -27,9 +27,9 @@ class Printing(CommandTest):
     def test_summary(self):
         self.assertEqual(self.ibwire("decode", "-", data=CAPTURE).splitlines(), [
             "     1 22:13:20.000000 DR > 0,1,3 SubnDR Get PortInfo tid=0x0000000000000001"
-            " modifier=3",
+            " port=3",
             "     2 22:13:20.001000 DR < 0,1,3 SubnDR GetResp PortInfo tid=0x0000000000000001"
-            " modifier=3 lid=9 port_state=Active (reply to 1, 1.00 ms)",
+            " port=3 lid=9 port_state=Active (reply to 1, 1.00 ms)",
             "     3 22:13:20.002000 4 > 1 SubnAdm Get PathRecord tid=0x0000000000000002"
             " dlid=5 slid=4",
             "     4 22:13:20.003000 1 > 4 SubnAdm GetResp PathRecord tid=0x0000000000000002"

@@ -169,7 +169,8 @@ TEST_CASE("rates, MTUs and lifetimes") {
 
 TEST_CASE("a notice shows the details of its trap, but never a key") {
     CHECK(summary(with_bytes<Notice>(0, "81000002 0081 0007 0000 0000 0009 03")) ==
-          "type=Urgent trap_number=129 issuer_lid=7 lid_addr=9 port_no=3");
+          R"(type=Urgent trap_number=129 ("link integrity threshold") issuer_lid=7 lid_addr=9 )"
+          "port_no=3");
     CHECK(summary(with_bytes<Notice>(0, "010002c9 0081 0007 0000 0000 0009 03")) ==
           "type=Urgent trap_number=129 issuer_lid=7");
 
@@ -196,7 +197,7 @@ TEST_CASE("a connection request shows RDMA CM's addresses") {
     CHECK(summary(request).ends_with(
         "source_port=40000 source_ip=10.0.0.1 destination_ip=10.0.0.2 destination_port=4420"));
     request.set(&CmReq::service_id, 0x1000'0000'0106'1144);
-    CHECK(summary(request).ends_with("local_qpn=0"));
+    CHECK(summary(request).ends_with("local_qpn=0x000000"));
 
     auto lookup = with_bytes<CmSidrReq>(16, "0060 0007 fd00" + pad + "0001 fd00" + pad + "0002");
     lookup.set(&CmSidrReq::service_id, 0x0000'0000'0111'0009);

@@ -2,7 +2,7 @@
 #include "fixture.hpp"
 
 #include <ibwire/adapters/descriptor.hpp>
-#include <ibwire/adapters/trace/detail/packed.hpp>
+#include <ibwire/core/detail/packed.hpp>
 #include <ibwire/registry.hpp>
 
 #include <poll.h>

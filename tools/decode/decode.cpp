@@ -1,37 +1,149 @@
-#include "decode/filters.hpp"
+#include "common/output_file.hpp"
+#include "decode/presenter.hpp"
 #include "decode/source.hpp"
 
-#include <ibwire/print/message.hpp>
+#include <ibwire/capture/cut.hpp>
+#include <ibwire/capture/waiting.hpp>
 
 namespace ibwire::tool {
+namespace {
 
-int decode(const DecodeOptions& options) {
-    const Result<Filter> parsed = parse_filter(options.filter);
-    if (!parsed) return fail(exit_usage, parsed.error().message);
-    const Filter& filter = *parsed;
+/// With --write, only what asks for a form of output is printed too.
+bool prints_messages(const DecodeOptions& options) {
+    return !options.write || options.json || options.verbose || options.bytes ||
+           !options.fields.empty();
+}
 
-    const bool on_screen = is_terminal(STDOUT_FILENO);
-    const Style style = options.json      ? Style::json
-                        : options.verbose ? Style::listing
-                                          : Style::summary;
-    StandardOutput out;
-    MessagePrinter printer{
-        out, {style, options.show_keys, on_screen && std::getenv("NO_COLOR") == nullptr}};
-    Transactions transactions;
-    u64 damaged = 0;
+Result<std::optional<Columns>> columns_of(const DecodeOptions& options,
+                                          const MessageSelection& selection) {
+    if (options.fields.empty()) return std::optional<Columns>{};
+    std::vector<std::string> names = options.fields;
+    if (options.bytes && std::ranges::count(names, "bytes") == 0) names.emplace_back("bytes");
+    const Result<Columns> columns = Columns::parse(names, selection.fields());
+    if (!columns) return Error::malformed("--fields: " + columns.error().message);
+    return std::optional{*columns};
+}
 
-    // Lines that go to the screen, or perhaps to a pager, would tear a progress bar.
-    const bool to_file = ::lseek(STDOUT_FILENO, 0, SEEK_CUR) >= 0 && !on_screen;
-    const int status = Source{options.file, out, to_file}.read(
-        [&](const Message& message) __attribute__((flatten)) {
+/// Ctrl-C reaches every program of a pipeline. The first is left to end the one that feeds us, so
+/// that what we hold back is not lost.
+void outlast_one_interrupt() {
+    struct stat input{};
+    struct sigaction action{};
+    if (::fstat(STDIN_FILENO, &input) != 0 || !S_ISFIFO(input.st_mode)) return;
+    if (::sigaction(SIGINT, nullptr, &action) != 0 || action.sa_handler == SIG_IGN) return;
+    action.sa_handler = [](int) {};
+    action.sa_flags = static_cast<int>(SA_RESTART | SA_RESETHAND);
+    ::sigaction(SIGINT, &action, nullptr);
+}
+
+class Decoding {
+public:
+    Decoding(const DecodeOptions& options, MessageSelection& selection,
+             const std::optional<Columns>& columns, OutputFile* file)
+        : options_{options}, selection_{selection}, presenter_{out_, options, selection, columns},
+          file_{file}, prints_{prints_messages(options)} {
+        if (options.filter.unanswered) waiting_.emplace();
+        if (file != nullptr)
+            cut_.emplace([file](ByteSpan bytes) { file->write(bytes); }, options.show_keys);
+    }
+
+    int run() {
+        // Lines that go to the screen, or perhaps to a pager, would tear a progress bar.
+        const bool to_file =
+            ::lseek(STDOUT_FILENO, 0, SEEK_CUR) >= 0 && !is_terminal(STDOUT_FILENO);
+        Source source{options_.files, out_, to_file || !prints_};
+        source.before_flush = [this] { presenter_.flush(); };
+        const int status = cut_ || waiting_ ? read_holding_back(source) : read(source);
+        presenter_.flush();
+        out_.flush();
+        selection_.remark();
+        return out_.close(std::max(status, report_damaged(damaged_)));
+    }
+
+private:
+    int read(Source& source) {
+        return source.read([this](const Message& message) __attribute__((flatten)) {
             const Dissection seen{message};
             const Pairing pairing =
-                seen.mad() ? transactions.observe(message, *seen.mad()) : Pairing{};
-            if (!seen.error().empty()) ++damaged;
-            if (filter.passes(seen)) printer.print(seen, pairing);
+                seen.mad() ? transactions_.observe(message, *seen.mad()) : Pairing{};
+            if (is_selected(seen, pairing)) presenter_.print(seen, pairing);
         });
-    out.flush();
-    return out.close(std::max(status, report_damaged(damaged)));
+    }
+
+    bool is_selected(const Dissection& seen, const Pairing& pairing) {
+        if (!seen.error().empty()) ++damaged_;
+        selection_.note(seen, pairing);
+        return selection_.passes(seen, pairing);
+    }
+
+    /// For what is chosen only by a later message, or by the lack of one.
+    int read_holding_back(Source& source) {
+        if (std::ranges::count(options_.files, "-") != 0) outlast_one_interrupt();
+        const auto watch = [this](const MadFrame& frame) { cut_->see(frame); };
+        if (cut_) source.reader().watch_mads(watch);
+        if (cut_) source.goes_on = [this] { return file_->is_open(); };
+        const int status = source.read([this](const Message& message) { hold_back(message); });
+        transactions_.finish([this](const Unanswered& lost) { give_up(lost); });
+        if (!cut_) return status;
+        if (cut_->finish() == 0) warn("no message was selected, so the capture is empty");
+        return file_->close(std::max(status, status_));
+    }
+
+    void hold_back(const Message& message) {
+        const Dissection seen{message};
+        // A message that withdraws a request refers to it, and so must find it still held.
+        lost_.clear();
+        const auto lose = [this](const Unanswered& lost) { lost_.push_back(lost); };
+        const Pairing pairing =
+            seen.mad() ? transactions_.observe(message, *seen.mad(), lose) : Pairing{};
+        const bool selected = is_selected(seen, pairing);
+        const Result<> written =
+            cut_ ? cut_->add(message, pairing, selected && !waiting_) : success();
+        if (!written)
+            status_ = fail(exit_failed, "frame " + std::to_string(message.frame) + ": " +
+                                            written.error().message);
+        for (const Unanswered& lost : lost_) give_up(lost);
+        if (waiting_) waiting_->add(message, pairing, selected);
+        else if (selected && prints_) presenter_.print(seen, pairing);
+    }
+
+    void give_up(const Unanswered& lost) {
+        const std::optional<Message> request = waiting_ ? waiting_->take(lost) : std::nullopt;
+        if (cut_) cut_->add(lost, request.has_value());
+        if (request && prints_)
+            presenter_.print(Dissection{*request}, {Pairing::Role::request, lost.request});
+    }
+
+    const DecodeOptions& options_;
+    MessageSelection& selection_;
+    StandardOutput out_;
+    MessagePresenter presenter_;
+    Transactions transactions_;
+    OutputFile* file_;
+    std::optional<CaptureCut> cut_;
+    std::optional<WaitingRequests> waiting_;
+    std::vector<Unanswered> lost_;
+    bool prints_;
+    u64 damaged_ = 0;
+    int status_ = exit_done;
+};
+
+}  // namespace
+
+int decode(const DecodeOptions& options) {
+    if (options.write == "-" && prints_messages(options))
+        return fail(exit_usage, "standard output cannot take both a capture and text");
+    Result<MessageSelection> selection = MessageSelection::of(options);
+    if (!selection) return fail(exit_usage, selection.error().message);
+    const auto columns = columns_of(options, *selection);
+    if (!columns) return fail(exit_usage, columns.error().message);
+    if (!options.write) return Decoding{options, *selection, *columns, nullptr}.run();
+
+    std::vector<std::string> inputs = options.files;
+    inputs.insert(inputs.end(), options.names.begin(), options.names.end());
+    Result<OutputFile> file = OutputFile::create(*options.write, options.force, inputs);
+    if (!file) return fail(exit_usage, file.error().message);
+    return Decoding{options, *selection, *columns, &*file}.run();
 }
 
 }  // namespace ibwire::tool

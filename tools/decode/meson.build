@@ -1,1 +1,1 @@
-tool_sources += files('decode.cpp', 'filters.cpp', 'records.cpp', 'stats.cpp')
+tool_sources += files('decode.cpp', 'filters.cpp', 'records.cpp', 'selection.cpp', 'stats.cpp')

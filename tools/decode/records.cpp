@@ -32,9 +32,10 @@ int decode_records(const DecodeOptions& options) {
 
     StandardOutput out;
     int status = exit_done;
+    auto path = options.files.begin();
     const auto report = [&](const Error& error) {
         out.flush();
-        status = std::max(status, complain(options.file, error));
+        status = std::max(status, complain(*path, error));
     };
     u64 blocks = 0;
     const auto take = [&](const HexBlock& block) {
@@ -43,13 +44,15 @@ int decode_records(const DecodeOptions& options) {
         else report(records.error());
     };
 
-    BlockReader reader{
-        [&](ByteSpan so_far, ByteSpan) { return fits_as_records(so_far.size(), as); }};
-    const Result<> read = read_capture(options.file, take, reader, [&](const ChunkedFile&) {
-        out.flush();
-        return out.is_open();
-    });
-    if (!read) report(read.error());
+    for (; path != options.files.end() && out.is_open(); ++path) {
+        BlockReader reader{
+            [&](ByteSpan so_far, ByteSpan) { return fits_as_records(so_far.size(), as); }};
+        const Result<> read = read_capture(*path, take, reader, [&](const ChunkedFile&) {
+            out.flush();
+            return out.is_open();
+        });
+        if (!read) report(read.error());
+    }
     return out.close(status);
 }
 

@@ -36,46 +36,69 @@ inline int report_damaged(u64 messages) {
 
 class Source {
 public:
-    Source(std::string path, StandardOutput& out, bool show_progress)
-        : path_{std::move(path)}, out_{out}, progress_{show_progress},
+    /// `paths` are read as one capture.
+    Source(std::span<const std::string> paths, StandardOutput& out, bool show_progress)
+        : paths_{paths}, out_{out}, progress_{show_progress},
           reader_{[this](const Error& error) { report(error); }} {}
 
     /// Calls `deliver(const Message&)` for each message, and returns the exit status.
     int read(MessageSink deliver) {
         keep_freed_memory();
-        const Result<> whole = read_capture(path_, deliver, reader_, [&](const ChunkedFile& file) {
-            if (const auto progress = file.progress()) progress_.show(*progress);
-            else out_.flush();
-            return out_.is_open();
-        });
+        const auto go_on = [this](const ChunkedFile& file) {
+            const auto progress = file.progress();
+            if (progress)
+                progress_.show((static_cast<double>(index_) + *progress) /
+                               static_cast<double>(paths_.size()));
+            else flush();
+            return is_wanted();
+        };
+        for (index_ = 0; index_ < paths_.size() && is_wanted(); ++index_) {
+            const Result<> whole = index_ + 1 < paths_.size()
+                                       ? read_capture_part(paths_[index_], deliver, reader_, go_on)
+                                       : read_capture(paths_[index_], deliver, reader_, go_on);
+            if (!whole && is_wanted()) report(whole.error());
+        }
         progress_.clear();
-        if (!out_.is_open()) return status_;
-        if (!whole) report(whole.error());
+        if (!is_wanted()) return status_;
         explain_passed_over();
         return status_;
     }
 
     InputReader& reader() { return reader_; }
 
+    /// Prints what is held back, when a pipe pauses or something is to be said.
+    std::function<void()> before_flush = [] {};
+
+    /// Says whether more input is of any use.
+    std::function<bool()> goes_on = [] { return true; };
+
 private:
-    void report(const Error& error) {
+    bool is_wanted() const { return out_.is_open() && goes_on(); }
+
+    void flush() {
+        before_flush();
         out_.flush();
+    }
+
+    void report(const Error& error) {
+        flush();
         progress_.clear();
-        status_ = std::max(status_, complain(path_, error));
+        status_ = std::max(status_, complain(paths_[index_], error));
     }
 
     void explain_passed_over() {
-        const TrafficCounts& counts = reader_.counts();
+        const TrafficCounts counts = reader_.counts();
         const u64 notable = counts.lost() + counts[Traffic::opa_16b] + counts[Traffic::copy];
         if (counts.total() == 0 && status_ != exit_done) return;
         if (counts[Traffic::mad] != 0 && notable == 0) return;
-        out_.flush();
+        flush();
         warn((counts[Traffic::mad] == 0 ? "no MADs in " : "some were passed over among ") +
              to_string(counts));
         if (counts.lost() != 0) status_ = std::max<int>(status_, exit_failed);
     }
 
-    std::string path_;
+    std::span<const std::string> paths_;
+    std::size_t index_ = 0;  // Of the one that is being read.
     StandardOutput& out_;
     ProgressBar progress_;
     InputReader reader_;

@@ -1,4 +1,4 @@
-#include "decode/filters.hpp"
+#include "decode/selection.hpp"
 #include "decode/source.hpp"
 
 #include <ibwire/print/statistics_json.hpp>
@@ -6,18 +6,20 @@
 namespace ibwire::tool {
 
 int stats(const DecodeOptions& options) {
-    Result<Filter> filter = parse_filter(options.filter);
-    if (!filter) return fail(exit_usage, filter.error().message);
+    Result<MessageSelection> selection = MessageSelection::of(options);
+    if (!selection) return fail(exit_usage, selection.error().message);
 
     StandardOutput out;
-    Statistics statistics{*std::move(filter)};
-    Source source{options.file, out, true};
+    Statistics statistics{selection->filter()};
+    Source source{options.files, out, true};
     const auto see_data = [&](const Message& packet) {
         statistics.connections.observe_data(packet);
     };
     source.reader().watch_data(see_data);
     const int status = source.read([&](const Message& message) __attribute__((flatten)) {
-        statistics.add(Dissection{message});
+        const Dissection seen{message};
+        statistics.add(seen);
+        selection->note(seen);
     });
     if (status == exit_usage) return status;
 
@@ -26,6 +28,7 @@ int stats(const DecodeOptions& options) {
     if (options.json) print_json(out, statistics);
     else print(out, statistics);
     out.flush();
+    selection->remark();
     return out.close(std::max(status, report_damaged(statistics.damaged.count)));
 }
 

@@ -52,6 +52,9 @@ std::pair<CLI::App*, Options*> add_query_command(CLI::App& parent, Command& chos
         ->delimiter(',')
         ->allow_extra_args(false)
         ->excludes(verbose);
+    command->add_flag("--csv", options->csv, "A line of CSV for each record")
+        ->excludes(json, verbose);
+    command->add_flag("-x,--bytes", options->bytes, "Each record's bytes too");
     command->add_flag("--show-keys", options->show_keys, "Print keys, and keep them in a trace");
     add_link_options(*command, options->link);
     command->callback(
@@ -65,11 +68,14 @@ inline void add_sa_command(CLI::App& app, Command& chosen) {
     command->add_option("RECORD", options->record, "Such as node, port, link, path or service")
         ->required();
     command->add_option("FIELD=VALUE", options->assignments, "Only the records that match");
+    command->add_option("--where", options->where, "Of those, only the ones for which this holds")
+        ->type_name("CONDITION");
     command->add_flag("--opa", options->opa, "Omni-Path's records; the default on such a port");
     add_sm_key_option(*command, options->link);
     command->footer("Examples:\n"
                     "  ibwire sa node node_type=switch\n"
                     "  ibwire sa port capability_mask=IsSM\n"
+                    "  ibwire sa port --where 'port_state=Active and link_speed<EDR'\n"
                     "  ibwire sa path slid=1 dlid=5 --json");
 }
 

@@ -27,7 +27,9 @@ struct LinkOptions {
 struct QueryOptions {
     LinkOptions link;
     bool json = false;
+    bool csv = false;
     bool verbose = false;
+    bool bytes = false;
     bool show_keys = false;
     std::vector<std::string> fields;  ///< The only ones to print.
 };
@@ -36,6 +38,7 @@ struct SaOptions : QueryOptions {
     std::string record;
     std::vector<std::string> assignments;
     bool opa = false;
+    std::optional<std::string> where = std::nullopt;
 };
 
 struct McastOptions : QueryOptions {
@@ -59,7 +62,6 @@ struct GetOptions : QueryOptions {
 
 struct CountersOptions : QueryOptions {
     bool errors = false;
-    bool csv = false;
     bool prometheus = false;
     bool clear = false;
     std::optional<double> every;  ///< In seconds.

@@ -2,7 +2,10 @@
 
 #include "common/standard_output.hpp"
 
+#include <ibwire/fields/keys.hpp>
 #include <ibwire/print/count.hpp>
+#include <ibwire/print/csv.hpp>
+#include <ibwire/print/hex_dump.hpp>
 
 #include <algorithm>
 
@@ -38,12 +41,20 @@ int Results::print(std::span<const Row> rows, int status) const {
     StandardOutput out;
     if (options_->json) {
         for (const Row& row : rows) json(out, row);
+    } else if (options_->csv) {
+        csv(out, rows);
     } else if (options_->verbose || in_full_) {
         for (const Row& row : rows) listing(&row == rows.data() ? out : out << '\n', row);
     } else if (!rows.empty()) {
         table(out, rows);
     }
     return out.close(status);
+}
+
+std::vector<std::byte> Results::bytes_of(const Row& row) const {
+    std::vector<std::byte> shown{row.record.begin(), row.record.end()};
+    if (!options_->show_keys) hide_keys(*layout_, shown);
+    return shown;
 }
 
 /// A table whose entries are all zero still has its column.
@@ -53,6 +64,11 @@ std::vector<NamedField> Results::columns(std::span<const RecordView> records) co
     const auto is_array = [](const NamedField& each) { return each.field.is_array(); };
     if (std::ranges::none_of(shown, is_array) && !has_counters_ && is_array(all_.back())) {
         shown.push_back(all_.back());
+    }
+    for (const std::string& name : also_named_) {
+        const Result<NamedField> field = find_field(*layout_, name, Fields::stored_and_derived);
+        if (field && std::ranges::count(shown, field->path, &NamedField::path) == 0)
+            shown.push_back(*field);
     }
     // A label names the port already.
     std::erase_if(shown, [](const NamedField& each) { return each.field.role == Role::port; });
@@ -67,6 +83,7 @@ void Results::table(Output& out, std::span<const Row> rows) const {
     for (const NamedField& column : shown) headings.push_back(heading(column, shown));
     const bool all_zero = chosen_.empty() && has_counters_ && std::ranges::none_of(shown, counts);
     if (all_zero) headings.emplace_back("counters");
+    if (options_->bytes) headings.emplace_back("bytes");
     print_table(out, headings, rows.size(), [&](std::size_t row) {
         Cells cells = rows[row].labels;
         for (const NamedField& column : shown) {
@@ -80,8 +97,38 @@ void Results::table(Output& out, std::span<const Row> rows) const {
             };
             cells.emplace_back(std::ranges::any_of(all_, is_there) ? "all zero" : "not supported");
         }
+        if (options_->bytes) {
+            Output digits;
+            cells.emplace_back((digits << ByteSpan{bytes_of(rows[row])}).text());
+        }
         return cells;
     });
+}
+
+/// As in JSON, every field unless some are chosen, so that the columns never depend on the data.
+void Results::csv(Output& out, std::span<const Row> rows) const {
+    std::vector<NamedField> shown = chosen_.empty() ? all_ : chosen_;
+    std::erase_if(shown, [this](const NamedField& each) {
+        return chosen_.empty() && !each.field.is_shown(options_->show_keys);
+    });
+    Cells headings = label_names_;
+    for (const NamedField& column : shown) headings.push_back(heading(column, shown));
+    if (options_->bytes) headings.emplace_back("bytes");
+    print_csv_line(out, headings);
+    for (const Row& row : rows) {
+        bool first = true;
+        const auto cell = [&]() -> Output& {
+            return std::exchange(first, false) ? out : out << ',';
+        };
+        for (const std::string& label : row.labels) print_csv_text(cell(), label);
+        for (const NamedField& column : shown) {
+            cell();
+            if (!lacks(row, column.field))
+                print_csv_value(out, record_of(row), column, options_->show_keys);
+        }
+        if (options_->bytes) cell() << ByteSpan{bytes_of(row)};
+        out << '\n';
+    }
 }
 
 void Results::listing(Output& out, const Row& row) const {
@@ -98,6 +145,7 @@ void Results::listing(Output& out, const Row& row) const {
         if (lacks(row, each.field)) lacking.push_back(each.path);
     }
     if (!lacking.empty()) out << "  not supported: " << comma_separated(lacking) << '\n';
+    if (options_->bytes) print_hex_dump(out << "  bytes\n", bytes_of(row), 4);
 }
 
 void Results::json(Output& out, const Row& row) const {
@@ -115,6 +163,7 @@ void Results::json(Output& out, const Row& row) const {
         }
         if (std::ranges::any_of(shown, counts)) json_counts(out, row, shown);
     }
+    if (options_->bytes) out << R"(,"bytes":")" << ByteSpan{bytes_of(row)} << '"';
     out << "}\n";
 }
 

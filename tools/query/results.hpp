@@ -21,6 +21,8 @@ public:
 
     /// Unless --fields is given, a table has the layout's key fields and these.
     void also_show(u64 component_mask) { also_.component_mask = component_mask; }
+    /// And the fields of these names, if they make columns.
+    void also_show(std::vector<std::string> names) { also_named_ = std::move(names); }
     /// And every field that is not zero in some row, as suits counters.
     void also_show_nonzero() { also_.nonzero = true; }
     /// Unless --fields or --json is given, prints every field as --verbose does.
@@ -35,9 +37,11 @@ private:
         : layout_{&layout}, options_{&options} {}
 
     RecordView record_of(const Row& row) const { return *RecordView::parse(*layout_, row.record); }
+    std::vector<std::byte> bytes_of(const Row& row) const;
     std::vector<NamedField> columns(std::span<const RecordView> records) const;
     void json_counts(Output& out, const Row& row, std::span<const NamedField> shown) const;
     void table(Output& out, std::span<const Row> rows) const;
+    void csv(Output& out, std::span<const Row> rows) const;
     void listing(Output& out, const Row& row) const;
     void json(Output& out, const Row& row) const;
 
@@ -46,6 +50,7 @@ private:
     std::vector<NamedField> chosen_;
     std::vector<std::string> label_names_;
     AlsoShow also_;
+    std::vector<std::string> also_named_;
     bool in_full_ = false;
     std::vector<NamedField> all_;
     bool has_counters_ = false;

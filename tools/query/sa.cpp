@@ -5,6 +5,7 @@
 #include "query/results.hpp"
 
 #include <ibwire/client/untyped.hpp>
+#include <ibwire/fields/condition.hpp>
 #include <ibwire/fields/record_names.hpp>
 
 namespace ibwire::tool {
@@ -44,14 +45,24 @@ int run_sa(SaOptions options) {
     Result<Results> results = Results::of(*attribute.record, options);
     if (!results) return fail(exit_usage, results.error().message);
     if (attribute.asked_by == nullptr) results->also_show(asked->query.component_mask);
+    std::optional<Condition> where;
+    if (options.where) {
+        const Result<Condition> parsed =
+            Condition::parse(*attribute.record, *options.where, options.show_keys);
+        if (!parsed) return fail(exit_usage, "--where: " + parsed.error().message);
+        where = *parsed;
+        results->also_show(where->names());
+    }
 
     return link.run([&](Client& client) -> int {
         const std::string name{attribute.record->name};
         const Result<UntypedRecords> records = client.call(*call);
         if (!records) return fail(exit_failed, name + ": " + records.error().message);
-        if (records->empty() && !options.json) warn("no " + name + " matches");
         std::vector<Results::Row> rows;
-        for (const RecordView record : *records) rows.push_back({record.bytes()});
+        for (const RecordView record : *records) {
+            if (!where || where->holds(record)) rows.push_back({record.bytes()});
+        }
+        if (rows.empty() && !options.json) warn("no " + name + " matches");
         return results->print(rows, exit_done);
     });
 }

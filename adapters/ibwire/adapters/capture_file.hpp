@@ -22,7 +22,19 @@ Result<> read_capture(const std::string& path, auto&& deliver, auto& reader, aut
     }
 }
 
-/// The same, to the end of the file.
+/// The same for a file that others follow, as if they were one capture: frames are numbered on, and
+/// a transfer may end in the next. Read the last with `read_capture`.
+Result<> read_capture_part(const std::string& path, auto&& deliver, auto& reader, auto&& go_on) {
+    struct Part {
+        decltype(reader) whole;
+
+        Result<> feed(ByteSpan chunk, MessageSink sink) { return whole.feed(chunk, sink); }
+        Result<> finish(MessageSink sink) { return whole.end_file(sink); }
+    } part{reader};
+    return read_capture(path, deliver, part, go_on);
+}
+
+/// As `read_capture`, to the end of the file.
 Result<> read_capture(const std::string& path, auto&& deliver, auto& reader) {
     return read_capture(path, deliver, reader, [](const ChunkedFile&) { return true; });
 }

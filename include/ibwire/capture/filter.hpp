@@ -1,12 +1,24 @@
 // Choosing messages.
 #pragma once
 
+#include <ibwire/capture/node_directory.hpp>
+#include <ibwire/capture/transactions.hpp>
 #include <ibwire/dissection.hpp>
 
 #include <algorithm>
+#include <functional>
 #include <vector>
 
 namespace ibwire {
+
+/// The numbers from `first` to `last`.
+struct NumberRange {
+    u64 first = 0;
+    u64 last = ~u64{0};
+
+    /// Whether `number` is one of them.
+    constexpr bool has(u64 number) const { return number >= first && number <= last; }
+};
 
 /// A message passes if it matches some entry of each list that has any.
 struct Filter {
@@ -17,38 +29,69 @@ struct Filter {
     std::vector<u64> tids;              ///< One of 32 bits matches the lower half, as logs give it.
     bool errors_only = false;           ///< An error status, a reject, or damage.
 
-    bool passes(const Dissection& seen) const {
-        return (!errors_only || seen.failed() || seen.refusal()) && selects(seen);
+    std::vector<NumberRange> lid_ranges = {};  ///< These and `lids` are one list.
+    std::vector<NumberRange> frames = {};
+    std::vector<Guid> nodes = {};          ///< Node GUIDs, at either end of a LID or a route.
+    const NodeDirectory* names = nullptr;  ///< Says where `nodes` are. It must outlive the filter.
+    /// Any further test, such as a `MessageCondition`'s.
+    std::function<bool(const Dissection&, const Pairing&)> where = {};
+    /// Only requests that get no reply. No one message tells, so this is for `Statistics`; to see
+    /// the requests themselves, use `WaitingRequests`.
+    bool unanswered_only = false;
+
+    /// `pairing` matters only to `where`.
+    bool passes(const Dissection& seen, const Pairing& pairing = {}) const {
+        return (!errors_only || seen.failed() || seen.refusal()) && selects(seen, pairing);
     }
 
     /// As `passes`, but for `errors_only`.
-    bool selects(const Dissection& seen) const {
-        if (!any(lids, [&](Lid lid) { return involves(seen, lid); })) return false;
+    bool selects(const Dissection& seen, const Pairing& pairing = {}) const {
+        const u64 frame = seen.message().frame;
+        return any(frames, [&](NumberRange range) { return range.has(frame); }) &&
+               ((lids.empty() && lid_ranges.empty()) || has_lid(seen)) && has_header(seen) &&
+               (nodes.empty() || has_node(seen)) && (!where || where(seen, pairing));
+    }
+
+private:
+    bool has_header(const Dissection& seen) const {
         if (!seen.mad())
             return classes.empty() && methods.empty() && attributes.empty() && tids.empty();
         const Mad mad = *seen.mad();
         return any(classes, [&](MgmtClass wanted) { return wanted == mad.mgmt_class(); }) &&
                any(methods, [&](Method wanted) { return wanted == mad.method(); }) &&
-               any(attributes, [&](Attribute wanted) { return names(mad, wanted); }) &&
+               any(attributes, [&](Attribute wanted) { return is_named(mad, wanted); }) &&
                any(tids,
                    [&](u64 tid) { return tid == mad.tid() || tid == static_cast<u32>(mad.tid()); });
     }
 
-private:
     static bool any(const auto& wanted, auto matches) {
         return wanted.empty() || std::any_of(wanted.begin(), wanted.end(), matches);
     }
 
-    static bool names(Mad mad, Attribute attribute) {
+    static bool is_named(Mad mad, Attribute attribute) {
         return attribute.mgmt_class == MgmtClass::any ? attribute.id == mad.attribute_id()
                                                       : mad.names(attribute);
     }
 
-    static bool involves(const Dissection& seen, Lid lid) {
-        if (seen.message().source.lid == lid || seen.message().destination.lid == lid) return true;
+    [[gnu::noinline]] bool has_lid(const Dissection& seen) const {
+        const auto wanted = [this](Lid lid) {
+            const auto within = [lid](NumberRange range) { return range.has(lid.value()); };
+            return std::find(lids.begin(), lids.end(), lid) != lids.end() ||
+                   std::any_of(lid_ranges.begin(), lid_ranges.end(), within);
+        };
+        if (wanted(seen.message().source.lid) || wanted(seen.message().destination.lid))
+            return true;
         const auto route = seen.mad() ? seen.mad()->route() : std::nullopt;
-        return route && (route->get(&DirectedRouteHeader::dr_slid) == lid ||
-                         route->get(&DirectedRouteHeader::dr_dlid) == lid);
+        return route && (wanted(route->get(&DirectedRouteHeader::dr_slid)) ||
+                         wanted(route->get(&DirectedRouteHeader::dr_dlid)));
+    }
+
+    [[gnu::noinline]] bool has_node(const Dissection& seen) const {
+        const NamedEnds ends = names != nullptr ? names->ends_of(seen.message()) : NamedEnds{};
+        return any(nodes, [&](Guid guid) {
+            return (ends.source != nullptr && ends.source->guid == guid) ||
+                   (ends.destination != nullptr && ends.destination->guid == guid);
+        });
     }
 };
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <ibwire/core/error.hpp>
+#include <ibwire/mad/message.hpp>
 
 namespace ibwire {
 
@@ -25,6 +26,13 @@ struct Frame {
     LinkType link = LinkType::none;
     ByteSpan bytes;
     std::size_t original_size = 0;  ///< Above `bytes.size()` if the snap length cut it.
+};
+
+/// A frame that holds a MAD, which may be just a segment of a message.
+struct MadFrame {
+    const Frame& frame;
+    const Message& datagram;                 ///< Its bytes lie inside the frame's.
+    std::string_view interface_description;  ///< What a pcapng file says of its interface.
 };
 
 /// The most that a pcap record or a pcapng block may claim.

@@ -64,6 +64,12 @@ public:
         return state();
     }
 
+    /// Goes on with another file, whose first frame is the one after `last_frame`.
+    void start_file(u64 last_frame) {
+        *this = FrameReader{};
+        frames_ = last_frame;
+    }
+
     /// How many frames have been read.
     u64 frames() const { return frames_; }
 

@@ -26,6 +26,17 @@ public:
     /// Delivers the unfinished transfers, and says whether the file was whole.
     Result<> finish(MessageSink deliver);
 
+    /// Says whether the file was whole, and goes on with the next as if they were one: frames are
+    /// numbered on, and a transfer may end there.
+    Result<> end_file(MessageSink deliver);
+
+    /// Between two files: counts frames that were read in another way, and numbers on after them.
+    void pass_over(const TrafficCounts& others) { frames_.start_file((counts_ += others).total()); }
+
+    /// From now on, `watch(const MadFrame&)` hears of each frame that holds a MAD, before its
+    /// message is delivered. `watch` must outlive the reading.
+    void watch_mads(auto& watch) { mad_watch_.emplace(watch); }
+
     /// From now on, `watch` hears of each packet of a connected QP, as a message that has only its
     /// frame, its time, its addresses and the destination's QP. `watch` must outlive the reading.
     void watch_data(auto& watch) { watch_.emplace(watch); }
@@ -44,6 +55,7 @@ private:
     detail::Copies copies_;
     RmppReassembler reassembler_;
     std::optional<MessageSink> watch_;
+    std::optional<FunctionRef<void(const MadFrame&)>> mad_watch_;
     TrafficCounts counts_;
     std::string error_;
 };

@@ -47,6 +47,13 @@ public:
     /// All the frames.
     u64 total() const { return std::accumulate(counts_.begin(), counts_.end(), u64{0}); }
 
+    /// Adds the frames of another capture.
+    TrafficCounts& operator+=(const TrafficCounts& more) {
+        for (std::size_t kind = 0; kind < counts_.size(); ++kind)
+            counts_[kind] += more.counts_[kind];
+        return *this;
+    }
+
     /// The frames that may hold a MAD which could not be reached.
     u64 lost() const { return (*this)[Traffic::snapped] + (*this)[Traffic::too_deep]; }
 

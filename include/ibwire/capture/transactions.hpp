@@ -37,8 +37,10 @@ struct Pairing {
     };
 
     Role role = Role::none;
-    Asked request;       ///< Unset for `none` and `stray_reply`.
-    u64 latency_ns = 0;  ///< Since the request was first sent.
+    Asked request;        ///< Unset for `none` and `stray_reply`.
+    u64 latency_ns = 0;   ///< Since the request was first sent.
+    bool opens = false;   ///< A later message may refer to this one: a request, or in CM a REP.
+    bool closes = false;  ///< No later message will refer to `request`.
 
     /// Whether `request` is an earlier message.
     bool refers_back() const {
@@ -161,14 +163,14 @@ private:
         const Asked asked{message.frame,    message.time_ns, 0,     mad.attribute_id(),
                           mad.mgmt_class(), mad.dialect(),   mark_, protocol};
         open_.insert(key, {asked, mad.modifier(), mad.method(), needs_answer});
-        return {Role::request, asked, 0};
+        return {Role::request, asked, 0, true};
     }
 
     Pairing answer(OpenMap::Entry* entry, const Message& message) {
         if (entry == nullptr) return {Role::stray_reply, {}, 0};
         const Open& open = entry->value;
-        const Pairing pairing =
-            refer(open.needs_answer ? Role::reply : Role::follow_up, open, message);
+        Pairing pairing = refer(open.needs_answer ? Role::reply : Role::follow_up, open, message);
+        pairing.closes = true;
         open_.erase(*entry);
         return pairing;
     }

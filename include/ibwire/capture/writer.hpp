@@ -42,6 +42,26 @@ inline void append_option(std::vector<std::byte>& out, pcapng::Option option,
     out.resize(out.size() + pcapng::padded(text.size()) - text.size());
 }
 
+inline void append_section(std::vector<std::byte>& out) {
+    append_block(out, pcapng::Block::section, [&] {
+        constexpr u64 unknown_length = ~u64{0};
+        append_numbers(out, pcapng::byte_order_magic, u16{1}, u16{0}, unknown_length);
+    });
+}
+
+inline void append_interface(std::vector<std::byte>& out, LinkType link,
+                             std::string_view description) {
+    append_block(out, pcapng::Block::interface, [&] {
+        append_numbers(out, static_cast<u16>(link), u16{0}, u32{0xFFFF});
+        append_option(out, pcapng::Option::resolution, "\x09");  // Nanoseconds.
+        if (!description.empty()) {
+            append_option(out, pcapng::Option::description,
+                          description.substr(0, max_description_size));
+        }
+        append_option(out, pcapng::Option::end, {});
+    });
+}
+
 /// One packet. Its CRCs are zero.
 inline Result<> append_frame(std::vector<std::byte>& out, const Message& message, ByteSpan mad,
                              Dialect link, std::string_view comment) {
@@ -109,20 +129,8 @@ inline Result<> append_frame(std::vector<std::byte>& out, const Message& message
 
 /// Appends the start of a capture: a section with one interface, which `description` describes.
 inline void append_capture_header(std::vector<std::byte>& out, std::string_view description = {}) {
-    using namespace detail;
-    append_block(out, pcapng::Block::section, [&] {
-        constexpr u64 unknown_length = ~u64{0};
-        append_numbers(out, pcapng::byte_order_magic, u16{1}, u16{0}, unknown_length);
-    });
-    append_block(out, pcapng::Block::interface, [&] {
-        append_numbers(out, static_cast<u16>(LinkType::erf), u16{0}, u32{0xFFFF});
-        append_option(out, pcapng::Option::resolution, "\x09");  // Nanoseconds.
-        if (!description.empty()) {
-            append_option(out, pcapng::Option::description,
-                          description.substr(0, max_description_size));
-        }
-        append_option(out, pcapng::Option::end, {});
-    });
+    detail::append_section(out);
+    detail::append_interface(out, LinkType::erf, description);
 }
 
 /// Appends `message` as one frame or, if its RMPP header is active, as its DATA segments. The SL

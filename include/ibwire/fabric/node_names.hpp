@@ -17,6 +17,9 @@ public:
     /// The name for a node GUID, or null. It is text from a file, so escape it.
     const std::string* find(Guid node) const IBWIRE_LIFETIMEBOUND;
 
+    /// Every node GUID, with its name.
+    const std::unordered_map<Guid, std::string>& all() const IBWIRE_LIFETIMEBOUND { return names_; }
+
     /// Renames those nodes of `topology` that have a name here.
     void apply(Topology& topology) const;
 

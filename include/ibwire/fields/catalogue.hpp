@@ -26,6 +26,9 @@ struct CatalogueEntry {
 /// The headers, then the attributes of `known`, then the layouts that occur only inside others.
 std::vector<CatalogueEntry> catalogue(const Registry& known = registry);
 
+/// Every layout that an overlay, or the private data of a CM message, may hold.
+std::vector<const RecordInfo*> inner_layouts();
+
 }  // namespace ibwire
 
 #ifndef IBWIRE_COMPILED

@@ -34,14 +34,14 @@ struct BasicNotice : Layout<BasicNotice<Class>, 64> {
     static constexpr Attribute attribute{Class, 0x0002};
     static constexpr Usage     usage{.methods = {Method::get, Method::set, Method::trap, Method::report}};
 
-    Field<u8, 0, 1>         is_generic{this, "is_generic"};  // A number, as in InformInfo.
-    Field<NoticeType, 1, 7> type{this, "type", Summary::always};
-    Field<u32, 8, 24>       producer_type{this, "producer_type"};
-    Field<u16, 32, 16>      trap_number{this, "trap_number", Role::trap, Summary::always};
-    Field<Lid, 48, 16>      issuer_lid{this, "issuer_lid", Summary::always};
-    Field<bool, 64, 1>      notice_toggle{this, "notice_toggle"};
-    Field<u16, 65, 15>      notice_count{this, "notice_count"};
-    Field<Overlay, 80, 432> data_details{this, "data_details", Summary::always};
+    Field<u8, 0, 1>                  is_generic{this, "is_generic"};  // A number, as in InformInfo.
+    Field<NoticeType, 1, 7>          type{this, "type", Summary::always};
+    Field<u32, 8, 24>                producer_type{this, "producer_type"};
+    Field<TrapNumber<Class>, 32, 16> trap_number{this, "trap_number", Role::trap, Summary::always};
+    Field<Lid, 48, 16>               issuer_lid{this, "issuer_lid", Summary::always};
+    Field<bool, 64, 1>               notice_toggle{this, "notice_toggle"};
+    Field<u16, 65, 15>               notice_count{this, "notice_count"};
+    Field<Overlay, 80, 432>          data_details{this, "data_details", Summary::always};
 
     static constexpr const RecordInfo* overlay(auto self) {
         return self.get(&BasicNotice::is_generic) != 0 ? trap_details<Class>(self.get(&BasicNotice::trap_number)) : nullptr;

@@ -13,4 +13,7 @@ namespace ibwire {
 using PrivateDataRecords = RecordList<NvmeRdmaRequest, NvmeRdmaReply, NvmeRdmaReject, LustreConnect, LustreReject, RpcRdmaConnect,
                                       IserConnect, SrpLogin, SrpRdmaLogin, SrpLoginResponse, SrpLoginReject, IpoibConnect>;
 
+/// Those in the other byte order, which the catalogue does not list again.
+using PrivateDataVariants = RecordList<BasicLustreConnect<false>, BasicLustreReject<false>>;
+
 }  // namespace ibwire

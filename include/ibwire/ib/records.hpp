@@ -51,4 +51,7 @@ using IbOverlays =
     RecordList<GidTrap, LinkStateTrap, PortErrorTrap, LocalChangesTrap, SystemImageTrap, BadMKeyTrap, BadKeyTrap, BadSwitchPKeyTrap,
                BadBKeyTrap, BadCCKeyTrap, RdmaCmIpv4<92>, RdmaCmIpv6<92>, SwitchCongestionLog, CACongestionLog>;
 
+/// Other sizes of those, which the catalogue does not list again.
+using IbOverlayVariants = RecordList<RdmaCmIpv4<216>, RdmaCmIpv6<216>>;
+
 }  // namespace ibwire

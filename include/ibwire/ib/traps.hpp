@@ -29,6 +29,40 @@ inline constexpr u16 bad_cc_key = 0;   ///< Of congestion control.
 inline constexpr u16 bad_b_key = 259;  ///< Of baseboard management.
 }  // namespace trap
 
+inline constexpr Name trap_names[] = {
+    {trap::gid_in_service, "GID in service"},
+    {trap::gid_out_of_service, "GID out of service"},
+    {trap::multicast_group_created, "multicast group created"},
+    {trap::multicast_group_deleted, "multicast group deleted"},
+    {trap::link_state_changed, "link state changed"},
+    {trap::link_integrity_threshold, "link integrity threshold"},
+    {trap::buffer_overrun_threshold, "buffer overrun threshold"},
+    {trap::flow_control_watchdog, "flow control watchdog"},
+    {trap::local_changes, "local changes"},
+    {trap::system_image_guid_changed, "system image GUID changed"},
+    {trap::bad_m_key, "bad M_Key"},
+    {trap::bad_p_key, "bad P_Key"},
+    {trap::bad_q_key, "bad Q_Key"},
+    {trap::bad_switch_p_key, "bad P_Key at a switch"},
+};
+inline constexpr Name baseboard_trap_names[] = {{trap::bad_b_key, "bad B_Key"}};
+inline constexpr Name congestion_trap_names[] = {{trap::bad_cc_key, "bad CC_Key"}};
+
+/// As a field's type: a `u16` that is printed with the name that `Class` gives to that trap.
+template <MgmtClass Class>
+struct TrapNumber;
+
+template <MgmtClass Class>
+struct Coding<TrapNumber<Class>> : Coding<u16> {
+    static constexpr FieldInfo describe() {
+        FieldInfo field = Coding<u16>::describe();
+        field.names = Class == MgmtClass::baseboard    ? Names{baseboard_trap_names}
+                      : Class == MgmtClass::congestion ? Names{congestion_trap_names}
+                                                       : Names{trap_names};
+        return field;
+    }
+};
+
 /// Traps 64 to 67.
 struct GidTrap : Layout<GidTrap, 54> {
     static constexpr About about{"GidTrap", "14.2.5.1"};

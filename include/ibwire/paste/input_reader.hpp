@@ -11,39 +11,65 @@ namespace ibwire {
 class InputReader {
 public:
     /// `refuse` hears of each pasted block that is odd or ambiguous. Reading goes on after it.
-    explicit InputReader(std::function<void(const Error&)> refuse) : paste_{std::move(refuse)} {}
+    explicit InputReader(std::function<void(const Error&)> refuse)
+        : refuse_{std::move(refuse)}, paste_{refuse_} {}
 
     /// Calls `deliver(const Message&)` for each message that `chunk` completes.
     Result<> feed(ByteSpan chunk, MessageSink deliver) {
         if (form_ == Form::capture) return capture_.feed(chunk, deliver);
-        if (form_ == Form::paste) return paste_.feed(chunk, deliver);
+        if (form_ == Form::paste) return paste_.feed(chunk, numbered_on(deliver));
         start_.insert(start_.end(), chunk.begin(), chunk.end());
         return start_.size() < capture_magic_size ? success() : decide(deliver);
     }
 
     /// Delivers what is still unfinished, and says whether the input was whole.
     Result<> finish(MessageSink deliver) {
-        // An error of this comes again from `finish`.
-        if (form_ == Form::unknown && !start_.empty()) static_cast<void>(decide(deliver));
-        return form_ == Form::paste ? paste_.finish(deliver) : capture_.finish(deliver);
+        Result<> whole = end_file(deliver);
+        static_cast<void>(capture_.finish(deliver));  // Its next file is empty.
+        return whole;
     }
+
+    /// As `CaptureReader::end_file`. Captures and pastes may be mixed.
+    Result<> end_file(MessageSink deliver) {
+        // An error of this comes again below.
+        if (form_ == Form::unknown && !start_.empty()) static_cast<void>(decide(deliver));
+        if (std::exchange(form_, Form::unknown) != Form::paste) return capture_.end_file(deliver);
+        Result<> whole = paste_.finish(numbered_on(deliver));
+        capture_.pass_over(paste_.counts());
+        paste_ = PasteReader{refuse_};
+        return whole;
+    }
+
+    /// As `CaptureReader::watch_mads`. A paste has no frames to watch.
+    void watch_mads(auto& watch) { capture_.watch_mads(watch); }
 
     /// As `CaptureReader::watch_data`.
     void watch_data(auto& watch) { capture_.watch_data(watch); }
 
     /// What the frames so far have held.
-    const TrafficCounts& counts() const {
-        return form_ == Form::paste ? paste_.counts() : capture_.counts();
-    }
+    TrafficCounts counts() const { return TrafficCounts{capture_.counts()} += paste_.counts(); }
 
 private:
     enum class Form : u8 { unknown, capture, paste };
+
+    /// Numbers the messages of a paste on from those of the files before it.
+    struct NumberedOn {
+        MessageSink deliver;
+        u64 before;
+
+        void operator()(Message message) const { message.frame += before, deliver(message); }
+    };
+
+    NumberedOn numbered_on(MessageSink deliver) const {
+        return {deliver, capture_.counts().total()};
+    }
 
     Result<> decide(MessageSink deliver) {
         form_ = is_capture(start_) ? Form::capture : Form::paste;
         return feed(std::exchange(start_, {}), deliver);
     }
 
+    std::function<void(const Error&)> refuse_;
     Form form_ = Form::unknown;
     std::vector<std::byte> start_;
     CaptureReader capture_;

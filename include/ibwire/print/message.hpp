@@ -7,11 +7,58 @@
 
 namespace ibwire {
 
+/// Adds the names of nodes to what a `MessagePrinter` prints: see `NodeLabels`. As an interface, it
+/// costs nothing to compile for a program that has no names.
+class MessageLabels {
+public:
+    virtual ~MessageLabels() = default;
+
+    /// Follows the source's address, or the destination's.
+    virtual void print_end(Output& out, const Message& message, bool source, Style style) const = 0;
+
+    /// Prints the fields of one of a message's records.
+    virtual void print_fields(Output& out, RecordView record, const u64* mask, Style style,
+                              bool show_keys) const = 0;
+};
+
+/// Which of a message's records to print.
+class ChosenRecords {
+public:
+    /// All of them.
+    ChosenRecords() = default;
+
+    /// Those at these places, which must outlive it.
+    explicit ChosenRecords(std::span<const std::size_t> places)
+        : places_{places}, is_choice_{true} {}
+
+    /// Whether they were chosen, even if that took in all of them.
+    bool is_choice() const { return is_choice_; }
+
+    /// How many there are.
+    std::size_t size_in(const Dissection& seen) const {
+        return is_choice_ ? places_.size() : seen.records().size();
+    }
+
+    /// The place of one of them among the message's records.
+    std::size_t operator[](std::size_t index) const { return is_choice_ ? places_[index] : index; }
+
+private:
+    std::span<const std::size_t> places_;
+    bool is_choice_ = false;
+};
+
+/// What more or less to print of one message.
+struct MessageExtras {
+    ChosenRecords records = {};  ///< A summary gives each chosen record of a table a line.
+    ByteSpan bytes = {};         ///< Printed as they are, so `hide_keys` comes first.
+};
+
 /// How a `MessagePrinter` prints.
 struct MessageOptions {
     Style style = Style::summary;
     bool show_keys = false;
-    bool colour = false;  ///< Terminal colours, outside JSON.
+    bool colour = false;                    ///< Terminal colours, outside JSON.
+    const MessageLabels* labels = nullptr;  ///< It must outlive the printer.
 };
 
 /// Prints messages as `ibwire decode` does.
@@ -28,15 +75,22 @@ public:
 
     /// Ends with a newline. `pairing` adds the request's frame and the latency.
     void print(const Dissection& seen, const Pairing& pairing = {}) {
-        print_(*this, seen, pairing);
+        print_(*this, seen, pairing, no_extras);
+    }
+
+    /// The same, with just some records, or with bytes.
+    void print(const Dissection& seen, const Pairing& pairing, const MessageExtras& extras) {
+        print_(*this, seen, pairing, extras);
     }
 
     /// The same, for a message of the built-in attributes.
     void print(const Message& message) { print(Dissection{message}); }
 
 private:
-    using Print = void(MessagePrinter& self, const Dissection& seen, const Pairing& pairing);
+    using Print = void(MessagePrinter& self, const Dissection& seen, const Pairing& pairing,
+                       const MessageExtras& extras);
     static Print summary, listing, json;
+    static constexpr MessageExtras no_extras{};
 
     Output& out_;
     MessageOptions options_;

@@ -17,6 +17,33 @@ std::string cell_text(RecordView record, const PlacedField& column, bool show_ke
 void print_table(Output& out, const Cells& headings, std::size_t rows,
                  const std::function<Cells(std::size_t row)>& cells_of);
 
+/// A table whose rows come one by one. It holds the first ones back to learn the columns' widths,
+/// and after that widens a column when it must.
+class TableWriter {
+public:
+    /// How many rows it holds back.
+    static constexpr std::size_t rows_held = 1000;
+
+    /// Prints nothing yet. A table without rows has no headings.
+    explicit TableWriter(Output& out IBWIRE_LIFETIMEBOUND) : out_{out} {}
+
+    /// Comes before the first row.
+    void set_headings(Cells headings) { headings_ = std::move(headings); }
+
+    /// Prints a row, or holds it back.
+    void add(const Cells& cells);
+
+    /// Prints what is held back. Later rows are printed as they come.
+    void flush();
+
+private:
+    Output& out_;
+    Cells headings_;
+    std::vector<Cells> held_;
+    std::vector<std::size_t> widths_;
+    bool has_begun_ = false;
+};
+
 }  // namespace ibwire
 
 #ifndef IBWIRE_COMPILED

@@ -77,7 +77,12 @@ public:
         const auto give_up = [this](const Unanswered& lost) { count_unanswered(lost); };
         const Pairing pairing = transactions_.observe(seen.message(), mad, give_up, selected);
         const bool is_reply = pairing.role == Pairing::Role::reply;
-        const bool wanted = selected || (pairing.refers_back() && pairing.request.marked);
+        // A condition may be on the latency, which is known only now.
+        const bool earlier = pairing.refers_back();
+        const bool own_choice =
+            earlier && filter_.where ? filter_.selects(seen, pairing) : selected;
+        const bool wanted =
+            !filter_.unanswered_only && (own_choice || (earlier && pairing.request.marked));
         if (mad.mgmt_class() == MgmtClass::cm) connections.observe(seen, wanted);
         else fabric.observe(seen, pairing, wanted);
         const bool may_refuse = seen.layout() != nullptr && seen.layout()->refusal != nullptr;

@@ -20,6 +20,8 @@ IBWIRE_HOT_LOOP IBWIRE_INLINE Result<> CaptureReader::feed(ByteSpan chunk, Messa
             ++counts_[Traffic::copy];
         } else {
             ++counts_[Traffic::mad];
+            if (mad_watch_) [[unlikely]]
+                (*mad_watch_)({frame, datagram, frames_.interface_description()});
             reassembler_.push(datagram, deliver);
         }
     });
@@ -28,6 +30,12 @@ IBWIRE_HOT_LOOP IBWIRE_INLINE Result<> CaptureReader::feed(ByteSpan chunk, Messa
 IBWIRE_INLINE Result<> CaptureReader::finish(MessageSink deliver) {
     reassembler_.finish(deliver);
     return frames_.finish();
+}
+
+IBWIRE_INLINE Result<> CaptureReader::end_file(MessageSink /*deliver*/) {
+    Result<> whole = frames_.finish();
+    frames_.start_file(frames_.frames());
+    return whole;
 }
 
 }  // namespace ibwire

@@ -63,11 +63,12 @@ Transactions::find_loosely(const Key& key, MgmtClass mgmt_class) {
         give_up(*own, unanswered);
         return pairing;
     }
-    const Pairing reply = part.answers[0] != 0 ? answer(answered, message) : Pairing{};
+    Pairing reply = part.answers[0] != 0 ? answer(answered, message) : Pairing{};
     if (part.awaits == Awaits::nothing) return reply;
     const Pairing request =
         ask(key(mad.attribute_id(), false), message, mad, unanswered, part.awaits == Awaits::answer,
             consumer_of(mad, reply.request.protocol).protocol);
+    reply.opens = request.opens;
     // A REP is both. It counts as a reply, unless it is only the same REP again.
     const bool resent = reply.role == Role::stray_reply && request.role == Role::retry;
     return reply.role == Role::none || resent ? request : reply;

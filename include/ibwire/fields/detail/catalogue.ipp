@@ -58,4 +58,14 @@ IBWIRE_INLINE std::vector<CatalogueEntry> catalogue(const Registry& known) {
     return all;
 }
 
+IBWIRE_INLINE std::vector<const RecordInfo*> inner_layouts() {
+    std::vector<const RecordInfo*> all;
+    const auto add = [&all]<class... R>(RecordList<R...> /*list*/) {
+        (all.push_back(&info<R>), ...);
+    };
+    add(IbOverlays{}), add(IbOverlayVariants{}), add(nvidia::Overlays{}), add(opa::Overlays{});
+    add(PrivateDataRecords{}), add(PrivateDataVariants{});
+    return all;
+}
+
 }  // namespace ibwire

@@ -6,20 +6,26 @@
 
 namespace ibwire {
 
-IBWIRE_HOT_LOOP IBWIRE_INLINE void
-MessagePrinter::summary(MessagePrinter& self, const Dissection& seen, const Pairing& pairing) {
-    detail::MessageSummary{{seen, pairing, self.options_, self.time_}}.print(self.out_);
+IBWIRE_HOT_LOOP IBWIRE_INLINE void MessagePrinter::summary(MessagePrinter& self,
+                                                           const Dissection& seen,
+                                                           const Pairing& pairing,
+                                                           const MessageExtras& extras) {
+    detail::MessageSummary{{seen, pairing, extras, self.options_, self.time_}}.print(self.out_);
 }
 
-IBWIRE_HOT_LOOP IBWIRE_INLINE void
-MessagePrinter::listing(MessagePrinter& self, const Dissection& seen, const Pairing& pairing) {
-    summary(self, seen, pairing);
-    detail::MessageListing{{seen, pairing, self.options_, self.time_}}.print(self.out_);
+IBWIRE_HOT_LOOP IBWIRE_INLINE void MessagePrinter::listing(MessagePrinter& self,
+                                                           const Dissection& seen,
+                                                           const Pairing& pairing,
+                                                           const MessageExtras& extras) {
+    summary(self, seen, pairing, extras);
+    detail::MessageListing{{seen, pairing, extras, self.options_, self.time_}}.print(self.out_);
 }
 
-IBWIRE_HOT_LOOP IBWIRE_INLINE void
-MessagePrinter::json(MessagePrinter& self, const Dissection& seen, const Pairing& pairing) {
-    detail::MessageJson{{seen, pairing, self.options_, self.time_}}.print(self.out_);
+IBWIRE_HOT_LOOP IBWIRE_INLINE void MessagePrinter::json(MessagePrinter& self,
+                                                        const Dissection& seen,
+                                                        const Pairing& pairing,
+                                                        const MessageExtras& extras) {
+    detail::MessageJson{{seen, pairing, extras, self.options_, self.time_}}.print(self.out_);
 }
 
 }  // namespace ibwire

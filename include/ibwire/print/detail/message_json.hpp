@@ -14,7 +14,7 @@ struct MessageJson : Printing {
         if (seen.mad()) header(out);
 
         out << R"(,"records":[)";
-        for (std::size_t i = 0; i < seen.records().size(); ++i) {
+        for (std::size_t i = 0; i < record_count(); ++i) {
             if (i > 0) out << ',';
             record_fields<Style::json>(out << '{', i);
             out << '}';
@@ -33,18 +33,22 @@ struct MessageJson : Printing {
             out << R"(,"request_frame":)" << pairing.request.frame << R"(,"latency_ns":)"
                 << pairing.latency_ns;
         }
+        if (!extras.bytes.empty()) [[unlikely]]
+            out << R"(,"bytes":")" << extras.bytes << '"';
         out << "}\n";
     }
 
 private:
     void error(Output& out) const { print_json_string(out << R"(,"error":)", seen.error()); }
 
-    static void address(Output& out, const Address& end) {
+    void address(Output& out, const Address& end) const {
         out << '{';
         if (end.lid != Lid{}) out << R"("lid":)" << end.lid.value() << ',';
         if (end.gid) out << R"("gid":")" << *end.gid << "\",";
         out << R"("qp":)" << end.qp << R"(,"sl":)" << end.sl << R"(,"p_key":")"
-            << HexDigits{end.p_key.value(), 4} << "\"}";
+            << HexDigits{end.p_key.value(), 4} << '"';
+        label(out, end, Style::json);
+        out << '}';
     }
 
     void header(Output& out) const {

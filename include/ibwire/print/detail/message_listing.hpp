@@ -15,24 +15,27 @@ struct MessageListing : Printing {
         address(out, "destination", message().destination);
         if (seen.mad()) header(out);
 
-        for (std::size_t i = 0; i < seen.records().size(); ++i) {
+        for (std::size_t i = 0; i < record_count(); ++i) {
             out << "  " << seen.layout()->name;
-            if (mad().is_table()) out << ' ' << i + 1;
+            if (mad().is_table()) out << ' ' << extras.records[i] + 1;
             record_fields<Style::listing>(out << '\n', i);
         }
         consumer<Style::listing>(out);
         if (shows_data()) data(out);
+        if (!extras.bytes.empty()) print_hex_dump(out << "  bytes\n", extras.bytes, record_indent);
         out << '\n';
     }
 
 private:
-    static void address(Output& out, std::string_view name, const Address& end) {
+    void address(Output& out, std::string_view name, const Address& end) const {
         if (end.lid == Lid{} && !end.gid) return;
         out.label(2, name, listing_value_column);
         if (end.lid != Lid{}) out << "LID " << end.lid.value() << ", ";
         if (end.gid) out << "GID " << *end.gid << ", ";
-        out << "QP " << end.qp << ", SL " << end.sl << ", P_Key " << HexDigits{end.p_key.value(), 4}
-            << '\n';
+        out << "QP " << end.qp << ", SL " << end.sl << ", P_Key "
+            << HexDigits{end.p_key.value(), 4};
+        label(out, end, Style::listing);
+        out << '\n';
     }
 
     void header(Output& out) const {
@@ -49,7 +52,13 @@ private:
         out << ")\n";
         line("tid") << HexDigits{own.tid(), 16} << '\n';
         line("attribute_id") << HexDigits{own.attribute_id(), 4} << '\n';
-        line("attribute_modifier") << own.modifier() << '\n';
+        line("attribute_modifier") << own.modifier();
+        if (const ModifierParts parts = modifier_parts(seen.attribute(), own.modifier());
+            parts.port || parts.block) {
+            print_modifier(out << " (", parts, false);
+            out << ')';
+        }
+        out << '\n';
         class_header_fields<Style::listing>(out);
     }
 

@@ -2,20 +2,38 @@
 #pragma once
 
 #include <ibwire/capture/consumer.hpp>
+#include <ibwire/fields/modifier.hpp>
+#include <ibwire/print/hex_dump.hpp>
 #include <ibwire/print/message.hpp>
 
 namespace ibwire::detail {
+
+inline constexpr unsigned record_indent = 4;  // In a listing.
+
+/// "port=3 block=1", with a space before it if it `follows` something.
+inline void print_modifier(Output& out, const ModifierParts& parts, bool follows) {
+    const auto part = [&](const auto& name, std::optional<u32> number) {
+        if (!number) return;
+        if (std::exchange(follows, true)) out << ' ';
+        out << name << *number;
+    };
+    part("input_port=", parts.input_port);
+    part("port=", parts.port);
+    part("block=", parts.block);
+}
 
 /// One message, and how to print it.
 struct Printing {
     const Dissection& seen;
     const Pairing& pairing;
+    const MessageExtras& extras;
     const MessageOptions& options;
     TimePrinter& time;
 
     const Message& message() const { return seen.message(); }
     Mad mad() const { return *seen.mad(); }
     std::size_t hidden_size() const { return options.show_keys ? 0 : seen.secret_size(); }
+    std::size_t record_count() const { return extras.records.size_in(seen); }
     bool shows_data() const { return seen.data().size() > hidden_size(); }
 
     /// Some of an unknown attribute's payload, with zeros for a key.
@@ -40,7 +58,16 @@ struct Printing {
 
     template <Style S>
     void record_fields(Output& out, std::size_t index) const {
-        RecordPrinter<S>{out, options.show_keys}.fields(seen.record(index), seen.mask(), 4);
+        const RecordView record = seen.record(extras.records[index]);
+        if (options.labels != nullptr) [[unlikely]]
+            return options.labels->print_fields(out, record, seen.mask(), S, options.show_keys);
+        RecordPrinter<S>{out, options.show_keys}.fields(record, seen.mask(), record_indent);
+    }
+
+    /// The name of the node at one end.
+    void label(Output& out, const Address& end, Style style) const {
+        if (options.labels != nullptr) [[unlikely]]
+            options.labels->print_end(out, message(), &end == &message().source, style);
     }
 
     /// What the protocol above CM says in a message.

@@ -21,32 +21,51 @@ struct MessageSummary : Printing {
             failure(out);
         if (pairing.refers_back()) reference(out);
         out << '\n';
+        const bool has_more = extras.records.is_choice() || !extras.bytes.empty();
+        if (has_more && options.style == Style::summary) [[unlikely]]
+            further_lines(out);
     }
 
 private:
+    [[gnu::noinline]] void further_lines(Output& out) const {
+        constexpr unsigned indent = 7;  // Past the frame's number.
+        const bool has_lines = extras.records.is_choice() && seen.records().size() > 1;
+        for (std::size_t i = 0; has_lines && i < record_count(); ++i) {
+            record_fields<Style::summary>(out.spaces(indent) << '[' << extras.records[i] + 1 << ']',
+                                          i);
+            out << '\n';
+        }
+        print_hex_dump(out, extras.bytes, indent);
+    }
+
     void paint(Output& out, const auto& escape) const {
         if (options.colour) [[unlikely]]
             out << escape;
     }
     void unpaint(Output& out) const { paint(out, "\x1B[0m"); }
 
-    static void directed(Output& out, View<DirectedRouteHeader> route) {
+    void directed(Output& out, View<DirectedRouteHeader> route) const {
         const ByteSpan path = route.get(&DirectedRouteHeader::initial_path).bytes();
         const std::size_t entries =
             std::min(DirectedRouteHeader::entries_in_use(route), path.size());
-        out << "DR " << (route.get(&DirectedRouteHeader::direction) ? '<' : '>') << " 0";
+        const bool back = route.get(&DirectedRouteHeader::direction);
+        out << "DR " << (back ? '<' : '>') << " 0";
         for (const std::byte port : path.subspan(1, entries - 1))
             out << ',' << static_cast<u8>(port);
+        label(out, back ? message().source : message().destination, Style::summary);
         out << ' ';
     }
 
     void addressed(Output& out) const {
         if (message().source.lid == Lid{} && !message().source.gid) return;
-        end(out, message().source) << " > ";
-        end(out, message().destination) << ' ';
+        label(end(out, message().source), message().source, Style::summary);
+        label(end(out << " > ", message().destination), message().destination, Style::summary);
+        out << ' ';
     }
 
     static Output& end(Output& out, const Address& address) {
+        if (address.lid.is_multicast()) [[unlikely]]
+            return out << HexDigits{address.lid.value(), 4};
         if (address.lid != Lid{} || !address.gid) return out << address.lid.value();
         if (!address.gid->is_ipv4()) return out << *address.gid;
         return out << DottedQuad{static_cast<u32>(address.gid->guid.value())};
@@ -60,15 +79,24 @@ private:
         attribute(out);
         unpaint(out);
         out << " tid=" << HexDigits{own.tid(), 16};
-        if (own.modifier() != 0) out << " modifier=" << own.modifier();
+        if (own.modifier() != 0) modifier(out);
         const std::size_t count = seen.records().size();
-        if (count == 1 && options.style == Style::summary) {
+        if (count == 1 && record_count() == 1 && options.style == Style::summary) {
             record_fields<Style::summary>(out, 0);
             consumer<Style::summary>(out);
         } else if (own.is_table() && seen.layout() != nullptr) {
+            if (record_count() != count) out << ' ' << record_count() << " of";
             out << ' ' << count << " record";
             if (count != 1) out << 's';
         }
+    }
+
+    void modifier(Output& out) const {
+        const ModifierParts parts = modifier_parts(seen.attribute(), mad().modifier());
+        print_modifier(out, parts, true);
+        if (parts.rest == 0) return;
+        if (parts.port || parts.block) out << " modifier=" << HexDigits{mad().modifier(), 8};
+        else out << " modifier=" << parts.rest;
     }
 
     void failure(Output& out) const {

@@ -1,7 +1,7 @@
 // The value of a field that is read as one number, in each style.
 #pragma once
 
-#include <ibwire/core/record_info.hpp>
+#include <ibwire/fields/record_view.hpp>
 #include <ibwire/print/count.hpp>
 #include <ibwire/print/style.hpp>
 #include <ibwire/print/time.hpp>
@@ -48,10 +48,26 @@ inline void print_flag_names(Output& out, Names names, u64 bits) {
     }
 }
 
+/// QPNs and multicast LIDs are read in hexadecimal. Omni-Path's start at 0xF0000000.
+constexpr bool reads_better_in_hex(const FieldInfo& field, u64 number) {
+    if (field.role != Role::lid) return field.role == Role::qpn;
+    const unsigned width = field.value_width();
+    return number >= (width == 16 ? 0xC000 : 0xF000'0000) && number != all_ones(width);
+}
+
+/// Follows a notice's trap number. Only where the layout of its details is known is that a trap's.
+[[gnu::noinline]] inline void explain_trap(Output& out, RecordView notice, const FieldInfo& field) {
+    const std::string_view name = find_name(field.names, notice.number(field));
+    if (!name.empty() && notice.layout().overlay(notice.bytes().data()) != nullptr)
+        out << " (\"" << name << "\")";
+}
+
 template <Style S>
 void print_number(Output& out, const FieldInfo& field, u64 number) {
     const Kind kind = field.kind;
     if (kind == Kind::number || kind == Kind::timeout) {
+        if (S != Style::json && reads_better_in_hex(field, number)) [[unlikely]]
+            return void(out << HexDigits{number, field.value_width() / 4});
         out << number;
         if (S == Style::listing && is_counter(field.role) && number != 0) {
             explain_count(out, field, number);

@@ -11,15 +11,20 @@ namespace ibwire::detail {
 
 inline constexpr std::size_t listing_value_column = 40;
 
-/// A `mask` is null if all fields are wanted.
-template <Style S>
+struct NoNote {
+    void operator()(Output& /*out*/, RecordView /*record*/, const FieldInfo& /*field*/) const {}
+};
+
+/// A `mask` is null if all fields are wanted. A `Note` may add to each field's value.
+template <Style S, class Note = NoNote>
 class RecordPrinter {
     static constexpr bool json = S == Style::json;
     static constexpr bool listing = S == Style::listing;
     static constexpr std::size_t entries_per_line = 16;
 
 public:
-    RecordPrinter(Output& out, bool show_keys) : out_{out}, show_keys_{show_keys} {}
+    RecordPrinter(Output& out, bool show_keys, Note note = {})
+        : out_{out}, show_keys_{show_keys}, note_{note} {}
 
     /// The fields, without braces. In JSON, `first` says that no comma is needed before them.
     /// Each record is one call, and what is not a plain number is another: both keep the loop
@@ -68,6 +73,9 @@ private:
             if (json && !std::exchange(first, false)) out_ << ',';
             name(field, indent);
             print_number<S>(out_, field, number);
+            if (!json && field.role == Role::trap) [[unlikely]]
+                explain_trap(out_, record, field);
+            note_(out_, record, field);
             if constexpr (listing) out_ << '\n';
         } else if ((listing || field.is_shown(show_keys_)) &&
                    !(optional && record.is_zero(field))) {
@@ -101,6 +109,7 @@ private:
         if (listing && field.is_array() && shown) return self.array_lines(record, field, indent);
         self.name(field, indent);
         self.value(record, field);
+        if (shown) self.note_(self.out_, record, field);
         if constexpr (listing) self.out_ << '\n';
     }
 
@@ -178,6 +187,7 @@ private:
 
     Output& out_;
     bool show_keys_;
+    [[no_unique_address]] Note note_;
 };
 
 }  // namespace ibwire::detail

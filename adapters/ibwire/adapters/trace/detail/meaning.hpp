@@ -1,8 +1,8 @@
 // What a request asks, without what makes no difference to the answer.
 #pragma once
 
-#include <ibwire/adapters/trace/detail/packed.hpp>
 #include <ibwire/client/detail/destination.hpp>
+#include <ibwire/core/detail/packed.hpp>
 #include <ibwire/fields/keys.hpp>
 #include <ibwire/fields/walk.hpp>
 #include <ibwire/print/diff.hpp>

@@ -1,0 +1,2 @@
+// The compiled form of the JSON reader.
+#include <ibwire/capture/detail/json_reader.ipp>

@@ -1,0 +1,1 @@
+tool_sources += files('encode.cpp')
