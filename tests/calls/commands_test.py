@@ -197,6 +197,12 @@ class Counters(OnTheFake):
             self.ibwire(f"counters {options} --force", "--record", trace)
             self.assertEqual(len(run("decode", trace, "--method", "Set").stdout.splitlines()), sets)
 
+    def test_a_recorded_sweep_replays(self):
+        trace = self.folder / "trace"
+        live = self.ibwire("counters --record", trace).stdout
+        self.link = ["--replay", trace]
+        self.assertEqual(self.ibwire("counters").stdout, live)
+
     def test_wrong_usage(self):
         for options in ("--every 0", "--every soon", "--count 2", "--json --csv",
                         "--every 1s --clear", "--node-name-map /absent"):

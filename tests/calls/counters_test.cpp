@@ -113,6 +113,19 @@ TEST_CASE("a LID means the port that owns it, even where SMPs fail") {
     CHECK(must(perf::counters(client, second)).get(&Wide::port_rcv_pkts).value == 2);
 }
 
+TEST_CASE_FIXTURE(SmallFabric, "counters can be read inside a callback") {
+    must(sa.set_counters("node1", all_at(3)));
+    std::vector<u64> read;
+    for (int turn = 0; turn < 3; ++turn) {
+        client.submit(smp::get<NodeInfo>(Route{}), [&](const auto& /*node*/) {
+            const Counters counters = must(perf::counters(client, lid_of("node1")));
+            read.push_back(counters.get(&Wide::port_rcv_pkts).value.value_or(0));
+        });
+    }
+    client.drain();
+    CHECK(read == std::vector<u64>{3, 3, 3});
+}
+
 TEST_CASE_FIXTURE(SmallFabric, "a named bit clears its own counter") {
     must(sa.set_counters("node1", all_at(3)));
     using R = PortCounters;

@@ -209,6 +209,7 @@ void print_counter_csv(Output& out, const CounterReport& report) {
 
 void print_counter_metrics(Output& out, const CounterReport& report) {
     std::vector<std::string> labels;
+    labels.reserve(report.rows.size());
     for (const Row& row : report.rows) labels.push_back(metric_labels(report.topology, *row.port));
 
     begin_metric(out, "ibwire_port_read", "gauge", "Whether the port's counters could be read.");

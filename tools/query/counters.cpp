@@ -98,6 +98,7 @@ private:
 
     void clear(const CounterReport& report) {
         std::vector<perf::PortAt> ports;
+        ports.reserve(report.rows.size());
         for (const CounterReport::Row& row : report.rows)
             ports.push_back(port_at(report.topology, *row.port));
         const std::vector<Result<>> cleared = perf::clear_counters(client_, ports);

@@ -22,9 +22,10 @@ struct Errand {
 /// The numbers that were given, or one that stands for none.
 template <class T, class Given>
 std::vector<std::optional<T>> or_none(const std::vector<Given>& given) {
+    if (given.empty()) return {std::nullopt};
     std::vector<std::optional<T>> all;
+    all.reserve(given.size());
     for (const Given each : given) all.emplace_back(static_cast<T>(each));
-    if (all.empty()) all.emplace_back();
     return all;
 }
 

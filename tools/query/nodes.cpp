@@ -133,6 +133,7 @@ Nodes choose_nodes(Client& client, const Plan& plan, int& status) {
 
     if (!plan.ports.empty()) {
         std::vector<u8> ports;
+        ports.reserve(plan.ports.size());
         for (const u32 port : plan.ports) ports.push_back(static_cast<u8>(port));
         for (ChosenNode& node : nodes) node.ports = ports;
     } else if (plan.all_ports || (plan.needs_port() && !is_local)) {

@@ -106,9 +106,8 @@ Result<> parse_parts(const GetOptions& options, Plan& plan) {
 
 /// Builds one request, so that what would fail them all is wrong usage.
 Result<> try_request(const Plan& plan) {
-    Result<UntypedCall> call =
+    const Result<UntypedCall> call =
         UntypedCall::get(plan.attribute, Recipient::at(Lid{1}, plan.mgmt_class));
-    if (call && plan.key) call = call->with_key(*plan.key);
     return call ? success() : call.error();
 }
 
@@ -126,8 +125,10 @@ Result<> Plan::check_size(std::size_t port_count) const {
 Result<Plan> make_plan(const GetOptions& options) {
     Result<Plan> plan = choose_attribute(options);
     if (!plan) return plan;
-    if (options.key) plan->key = parse_number(*options.key);
-    if (options.key && !plan->key) {
+    // It may come from the environment, and so be meant for another class.
+    const bool takes_key = !plan->is_smp() && class_info(plan->mgmt_class).key_offset != 0;
+    if (options.key && takes_key) plan->key = parse_number(*options.key);
+    if (options.key && takes_key && !plan->key) {
         return Error::malformed("a key is a decimal number, or a hexadecimal one after 0x");
     }
     Result<> parsed = parse_nodes(options, *plan);

@@ -53,6 +53,8 @@ IBWIRE_INLINE std::vector<PortReading> sweep_counters(Client& client, const Topo
         readings.push_back({{Counters{}}, &port});
         if (const Result<> own = detail::check_lid(topology, port); !own) {
             readings.back().counters = own.error();
+            // The other port with this LID may not be the one that answers either.
+            if (own.error().cause == std::errc::address_in_use) options.confirm_lids = true;
         } else {
             asked.push_back(port_at(topology, port));
         }
