@@ -2,5 +2,6 @@
 #include <ibwire/adapters/fake/detail/fabric.ipp>
 #include <ibwire/adapters/fake/detail/fake_sa.ipp>
 #include <ibwire/adapters/fake/detail/inquiry.ipp>
+#include <ibwire/adapters/fake/detail/ports.ipp>
 
 template std::span<const ibwire::fake::detail::Stock> ibwire::fake::detail::extra_stock(Dialect);

@@ -21,8 +21,8 @@ std::vector<FieldInfo> unknowable(Attribute attribute, bool routes_are_unique) {
     if (attribute == PortInfoRecord::attribute) {
         auto fields =
             within(&PortInfoRecord::port_info, &P::m_key_lease_period, &P::link_width_enabled,
-                   &P::link_speed_ext_supported, &P::vl_stall_count, &P::hoq_life,
-                   &P::subnet_timeout, &P::resp_time_value);
+                   &P::link_width_supported, &P::link_speed_supported, &P::link_speed_ext_supported,
+                   &P::vl_stall_count, &P::hoq_life, &P::subnet_timeout, &P::resp_time_value);
         if (!routes_are_unique) {
             fields.push_back(field_info(&PortInfoRecord::port_info, &P::local_port_num));
         }

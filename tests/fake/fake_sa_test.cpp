@@ -168,7 +168,7 @@ TEST_CASE_FIXTURE(Tree, "a Report is sent four times unless it is answered") {
     REQUIRE(sa.take_down("node1"));
     const Received report = **port.receive(0s);
     test::Buffer answer;
-    fake::detail::echo(answer, *Mad::over(report.mad), Status::success, ib_mad_size);
+    write_echo(answer, *Mad::over(report.mad));
     REQUIRE(port.send(report.from, answer, {}));
     CHECK_FALSE(*port.receive(10s));
 }

@@ -1,4 +1,5 @@
-test('fake', executable('fake_test', 'fake_sa_test.cpp', 'soundness_test.cpp',
+test('fake', executable('fake_test', 'fake_sa_test.cpp', 'programs_test.cpp',
+  'soundness_test.cpp', 'state_test.cpp',
   'topology_test.cpp',
   dependencies: test_dep, override_options: test_options), suite: ['unit', 'threads'], timeout: 120)
 

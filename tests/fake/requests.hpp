@@ -1,8 +1,7 @@
 // Seeded SA requests of every kind, most of them about things that exist.
 #pragma once
 
-#include <ibwire/adapters/fake/detail/node/reply.hpp>
-#include <ibwire/adapters/fake/detail/sm/subnet.hpp>
+#include <ibwire/adapters/fake/detail/node/hardware.hpp>
 #include <ibwire/adapters/fake_sa.hpp>
 #include <ibwire/client/calls/notices.hpp>
 #include <ibwire/client/client.hpp>

@@ -5,6 +5,7 @@
 #include <ibwire/adapters/fake/faults.hpp>
 #include <ibwire/adapters/fake/inquiry.hpp>
 #include <ibwire/adapters/fake/settings.hpp>
+#include <ibwire/adapters/fake/tap.hpp>
 #include <ibwire/ib/capabilities.hpp>
 #include <ibwire/ib/counters.hpp>
 
@@ -12,14 +13,14 @@
 
 namespace ibwire {
 namespace fake::detail {
-class Mailbox;
-class Network;
+struct OpenMailbox;
 }  // namespace fake::detail
 
 /// A client's transport. It keeps its SA alive, and has a virtual clock of its own.
 class FakePort {
 public:
-    /// The answer, or word of its timeout, is on its way when this returns.
+    /// An agent's answer is on its way when this returns. A reply to another program goes with a
+    /// timeout of zero.
     Result<> send(const Address& to, ByteSpan bytes, Duration timeout);
 
     /// Never blocks: it moves the clock instead.
@@ -37,19 +38,29 @@ public:
     /// A TID that no other client of this port has had.
     u32 next_tid() { return ++last_tid_; }
 
-    /// Only the SA sends requests here, and only Reports.
+    /// From now on `receive` gives the requests of this class and method that reach the port, in
+    /// any version. Only Reports go to more than one program there.
     Result<> listen(MgmtClass mgmt_class, Method method);
 
-    FakePort(FakePort&&) = default;
-    FakePort& operator=(FakePort&&) = default;
+    /// The same for one version and vendor.
+    Result<> listen(const Claim& wanted);
+
+    /// Has `act` called at the start of each `receive`, before the clock moves. That lets one
+    /// thread run a server while its client waits: `port.while_waiting([&] {
+    /// (void)server.process(); })`.
+    void while_waiting(std::function<void()> act);
+
+    FakePort(FakePort&& other) noexcept;
+    FakePort& operator=(FakePort&& other) noexcept;
+    ~FakePort();
 
 private:
     friend class FakeSa;
 
     FakePort(std::shared_ptr<fake::detail::Network> network, const NodePort& port);
+    Result<> claim(const Claim& wanted);
 
-    std::shared_ptr<fake::detail::Network> network_;
-    std::shared_ptr<fake::detail::Mailbox> mailbox_;
+    std::unique_ptr<fake::detail::OpenMailbox> open_;
     u32 last_tid_ = 0;
 };
 
@@ -79,6 +90,9 @@ public:
     /// A transport on any end port.
     Result<FakePort> connect(const Where& where) const;
 
+    /// The bare wire of an end port, which can have one tap at a time.
+    Result<FakeTap> tap(const Where& where, fake::Arrival arrived) const;
+
     /// Serves a record of any SA attribute, yours included, beside those of the topology.
     /// An MCMemberRecord makes a group that stays, and a ServiceRecord starts its lease.
     template <AttributeRecord R>
@@ -100,6 +114,13 @@ public:
     /// Sets a port's counters. PortCounters shows them too, each up to its own largest value.
     Result<> set_counters(const Where& where, ViewArgument<PortCountersExtended> counters);
 
+    /// Sets one counter, by the name of its field in a PerfMgt attribute: "symbol_error_counter",
+    /// or for a lane "port_vl_xmit_wait[3]".
+    Result<> set_counter(const Where& where, std::string_view name, u64 value);
+
+    /// Has a counter grow from its present value, by the SA's clock.
+    Result<> set_counter_rate(const Where& where, std::string_view name, double per_second);
+
     /// Chooses what a node's PerfMgt ClassPortInfo says, and so the counters that it has. It
     /// answers for the others as a real node does: with zeros, or by refusing their attribute.
     Result<> set_perf_capabilities(const Where& node, Flags<PerfCapability> mask,
@@ -108,6 +129,14 @@ public:
     /// Applies to the next requests for which `when` is true, or without it to those for the SA.
     /// Faults take their turns in the order of their injection. `when` runs under the SA's lock.
     void inject(fake::Fault fault, std::size_t times = 1, fake::RequestFilter when = {});
+
+    /// The same for requests that reach a node: of any class, or those for which `when` is true.
+    Result<> inject(const Where& node, fake::Fault fault, std::size_t times = 1,
+                    fake::RequestFilter when = {});
+
+    /// From now on each request of a class, or of any, that reaches a node is lost with this
+    /// chance. Zero ends that. A run loses the same requests each time.
+    Result<> drop(const Where& node, std::optional<MgmtClass> mgmt_class, double chance);
 
     /// Forgets the faults that are left.
     void clear_faults();
@@ -118,7 +147,14 @@ public:
     /// Undoes `take_down` of that link or switch, and of nothing else.
     Result<> bring_up(const Where& where) { return set_down(where, false); }
 
-    /// Moves the subnet manager, which loses every membership, service and subscription.
+    /// Takes down a whole node, with all its links.
+    Result<> take_node_down(const Where& node) { return set_dead(node, true); }
+
+    /// Undoes `take_node_down`.
+    Result<> bring_node_up(const Where& node) { return set_dead(node, false); }
+
+    /// Moves the built-in manager, or starts it, unless a program is one. It loses every
+    /// membership, service and subscription.
     Result<> fail_over(const Where& where);
 
     /// The SA's clock: all that clients have waited, and all of `advance`.
@@ -136,6 +172,8 @@ public:
 private:
     void serve(const AttributeInfo& about, fake::Source source);
     Result<> set_down(const Where& where, bool down);
+    Result<> set_dead(const Where& node, bool dead);
+    Result<u8> find_counter(std::string_view name) const;
     Result<const NodePort*> find_end_port(const Where& where) const;
 
     std::shared_ptr<fake::detail::Network> network_;
@@ -145,4 +183,5 @@ private:
 
 #ifndef IBWIRE_COMPILED
 #include <ibwire/adapters/fake/detail/fake_sa.ipp>
+#include <ibwire/adapters/fake/detail/ports.ipp>
 #endif

@@ -29,6 +29,9 @@ public:
     std::span<const Index> listed_nodes() const { return listed_nodes_; }
     std::span<const Index> listed_end_ports() const { return listed_end_ports_; }
 
+    /// Whether the port's LID is the topology's own, and was not given out here.
+    bool has_stated_lid(const NodePort& port) const { return has_stated_lid_[index_of(port)]; }
+
     /// The port's P_Key table.
     std::span<const PKey> p_keys(const NodePort& port) const {
         return key_tables_[table_of_.empty() ? 0 : table_of_[index_of(port)]];
@@ -47,6 +50,7 @@ private:
     void list();
     Result<> assign_lids();
 
+    std::vector<bool> has_stated_lid_;
     std::vector<Index> listed_nodes_;
     std::vector<Index> listed_end_ports_;
     std::vector<std::vector<PKey>> key_tables_{{PKey::default_full}};

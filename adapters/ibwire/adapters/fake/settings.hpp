@@ -42,6 +42,8 @@ struct Settings {
     u16 multicast_lids = 1024;
     std::size_t max_table_bytes = std::size_t{256} << 20;  ///< A longer reply is NO_RESOURCES.
     std::size_t logged_requests = 10'000;                  ///< How many of the latest are kept.
+    /// False leaves the fabric unconfigured and without an SA, for a subnet manager of your own.
+    bool managed = true;
 };
 
 }  // namespace ibwire::fake

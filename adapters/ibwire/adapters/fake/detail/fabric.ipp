@@ -21,7 +21,7 @@ IBWIRE_INLINE void Fabric::complete_links() {
     for (const NodePort& each : ports()) {
         Link& link = edit(each).link;
         if (each.number == 0) link = {LinkWidth::x4, LinkSpeed::sdr, Mtu::bytes_1024};
-        else if (each.peer == nowhere) link = {};
+        else if (each.peer == nowhere && each.is_end_port()) link = {};
         if (link.width == LinkWidth{}) link.width = LinkWidth::x4;
         if (link.speed == LinkSpeed{}) link.speed = LinkSpeed::sdr;
         if (link.mtu == Mtu{}) link.mtu = Mtu::bytes_2048;
@@ -57,9 +57,11 @@ IBWIRE_INLINE Result<> Fabric::assign_lids() {
         edit(port).lid = Lid{static_cast<u16>(lid)};
         return true;
     };
+    has_stated_lid_.resize(ports().size());
     std::vector<Index> waiting{nowhere};
     for (const Index index : listed_end_ports_) {
-        if (claim(ports()[index], ports()[index].lid.value())) continue;
+        has_stated_lid_[index] = claim(ports()[index], ports()[index].lid.value());
+        if (has_stated_lid_[index]) continue;
         if (index == index_of(home())) waiting.front() = index;
         else waiting.push_back(index);
     }

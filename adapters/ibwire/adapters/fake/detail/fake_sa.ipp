@@ -17,60 +17,6 @@ inline Fabric lone_port() {
 
 }  // namespace fake::detail
 
-IBWIRE_INLINE FakePort::FakePort(std::shared_ptr<fake::detail::Network> network,
-                                 const NodePort& port)
-    : network_{std::move(network)}, mailbox_{std::make_shared<fake::detail::Mailbox>(port)} {}
-
-IBWIRE_INLINE Result<> FakePort::send(const Address& to, ByteSpan bytes, Duration timeout) {
-    if (bytes.size() < MadHeader::wire_size) return Mad::parse(bytes).error();
-    fake::detail::Buffer padded;
-    // Linux pads a short MAD with zeros.
-    if (bytes.size() < ib_mad_size &&
-        (!Mad::over(bytes) || Mad::over(bytes)->dialect() == Dialect::infiniband)) {
-        fake::detail::append(padded, bytes, ib_mad_size);
-        bytes = padded;
-    }
-    const std::scoped_lock lock{network_->mutex};
-    if (const auto mad = Mad::over(bytes)) network_->send(*mailbox_, to, *mad, timeout);
-    else if (timeout > Duration{}) mailbox_->post_copy(to, bytes, timeout, true);
-    return success();
-}
-
-[[gnu::noinline]] IBWIRE_INLINE Result<std::optional<Received>>
-FakePort::receive(Duration timeout) {
-    const std::scoped_lock lock{network_->mutex};
-    return network_->receive(*mailbox_, timeout);
-}
-
-IBWIRE_INLINE Result<Port> FakePort::port() const {
-    const std::scoped_lock lock{network_->mutex};
-    const fake::detail::Subnet& subnet = network_->subnet;
-    const NodePort& own = mailbox_->port;
-    const auto keys = subnet.fabric().p_keys(own);
-    Port port;
-    port.lid = own.lid;
-    port.guid = own.guid;
-    port.prefix = subnet.settings().prefix;
-    port.sm_lid = subnet.sm().lid;
-    if (!keys.empty()) port.p_keys.assign(keys.begin(), keys.end());
-    port.dialect = subnet.settings().dialect;
-    port.node_guid = subnet.fabric().node_of(own).guid;
-    port.number = own.number;
-    port.lmc = own.lmc;
-    return port;
-}
-
-IBWIRE_INLINE Duration FakePort::now() const { return mailbox_->now; }
-
-IBWIRE_INLINE Result<> FakePort::listen(MgmtClass mgmt_class, Method method) {
-    const std::scoped_lock lock{network_->mutex};
-    const bool reports = mgmt_class == MgmtClass::subn_adm && method == Method::report;
-    if (reports && !std::exchange(mailbox_->wants_reports, true)) {
-        network_->listeners.insert({&mailbox_->port, mailbox_});
-    }
-    return success();
-}
-
 IBWIRE_INLINE FakeSa::FakeSa(fake::Fabric fabric, const fake::Settings& settings)
     : network_{std::make_shared<fake::detail::Network>(std::move(fabric), settings, true)} {}
 
@@ -84,12 +30,23 @@ IBWIRE_INLINE Result<FakeSa> FakeSa::load(const std::string& path, const fake::S
     return FakeSa{std::move(*fabric), settings};
 }
 
-IBWIRE_INLINE const fake::Fabric& FakeSa::fabric() const { return network_->subnet.fabric(); }
+IBWIRE_INLINE const fake::Fabric& FakeSa::fabric() const { return network_->fabric; }
 
 IBWIRE_INLINE Result<FakePort> FakeSa::connect(const Where& where) const {
     const Result<const NodePort*> port = find_end_port(where);
     if (!port) return port.error();
     return FakePort{network_, **port};
+}
+
+IBWIRE_INLINE Result<FakeTap> FakeSa::tap(const Where& where, fake::Arrival arrived) const {
+    const Result<const NodePort*> port = find_end_port(where);
+    if (!port) return port.error();
+    if (const std::scoped_lock lock{network_->mutex};
+        !network_->programs.tap(**port, std::move(arrived))) {
+        return Error::transport(fabric().label(**port) + " has a tap already",
+                                std::errc::address_in_use);
+    }
+    return FakeTap{network_, **port};
 }
 
 IBWIRE_INLINE Result<> FakeSa::add(const AttributeInfo& about, ByteSpan record) {
@@ -115,6 +72,25 @@ IBWIRE_INLINE Result<> FakeSa::set_counters(const Where& where,
                             [&](const NodePort& port) { network_->counters.set(port, counters); });
 }
 
+IBWIRE_INLINE Result<> FakeSa::set_counter(const Where& where, std::string_view name, u64 value) {
+    const Result<u8> id = find_counter(name);
+    if (!id) return id.error();
+    return network_->change(fabric().find(where), [&](const NodePort& port) {
+        network_->counters.set(port, *id, value);
+    });
+}
+
+IBWIRE_INLINE Result<> FakeSa::set_counter_rate(const Where& where, std::string_view name,
+                                                double per_second) {
+    const Result<u8> id = find_counter(name);
+    if (!id) return id.error();
+    if (!(per_second >= 0 && per_second < 0x1p64))
+        return Error::malformed("a counter's rate is a number from 0 upwards");
+    return network_->change(fabric().find(where), [&](const NodePort& port) {
+        network_->counters.set_rate(port, *id, per_second);
+    });
+}
+
 IBWIRE_INLINE Result<> FakeSa::set_perf_capabilities(const Where& node, Flags<PerfCapability> mask,
                                                      Flags<PerfCapability2> mask2) {
     return network_->change(fabric().find(node), [&](const NodePort& port) {
@@ -127,21 +103,42 @@ IBWIRE_INLINE void FakeSa::inject(fake::Fault fault, std::size_t times, fake::Re
     network_->script.add(fault, times, std::move(when));
 }
 
+IBWIRE_INLINE Result<> FakeSa::inject(const Where& node, fake::Fault fault, std::size_t times,
+                                      fake::RequestFilter when) {
+    return network_->change(fabric().find(node), [&](const NodePort& port) {
+        network_->script.add(fault, times, std::move(when), port.node);
+    });
+}
+
+IBWIRE_INLINE Result<> FakeSa::drop(const Where& node, std::optional<MgmtClass> mgmt_class,
+                                    double chance) {
+    if (!(chance >= 0 && chance <= 1)) return Error::malformed("a chance is a number from 0 to 1");
+    return network_->change(fabric().find(node), [&](const NodePort& port) {
+        network_->script.drop(port.node, mgmt_class, chance);
+    });
+}
+
 IBWIRE_INLINE void FakeSa::clear_faults() {
     const std::scoped_lock lock{network_->mutex};
     network_->script.clear();
 }
 
 IBWIRE_INLINE Result<> FakeSa::fail_over(const Where& where) {
-    return network_->change(find_end_port(where), [&](const NodePort& port) {
-        network_->administrator.forget_clients();
-        network_->subnet.move_sm(port);
-    });
+    const Result<const NodePort*> port = find_end_port(where);
+    if (!port) return port.error();
+    const std::scoped_lock lock{network_->mutex};
+    if (network_->other_managers != 0)
+        return Error::malformed("a program is the subnet manager, so only it can fail over");
+    if (network_->cabling.has(**port, fake::detail::Cabling::dead))
+        return Error::malformed(fabric().label(**port) + " is on a node that is down");
+    network_->start_manager(**port);
+    network_->settle();
+    return success();
 }
 
 IBWIRE_INLINE Duration FakeSa::now() const {
     const std::scoped_lock lock{network_->mutex};
-    return network_->subnet.now();
+    return network_->now;
 }
 
 IBWIRE_INLINE void FakeSa::advance(Duration time) {
@@ -160,8 +157,23 @@ IBWIRE_INLINE std::size_t FakeSa::request_count() const {
 }
 
 IBWIRE_INLINE Result<> FakeSa::set_down(const Where& where, bool down) {
-    return network_->change(fabric().find(where),
-                            [&](const NodePort& port) { network_->subnet.set_down(port, down); });
+    return network_->change(fabric().find(where), [&](const NodePort& port) {
+        if (port.number == 0) network_->links.set_dead(fabric().node_of(port), down);
+        else network_->links.set(port, fake::detail::Cabling::cut, down);
+    });
+}
+
+IBWIRE_INLINE Result<> FakeSa::set_dead(const Where& node, bool dead) {
+    return network_->change(fabric().find(node), [&](const NodePort& port) {
+        network_->links.set_dead(fabric().node_of(port), dead);
+    });
+}
+
+IBWIRE_INLINE Result<u8> FakeSa::find_counter(std::string_view name) const {
+    if (const std::optional<u8> id = network_->counters.id_of(name)) return *id;
+    return Error::malformed(
+        in_quotes(name) +
+        " is no counter of the fake; `ibwire layout PortCountersExtended` names most");
 }
 
 IBWIRE_INLINE Result<const NodePort*> FakeSa::find_end_port(const Where& where) const {

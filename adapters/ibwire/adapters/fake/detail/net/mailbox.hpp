@@ -17,7 +17,7 @@ public:
 
     const NodePort& port;
     Duration now{};
-    bool wants_reports = false;
+    u32 mark = 0;  ///< See `Programs::mark_of`.
 
     /// A message to fill and post. It may have been used before, which spares an allocation.
     OwnedMessage blank() { return std::move(spare_); }
@@ -34,6 +34,24 @@ public:
         OwnedMessage message = blank();
         message.assign(from, mad, timed_out);
         post(std::move(message), delay);
+    }
+
+    /// A program's reply takes the place of the timeout of its request, whose TID it gets back. As
+    /// in Linux, one that nobody awaits any longer is dropped.
+    void answer(const Address& from, Mad reply, Duration delay) {
+        for (auto letter = letters_.begin(); letter != letters_.end(); ++letter) {
+            const auto request = Mad::over(letter->message.bytes);
+            if (!letter->message.timed_out || !request ||
+                request->mgmt_class() != reply.mgmt_class() ||
+                static_cast<u32>(request->tid()) != static_cast<u32>(reply.tid()))
+                continue;
+            if (delay >= letter->due - now) return;
+            OwnedMessage message = blank();
+            message.assign(from, reply.bytes());
+            view<MadHeader>(message.bytes)->set(&MadHeader::tid, request->tid());
+            letters_.erase(letter);
+            return post(std::move(message), delay);
+        }
     }
 
     /// Until the next letter arrives. The longest of durations if there is none.

@@ -2,23 +2,41 @@
 #pragma once
 
 #include <ibwire/adapters/fake/faults.hpp>
+#include <ibwire/fabric/node.hpp>
 
 #include <boost/circular_buffer.hpp>
+
+#include <map>
 
 namespace ibwire::fake::detail {
 
 class Script {
 public:
-    void add(Fault fault, std::size_t times, RequestFilter when) {
-        if (times != 0) lines_.push_back({fault, times, std::move(when)});
+    void add(Fault fault, std::size_t times, RequestFilter when, Index node = nowhere) {
+        if (times != 0) lines_.push_back({fault, times, std::move(when), node});
     }
 
-    void clear() { lines_.clear(); }
+    /// In place of any chance that the node had for that class.
+    void drop(Index node, std::optional<MgmtClass> mgmt_class, double chance) {
+        const u64 first = key_of(node, mgmt_class);
+        if (!mgmt_class)
+            drops_.erase(drops_.lower_bound(first), drops_.lower_bound(key_of(node + 1, {})));
+        drops_[first] = chance;
+    }
 
-    /// Uses up the earliest fault that applies.
-    Fault next(Mad request) {
+    void clear() {
+        lines_.clear();
+        drops_.clear();
+    }
+
+    /// Uses up the earliest fault that applies. `target` is null if the request is lost anyway.
+    Fault next(Mad request, const NodePort* target) {
+        if (target != nullptr && !drops_.empty() && is_dropped(request, target->node))
+            return Fault::silence();
         for (auto line = lines_.begin(); line != lines_.end(); ++line) {
-            if (line->when ? !line->when(request) : !request.sa()) continue;
+            const bool is_aimed = line->node != nowhere;
+            if (is_aimed && (target == nullptr || target->node != line->node)) continue;
+            if (line->when ? !line->when(request) : !is_aimed && !request.sa()) continue;
             const Fault fault = line->fault;
             if (--line->times == 0) lines_.erase(line);
             return fault;
@@ -31,9 +49,27 @@ private:
         Fault fault;
         std::size_t times;
         RequestFilter when;
+        Index node;
     };
 
+    /// Both classes of SMP go by one name.
+    static u64 key_of(Index node, std::optional<MgmtClass> mgmt_class) {
+        if (mgmt_class && is_smp(*mgmt_class)) mgmt_class = MgmtClass::subn;
+        return u64{node} << 16 | (mgmt_class ? 0x100U | static_cast<u8>(*mgmt_class) : 0U);
+    }
+
+    bool is_dropped(Mad request, Index node) {
+        auto found = drops_.find(key_of(node, request.mgmt_class()));
+        if (found == drops_.end()) found = drops_.find(key_of(node, {}));
+        if (found == drops_.end()) return false;
+        // Knuth's generator: <random> is slow to compile, and runs must repeat on every library.
+        dice_ = dice_ * 6364136223846793005 + 1442695040888963407;
+        return static_cast<double>(dice_ >> 11) < found->second * 0x1p53;
+    }
+
     std::vector<Line> lines_;
+    std::map<u64, double> drops_;
+    u64 dice_ = 0;
 };
 
 /// The latest requests.

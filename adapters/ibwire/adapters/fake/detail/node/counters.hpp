@@ -1,9 +1,10 @@
 // The nodes' performance agents.
 #pragma once
 
-#include <ibwire/adapters/fake/detail/node/agents.hpp>
+#include <ibwire/adapters/fake/detail/node/counter_table.hpp>
+#include <ibwire/adapters/fake/detail/node/hardware.hpp>
+#include <ibwire/client/transport.hpp>
 #include <ibwire/ib/class_port_info.hpp>
-#include <ibwire/ib/counters.hpp>
 
 #include <map>
 
@@ -17,13 +18,40 @@ struct CounterCapabilities {
     Flags<PerfCapability2> mask2 = PerfCapability2::additional_port_counters_extended;
 };
 
-/// The counters of every port. They change only when a test sets them or a client clears them.
+/// The counters of every port. No MAD counts in them: only what a test sets, and links that go
+/// down.
 class Counters {
     using Wide = PortCountersExtended;
+    using C = PerfCapability;
 
 public:
+    Counters(const Fabric& fabric, const Duration& now) : fabric_{fabric}, now_{now} {}
+
+    /// A field's name, and for one with lanes `[3]` after it.
+    std::optional<u8> id_of(std::string_view name) const {
+        for (const CounterSlot& slot : slots_) {
+            if (!name.starts_with(slot.name)) continue;
+            const std::string_view lane = name.substr(slot.name.size());
+            if (lane.empty() || lane == ibwire::detail::join("[", slot.entry, "]")) return slot.id;
+        }
+        return std::nullopt;
+    }
+
+    void set(const NodePort& port, u8 id, u64 value) { settled(port, id).value = value; }
+    void set_rate(const NodePort& port, u8 id, double per_second) {
+        settled(port, id).per_second = per_second;
+    }
+
     void set(const NodePort& port, View<Wide> counters) {
-        counters_[&port] = Value<Wide>{counters};
+        for (const CounterSlot& slot : slots_) {
+            if (slot.attribute == Wide::attribute.id)
+                set(port, slot.id, read_bits(counters.bytes(), slot.offset, slot.width));
+        }
+    }
+
+    void count_link_down(const NodePort& port) {
+        u64& count = settled(port, *id_of(field_info(&Wide::link_downed_counter).name)).value;
+        count = sum(count, 1, 64);
     }
 
     /// Of the node that `port` is on.
@@ -31,24 +59,52 @@ public:
         capabilities_[port.node] = can;
     }
 
-    void answer(const Fabric& fabric, const NodePort& entry, Mad request, Buffer& reply) {
+    void answer(const NodePort& entry, Mad request, Buffer& reply) {
         const auto chosen = capabilities_.find(entry.node);
         const auto can = chosen != capabilities_.end() ? chosen->second : CounterCapabilities{};
-        const bool has_wide =
-            can.mask.has(C::extended_width) || can.mask.has(C::extended_width_no_ietf);
         if (request.carries(ClassPortInfo::attribute) && request.method() == Method::get) {
-            answer_with(reply, request, class_port_info(can).bytes());
-        } else if (request.carries(PortCounters::attribute)) {
-            answer_as<PortCounters>(fabric, entry, can, request, reply);
-        } else if (request.carries(Wide::attribute) && has_wide) {
-            answer_as<Wide>(fabric, entry, can, request, reply);
-        } else {
-            refuse(reply, request, Status::unsupported_attribute);
+            const Value<ClassPortInfo> info = class_port_info(can);
+            return answer_with(reply, request, info.bytes());
+        }
+        if (!serves(request, can)) return write_echo(reply, request, Status::unsupported_attribute);
+        // Every attribute starts as PortCounters does.
+        const u8 number = view<PortCounters>(request.payload())->get(&PortCounters::port_select);
+        const NodePort* port = numbered_port(fabric_, entry, number);
+        if (port == nullptr && (number != all_ports || !can.mask.has(C::all_port_select))) {
+            return write_echo(reply, request, Status::invalid_field);
+        }
+        answer_with(reply, request, request.payload().first(2));
+        const MutableByteSpan record = MutableByteSpan{reply}.subspan(request.headers_size());
+        for (const NodePort& each :
+             port != nullptr ? std::span{port, 1} : fabric_.ports_of(fabric_.node_of(entry))) {
+            add(each, request, lacking(can, request.attribute_id() == Wide::attribute.id), record);
         }
     }
 
 private:
-    using C = PerfCapability;
+    struct Counter {
+        u64 value = 0;
+        double per_second = 0;
+        Duration since{};
+    };
+
+    static u64 sum(u64 a, u64 b, unsigned width) { return a + std::min(b, all_ones(width) - a); }
+
+    u64 key_of(const NodePort& port, u8 id) const { return u64{fabric_.index_of(port)} << 8 | id; }
+
+    u64 present(const Counter& counter) const {
+        const double grown =
+            counter.per_second * std::chrono::duration<double>{now_ - counter.since}.count();
+        return sum(counter.value, grown < 0x1p64 ? static_cast<u64>(grown) : all_ones(64), 64);
+    }
+
+    /// With its growth so far in its value.
+    Counter& settled(const NodePort& port, u8 id) {
+        Counter& counter = counters_[key_of(port, id)];
+        counter.value = present(counter);
+        counter.since = now_;
+        return counter;
+    }
 
     static Value<ClassPortInfo> class_port_info(CounterCapabilities can) {
         const u16 second =
@@ -62,29 +118,16 @@ private:
         return info;
     }
 
-    template <Record R>
-    void answer_as(const Fabric& fabric, const NodePort& entry, CounterCapabilities can,
-                   Mad request, Buffer& reply) {
-        const View<R> asked = *view<R>(request.payload());
-        const u8 number = asked.get(&R::port_select);
-        const NodePort* port = numbered_port(fabric, entry, number);
-        if (port == nullptr && (number != all_ports || !can.mask.has(C::all_port_select))) {
-            return refuse(reply, request, Status::invalid_field);
+    static bool serves(Mad request, CounterCapabilities can) {
+        if (request.carries(Wide::attribute))
+            return can.mask.has(C::extended_width) || can.mask.has(C::extended_width_no_ietf);
+        for (const AttributeInfo* about : counter_attributes) {
+            if (request.carries(about->attribute)) return true;
         }
-        Value<R> sum;
-        for (const NodePort& each :
-             port != nullptr ? std::span{port, 1} : fabric.ports_of(fabric.node_of(entry))) {
-            const auto found = counters_.find(&each);
-            if (found == counters_.end()) continue;
-            if (request.method() == Method::set) clear(found->second, selection(asked));
-            Value<Wide> shown = found->second;
-            clear(shown, lacking(can, std::same_as<R, Wide>));
-            add(info<R>, sum.bytes(), shown.bytes());
-        }
-        answer_with(reply, request, sum.set(&R::port_select, number).bytes());
+        return false;
     }
 
-    /// The counters that the node does not keep, in the bits of `selection`. They read as zero.
+    /// A bit for the id of each counter that the node does not keep. They read as zero.
     static u64 lacking(CounterCapabilities can, bool when_wide) {
         constexpr u64 by_cast = 0xF0;
         constexpr u64 additional = u64{0x3FFF} << 8;
@@ -98,40 +141,40 @@ private:
                (can.mask.has(C::qp1_dropped) ? 0 : qp1_dropped);
     }
 
-    // The counters that a Set selects: a bit for each wide one, in their order.
-    static u64 selection(View<Wide> asked) {
-        return (asked.get(&Wide::counter_select) & 0xFFU) | u64{asked.get(&Wide::counter_select2)}
-                                                                << 8;
+    /// The counters that a Set clears.
+    static u64 selection(Mad request) {
+        const View<PortCounters> narrow = *view<PortCounters>(request.payload());
+        const u64 second = request.carries(Wide::attribute)
+                               ? view<Wide>(request.payload())->get(&Wide::counter_select2)
+                           : request.carries(PortCounters::attribute)
+                               ? narrow.get(&PortCounters::counter_select2)
+                               : 0;
+        return request.method() == Method::set
+                   ? second << 16 | narrow.get(&PortCounters::counter_select)
+                   : 0;
     }
 
-    static u64 selection(View<PortCounters> asked) {
-        const u64 first = asked.get(&PortCounters::counter_select);
-        return first >> 12 | (first & 0xFFF) << 8 |
-               u64{asked.get(&PortCounters::counter_select2)} << 20;
-    }
-
-    static void clear(Value<Wide>& counters, u64 selected) {
-        for (const FieldInfo& field : info<Wide>.fields) {
-            if (field.width != 64) continue;
-            if ((selected & 1) != 0) write_bits(counters.bytes(), field.offset, field.width, 0);
-            selected >>= 1;
+    /// Adds a port's counters to those in `record`, each of which stops at its largest value.
+    void add(const NodePort& port, Mad request, u64 lacked, MutableByteSpan record) {
+        const auto first = counters_.lower_bound(key_of(port, 0));
+        if (first == counters_.end() || first->first >> 8 != fabric_.index_of(port)) return;
+        const u64 cleared = selection(request);
+        for (const CounterSlot& slot : slots_) {
+            if (slot.attribute != request.attribute_id()) continue;
+            const auto found = counters_.find(key_of(port, slot.id));
+            if (found == counters_.end() || (slot.id < 64 && (lacked >> slot.id & 1) != 0))
+                continue;
+            if ((cleared >> slot.select_bit & 1) != 0) set(port, slot.id, 0);
+            const u64 held = read_bits(record, slot.offset, slot.width);
+            write_bits(record, slot.offset, slot.width,
+                       sum(held, present(found->second), slot.width));
         }
     }
 
-    /// Adds each wide counter to its namesake in `sum`, which stops at its largest value.
-    static void add(const RecordInfo& layout, MutableByteSpan sum, ByteSpan wide) {
-        for (const FieldInfo& from : info<Wide>.fields) {
-            for (const FieldInfo& to : layout.fields) {
-                if (from.width != 64 || from.name != to.name) continue;
-                const u64 held = to.read(sum);
-                if (!to.write(sum, held + std::min(from.read(wide), all_ones(to.width) - held))) {
-                    std::abort();
-                }
-            }
-        }
-    }
-
-    std::map<const NodePort*, Value<Wide>> counters_;
+    const Fabric& fabric_;
+    const Duration& now_;
+    std::vector<CounterSlot> slots_ = counter_slots();
+    std::map<u64, Counter> counters_;
     std::map<Index, CounterCapabilities> capabilities_;
 };
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <ibwire/fabric/node.hpp>
-#include <ibwire/mad/mad.hpp>
 #include <ibwire/mad/message.hpp>
+#include <ibwire/mad/reply.hpp>
 
 #include <algorithm>
 #include <vector>
@@ -26,28 +26,12 @@ inline void append(Buffer& buffer, ByteSpan bytes, std::size_t size) {
     std::copy_n(bytes.data(), std::min(size, bytes.size()), buffer.data() + end);
 }
 
-/// Makes `reply` the answer to `request` in its first `size` bytes, and no longer than that.
-inline void echo(Buffer& reply, Mad request, Status status, std::size_t size) {
-    reply.clear();
-    append(reply, request.bytes(), size);
-    const MutableView<MadHeader> header = *view<MadHeader>(reply);
-    header.set(&MadHeader::method, response_to(request.method()));
-    header.set(&MadHeader::status, status);
-}
-
-/// A refusal carries the request's own payload.
-inline void refuse(Buffer& reply, Mad request, Status status) {
-    const bool padded = request.dialect() == Dialect::infiniband;
-    echo(reply, request, status,
-         padded ? ib_mad_size : std::min(request.bytes().size(), opa_mad_size));
-    if (request.sa()) view<SaHeader>(reply)->set(&SaHeader::sm_key, 0);
-}
-
-/// What Linux does with a request for which no agent has registered. False is silence.
-inline bool refuse_unclaimed(Buffer& reply, Mad request) {
-    if (request.method() != Method::get && request.method() != Method::set) return false;
-    refuse(reply, request, Status::unsupported_attribute);
-    return true;
+/// For a node's agent. An SMP keeps its route, which lies after the record.
+inline void answer_with(Buffer& reply, Mad request, ByteSpan record) {
+    write_echo(reply, request);
+    const MutableByteSpan payload =
+        MutableByteSpan{reply}.subspan(request.headers_size(), Mad::over(reply)->payload().size());
+    std::fill(std::copy(record.begin(), record.end(), payload.begin()), payload.end(), std::byte{});
 }
 
 }  // namespace ibwire::fake::detail

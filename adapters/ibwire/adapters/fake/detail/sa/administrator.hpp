@@ -3,7 +3,7 @@
 
 #include <ibwire/adapters/fake/detail/sa/opa.hpp>
 #include <ibwire/adapters/fake/detail/sa/stock.hpp>
-#include <ibwire/mad/rmpp_segments.hpp>
+#include <ibwire/agent/answer.hpp>
 
 namespace ibwire::fake::detail {
 
@@ -26,6 +26,8 @@ public:
     }
 
     Subscriptions& subscriptions() { return registrations_.subscriptions; }
+
+    const Groups& groups() const { return registrations_.groups; }
 
     /// Replaces the attribute's source.
     void serve(const AttributeInfo& about, Source source) {
@@ -58,7 +60,7 @@ public:
     bool answer(const Delivery& request, Buffer& reply) {
         const Mad mad = request.mad;
         if (mad.header().get(&MadHeader::class_version) != mad.facts().version) {
-            return refuse_unclaimed(reply, mad);
+            return write_unclaimed(reply, mad);
         }
         const u64 key = mad.sa()->get(&SaHeader::sm_key);
         if (key != 0 && key != subnet_.settings().sa_key) return false;
@@ -68,7 +70,7 @@ public:
         if (found == shelves_.end() || !found->second.hears(mad.method())) return false;
 
         Shelf& shelf = found->second;
-        echo(reply, mad, Status::success, SaHeader::wire_size);
+        begin_reply(reply, mad);
         Search state{subnet_,
                      registrations_,
                      {padded(mad, shelf), request.sender, request.from},
@@ -127,25 +129,25 @@ private:
         return static_cast<u16>((is_common ? state.layout.size : state.stride()) / 8);
     }
 
+    /// OpenSM gives the request's RMPP header back too.
+    static void refuse(Buffer& reply, Mad request, Status status) {
+        write_echo(reply, request, status);
+        const ByteSpan rmpp =
+            request.bytes().first(RmppHeader::wire_size).subspan(MadHeader::wire_size);
+        std::copy(rmpp.begin(), rmpp.end(), reply.data() + MadHeader::wire_size);
+    }
+
     static void finish(Shelf& shelf, const Inquiry& inquiry, Buffer& reply) {
         if (!inquiry.is_trusted()) {
             shelf.hide_keys_in(MutableByteSpan{reply}.subspan(SaHeader::wire_size),
                                search_of(inquiry).stride());
         }
         const MutableView<SaHeader> header = *view<SaHeader>(reply);
-        header.set(&SaHeader::sm_key, 0);
         header.set(&SaHeader::attribute_offset, attribute_offset(shelf, inquiry));
-        if (Mad::over(reply)->is_table()) mark_as_transfer(reply);
+        if (Mad::over(reply)->is_table()) finish_transfer(reply);
         else if (inquiry.mad.dialect() == Dialect::infiniband && reply.size() < ib_mad_size) {
             reply.resize(ib_mad_size);
         }
-    }
-
-    /// Linux hands on a whole transfer under the RMPP header of its first segment.
-    static void mark_as_transfer(Buffer& reply) {
-        RmppSegments::Buffer buffer;
-        const ByteSpan first = RmppSegments{*Mad::over(reply)}.write(1, buffer);
-        std::copy_n(first.begin(), RmppHeader::wire_size, reply.begin());
     }
 
     Subnet& subnet_;

@@ -91,6 +91,15 @@ public:
         return found != groups_.end() ? &found->second : nullptr;
     }
 
+    const Group* find(Lid mlid) const {
+        const std::size_t slot = std::size_t{mlid.value()} - Lid::first_multicast.value();
+        if (slot >= mlid_taken_.size() || mlid_taken_[slot] == 0) return nullptr;
+        for (const auto& [mgid, group] : groups_) {
+            if (slot_of(group) == slot) return &group;
+        }
+        return nullptr;
+    }
+
     /// Makes a group that outlives its members, and joins the port that `record` names, if any.
     /// Fails only when no MLID is free.
     bool adopt(View<R> record) {

@@ -119,7 +119,8 @@ void p_key_records(Inquiry& inquiry) {
         for (u16 block = 0; block * p_keys_per_block < partition_cap(port); ++block) {
             inquiry.offer(
                 record.set(&R::block_num, block)
-                    .set(&R::p_key_block, p_key_table(inquiry.fabric, port, block).bytes()));
+                    .set(&R::p_key_block,
+                         subnet_of(inquiry).nodes().read<PKeyTable>(port, block).bytes()));
         }
     });
 }

@@ -11,7 +11,7 @@ void switch_info_records(Inquiry& inquiry) {
     inquiry.for_each_end_port(&R::lid, [&](const NodePort& port) {
         const Node& node = inquiry.fabric.node_of(port);
         if (!node.is_switch()) return;
-        const Value<SwitchInfo> same = switch_info(subnet_of(inquiry), node);
+        const Value<SwitchInfo> same = subnet_of(inquiry).nodes().read<SwitchInfo>(port);
         Value<R> record = Value<R>{}.set(&R::lid, opa::Lid{port.lid});
         const auto info = record.get(&R::switch_info);
         info.set(&S::linear_fdb_cap, same.get(&SwitchInfo::linear_fdb_cap));
@@ -37,8 +37,10 @@ void forwarding_records(Inquiry& inquiry) {
             inquiry.offer(Value<R>{}
                               .set(&R::lid, opa::Lid{port.lid})
                               .set(&R::block_num, block)
-                              .set(&R::port_block,
-                                   forwarding_table(subnet_of(inquiry), port, block).bytes()));
+                              .set(&R::port_block, subnet_of(inquiry)
+                                                       .nodes()
+                                                       .read<LinearForwardingTable>(port, block)
+                                                       .bytes()));
         }
     });
 }

@@ -30,6 +30,32 @@ inline Result<> adopt_service(Registrations& all, ByteSpan record) {
     return success();
 }
 
+/// The blocks up to that of the highest group with members.
+inline void multicast_forwarding_records(Inquiry& inquiry) {
+    using R = MulticastForwardingTableRecord;
+    unsigned blocks = 0;
+    for (const auto& [mgid, group] : registered(inquiry).groups.all()) {
+        const unsigned slot =
+            group.record.get(&MCMemberRecord::mlid).value() - Lid::first_multicast.value() + 0U;
+        if (!group.members.empty()) blocks = std::max(blocks, slot / mlids_per_block + 1);
+    }
+    inquiry.match_only(masks(&R::position, &R::block_num));
+    inquiry.for_each_end_port(&R::lid, [&](const NodePort& port) {
+        const unsigned positions =
+            port.number == 0 ? inquiry.fabric.node_of(port).port_count / 16U + 1 : 0;
+        for (unsigned i = 0; i < blocks * positions; ++i) {
+            const auto block = MulticastBlock::of(i % positions, i / positions);
+            Value<R> record;
+            set_checked(record, &R::position, block.position());
+            set_checked(record, &R::block_num, block.number());
+            inquiry.offer(record.set(&R::lid, port.lid)
+                              .set(&R::multicast_forwarding_table,
+                                   subnet_of(inquiry).nodes().read<MulticastForwardingTable>(
+                                       port, block.modifier)));
+        }
+    });
+}
+
 inline constexpr Stock infiniband_stock[] = {
     {&attribute_info<ClassPortInfo>, class_port_info, Stock::plain},
     {&attribute_info<MCMemberRecord>,
@@ -51,7 +77,7 @@ inline constexpr Stock infiniband_stock[] = {
     {&attribute_info<SwitchInfoRecord>, switch_info_records},
     {&attribute_info<SMInfoRecord>, sm_info_records},
     {&attribute_info<LinearForwardingTableRecord>, forwarding_records},
-    {&attribute_info<MulticastForwardingTableRecord>},
+    {&attribute_info<MulticastForwardingTableRecord>, multicast_forwarding_records},
     {&attribute_info<GUIDInfoRecord>, guid_info_records},
     {&attribute_info<PKeyTableRecord>, p_key_records},
     {&attribute_info<SLtoVLMappingTableRecord>, sl_to_vl_records},

@@ -2,7 +2,6 @@
 // an index can, and says which components OpenSM compares.
 #pragma once
 
-#include <ibwire/adapters/fake/detail/node/attributes.hpp>
 #include <ibwire/adapters/fake/detail/sa/shelf.hpp>
 #include <ibwire/ib/class_port_info.hpp>
 
@@ -95,9 +94,15 @@ inline void port_info_records(Inquiry& inquiry) {
         // The manager reads a switch through the port that faces it, and skips uncabled ports.
         u8 entry = end_port.number;
         if (entry == 0 && (port.is_end_port() || port.peer != nowhere)) {
-            entry = subnet.routes().exit(end_port, subnet.sm()).value_or(0);
+            entry = subnet.routes().capacity(subnet.sm(), end_port)
+                        ? subnet.routes().entry(subnet.sm(), end_port).number
+                        : 0;
         }
-        const Value<PortInfo> info = port_info(subnet, port, entry);
+        Value<PortInfo> info;
+        info.set(&P::port_state, PortState::down)
+            .set(&P::port_physical_state, PhysicalState::polling);
+        if (port.is_end_port() || port.peer != nowhere)
+            info = subnet.nodes().port_info(port, entry);
         if (!filter.admits(info)) return;
         inquiry.offer(Value<R>{}
                           .set(&R::endport_lid, end_port.lid)
@@ -141,8 +146,7 @@ inline void switch_info_records(Inquiry& inquiry) {
     inquiry.match_only(0);
     inquiry.for_each_end_port(&R::lid, [&](const NodePort& port) {
         if (port.number != 0) return;
-        const Value<SwitchInfo> info =
-            switch_info(subnet_of(inquiry), inquiry.fabric.node_of(port));
+        const Value<SwitchInfo> info = subnet_of(inquiry).nodes().read<SwitchInfo>(port);
         inquiry.offer(Value<R>{}.set(&R::lid, port.lid).set(&R::switch_info, info));
     });
 }
@@ -174,7 +178,7 @@ inline void forwarding_records(Inquiry& inquiry) {
     inquiry.match_only(0);
     inquiry.for_each_end_port(&R::lid, [&](const NodePort& port) {
         for (u16 block = only.value_or(0); port.number == 0 && block <= last; ++block) {
-            const auto table = forwarding_table(subnet_of(inquiry), port, block);
+            const auto table = subnet_of(inquiry).nodes().read<LinearForwardingTable>(port, block);
             inquiry.offer(Value<R>{}
                               .set(&R::lid, port.lid)
                               .set(&R::block_num, block)
@@ -187,10 +191,11 @@ inline void guid_info_records(Inquiry& inquiry) {
     using R = GUIDInfoRecord;
     inquiry.for_each_end_port(&R::lid, [&](const NodePort& port) {
         for (u8 block = 0; block * guids_per_block < guid_cap(port); ++block) {
-            inquiry.offer(Value<R>{}
-                              .set(&R::lid, port.lid)
-                              .set(&R::block_num, block)
-                              .set(&R::guid_info, guid_info(port, block)));
+            inquiry.offer(
+                Value<R>{}
+                    .set(&R::lid, port.lid)
+                    .set(&R::block_num, block)
+                    .set(&R::guid_info, subnet_of(inquiry).nodes().read<GUIDInfo>(port, block)));
         }
     });
 }
@@ -215,9 +220,10 @@ inline void p_key_records(Inquiry& inquiry) {
                               .set(&R::lid, end_port.lid)
                               .set(&R::block_num, block)
                               .set(&R::port_num, port.number)
-                              .set(&R::p_key_table, was_read
-                                                        ? p_key_table(inquiry.fabric, port, block)
-                                                        : Value<PKeyTable>{}));
+                              .set(&R::p_key_table,
+                                   was_read
+                                       ? subnet_of(inquiry).nodes().read<PKeyTable>(port, block)
+                                       : Value<PKeyTable>{}));
         }
     });
 }

@@ -1,7 +1,7 @@
 // What a link or a route can carry.
 #pragma once
 
-#include <ibwire/fabric/node.hpp>
+#include <ibwire/adapters/fake/detail/node/hardware.hpp>
 
 #include <algorithm>
 #include <array>
@@ -47,11 +47,6 @@ struct Capacity {
 constexpr Capacity capacity_of(const Link& link) {
     return {rank_of(link.mtu),
             rank_of(rate_of(link.width, link.speed).value_or(ranked_rates.back()))};
-}
-
-/// What a port is set to send. A switch's port 0 has no neighbour, and so keeps the least MTU.
-constexpr Mtu active_mtu(const NodePort& port) {
-    return port.number == 0 ? Mtu::bytes_256 : port.link.mtu;
 }
 
 constexpr Capacity active_capacity(const NodePort& port) {

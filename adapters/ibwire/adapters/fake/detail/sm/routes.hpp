@@ -19,6 +19,8 @@ struct Hop {
 ///
 /// Among routes of equal hops the lightest wins, by weights that look random. That makes the way
 /// back the same as the way there, so one search from a switch gives all routes to and from it.
+/// Those are the routes to switches. Hosts take turns among all exits that are as short and as
+/// wide.
 class Routes {
 public:
     explicit Routes(const Cabling& cabling) : topology_{&cabling.topology()} {
@@ -49,26 +51,38 @@ public:
         return way.exit != no_exit ? std::optional{ends & way.capacity} : std::nullopt;
     }
 
-    /// The port by which the switch of `port` forwards to `to`.
-    std::optional<u8> exit(const NodePort& port, const NodePort& to) {
+    /// The port by which the switch of `port` forwards to `to`, for the LID at `offset` among its
+    /// own.
+    std::optional<u8> exit(const NodePort& port, const NodePort& to, unsigned offset = 0) {
         const Index near = at(port).hub;
         const Index far = at(to).hub;
         if (near == nowhere || far == nowhere) return std::nullopt;
         if (near == far) return to.number == 0 ? u8{0} : topology_->peer_of(to)->number;
-        const u8 number = between(near, far).exit;
-        return number != no_exit ? std::optional{number} : std::nullopt;
+        const Way way = between(near, far);
+        if (way.exit == no_exit) return std::nullopt;
+        if (to.number == 0) return way.exit;
+        // The second term differs from level to level of a tree. Without it, the hosts that share
+        // an exit at one level would all share one at the next.
+        const std::span<const u8> equal = equal_exits(near, far, way);
+        const std::size_t turn = at(to).turn;
+        return equal[(turn + turn / equal.size() * way.hops + offset) % equal.size()];
     }
 
     /// The port by which a MAD enters the node of `to`. There must be a way.
     const NodePort& entry(const NodePort& from, const NodePort& to) {
         if (to.number != 0 || &from == &to) return to;
-        return *topology_->port(topology_->node_of(to), *exit(to, from));
+        const Index near = at(from).hub;
+        const u8 number =
+            near != at(to).hub ? between(near, at(to).hub).entry : topology_->peer_of(from)->number;
+        return *topology_->port(topology_->node_of(to), number);
     }
 
     /// Every node on the way, both ends included. Empty if there is no way.
     std::vector<Hop> hops(const NodePort& from, const NodePort& to) {
         if (!capacity(from, to)) return {};
-        if (at(to).hub == nowhere || !trees_[at(to).hub].empty()) return walk(from, to);
+        if (to.number != 0 || from.number != 0 || at(to).hub == nowhere ||
+            !trees_[at(to).hub].empty())
+            return walk(from, to);
         std::vector<Hop> back = walk(to, from);
         std::reverse(back.begin(), back.end());
         for (Hop& hop : back) std::swap(hop.entry, hop.exit);
@@ -82,6 +96,7 @@ private:
         Index hub = nowhere;  ///< Its own switch, or else the one that it has a link to.
         Capacity capacity;
         bool is_up = false;
+        u16 turn = 0;  ///< Of a host: hosts are counted switch by switch.
     };
 
     /// From one switch to another.
@@ -89,6 +104,7 @@ private:
         u8 exit = no_exit;
         u8 entry = no_exit;
         Capacity capacity;
+        u16 hops = 0;
     };
 
     struct Trunk {
@@ -111,10 +127,12 @@ private:
     void attach_ports(const Cabling& cabling) {
         ports_.resize(topology_->ports().size());
         Index hubs = 0;
+        u16 hosts = 0;
         Link previous;
         Capacity capacity = capacity_of(previous);  // Slow to work out, and mostly the same.
         for (const NodePort& port : topology_->ports()) {
-            if (port.link != previous) capacity = capacity_of(previous = port.link);
+            if (cabling.link(port) != previous)
+                capacity = capacity_of(previous = cabling.link(port));
             Attachment& own = ports_[topology_->index_of(port)];
             own.capacity = capacity;
             own.is_up = !cabling.is_down(port);
@@ -122,7 +140,9 @@ private:
             if (!own.is_up || !topology_->node_of(port).is_switch()) continue;
             own.hub = hubs - 1;
             const NodePort* peer = topology_->peer_of(port);
-            if (peer != nullptr && peer->is_end_port()) ports_[port.peer].hub = own.hub;
+            if (peer == nullptr || !peer->is_end_port()) continue;
+            ports_[port.peer].hub = own.hub;
+            ports_[port.peer].turn = hosts++;
         }
     }
 
@@ -141,7 +161,31 @@ private:
         if (!trees_[far].empty()) return trees_[far][near];
         if (trees_[near].empty()) grow_both(near, far);
         const Way back = trees_[near][far];
-        return {back.entry, back.exit, back.capacity};
+        return {back.entry, back.exit, back.capacity, back.hops};
+    }
+
+    /// A forwarding table asks this for each host of a far switch, so the answers of one switch are
+    /// kept.
+    std::span<const u8> equal_exits(Index near, Index far, Way way) {
+        if (std::exchange(choosing_, near) != near) {
+            choices_.assign(1, 0);
+            choices_at_.assign(trees_.size(), 0);
+        }
+        if (choices_at_[far] == 0) {
+            const std::size_t start = choices_.size();
+            choices_at_[far] = static_cast<Index>(start);
+            choices_.push_back(0);
+            for (Index i = first_trunk_[near]; i < first_trunk_[near + 1]; ++i) {
+                const Trunk& trunk = trunks_[i];
+                const Way rest = between(trunk.far_hub, far);
+                if (rest.hops + 1 != way.hops ||
+                    (rest.capacity & trunk.back.capacity) != way.capacity)
+                    continue;
+                choices_.push_back(trunk.back.entry);
+                ++choices_[start];
+            }
+        }
+        return {&choices_[choices_at_[far] + 1], choices_[choices_at_[far]]};
     }
 
     /// The next question will mostly share an end with this one, and either may be that end.
@@ -168,7 +212,8 @@ private:
                 if (ways[far].exit == no_exit) reached.push_back(far);
                 weights[far] = weights[hub] + weight;
                 ways[far] = {back.exit, hub == root ? back.entry : ways[hub].entry,
-                             back.capacity & ways[hub].capacity};
+                             back.capacity & ways[hub].capacity,
+                             static_cast<u16>(ways[hub].hops + 1)};
             }
         }
         return ways;
@@ -180,6 +225,9 @@ private:
     std::vector<Index> first_trunk_;
     std::vector<std::vector<Way>> trees_;  ///< The ways from all switches to one, or none yet.
     std::size_t grown_ = 0;
+    Index choosing_ = nowhere;       ///< The switch that the next two are of.
+    std::vector<u8> choices_;        ///< A count, and so many exits, for each far switch asked of.
+    std::vector<Index> choices_at_;  ///< Where those are. Zero if nowhere yet.
 };
 
 }  // namespace ibwire::fake::detail

@@ -1,6 +1,8 @@
-// A fabric as its subnet manager sees it now: what is up, who may see whom, and what has happened.
+// A fabric as the built-in manager sees it now: what is up, who may see whom, and what has
+// happened.
 #pragma once
 
+#include <ibwire/adapters/fake/detail/node/nodes.hpp>
 #include <ibwire/adapters/fake/detail/sm/routes.hpp>
 #include <ibwire/adapters/fake/fabric.hpp>
 #include <ibwire/adapters/fake/settings.hpp>
@@ -20,16 +22,11 @@ struct Event {
     PKey p_key = {};                 ///< to the members of this partition.
 };
 
-/// For a value that has been checked already, where `set` cannot know so.
-constexpr void set_checked(auto&& record, auto field, const auto& value) {
-    if (!record.try_set(field, value)) std::abort();
-}
-
 class Subnet {
 public:
-    Subnet(Fabric fabric, const Settings& settings)
-        : fabric_{std::move(fabric)}, settings_{settings}, cabling_{fabric_}, routes_{cabling_},
-          sm_{&fabric_.home()}, in_service_(fabric_.ports().size(), true) {}
+    Subnet(Nodes& nodes, const Cabling& cabling, const Settings& settings, const Duration& now)
+        : nodes_{nodes}, fabric_{nodes.fabric()}, settings_{settings}, cabling_{cabling}, now_{now},
+          routes_{cabling}, sm_{&fabric_.home()}, in_service_(fabric_.ports().size(), true) {}
 
     Subnet(const Subnet&) = delete;
     Subnet& operator=(const Subnet&) = delete;
@@ -37,6 +34,7 @@ public:
     const Fabric& fabric() const { return fabric_; }
     const Settings& settings() const { return settings_; }
     const Cabling& cabling() const { return cabling_; }
+    Nodes& nodes() { return nodes_; }
     Routes& routes() { return routes_; }
     const NodePort& sm() const { return *sm_; }
     Duration now() const { return now_; }
@@ -85,22 +83,20 @@ public:
     bool has_events() const { return !events_.empty(); }
     std::vector<Event> take_events() { return std::exchange(events_, {}); }
 
-    void advance(Duration time) { now_ += std::min(time, Duration::max() / 2 - now_); }
-
     void move_sm(const NodePort& port) {
-        sm_ = &fabric_.end_port_of(port);
+        sm_ = &port;
         sweep();
     }
 
-    /// Both ends of a link go together. A switch's port 0 takes all of its links with it.
-    void set_down(const NodePort& port, bool down) {
-        const std::vector<const NodePort*> changed = cabling_.set_failed(port, down);
-        if (changed.empty()) return;
-        routes_ = Routes{cabling_};
+    /// After links of the `changed` ports went down or came up.
+    void sweep(std::span<const NodePort* const> changed) {
         sweep();
         for (const NodePort* each : changed) {
             const NodePort* owner = &fabric_.end_port_of(*each);
-            if (owner->number != 0 || !in_service(*owner) || owner == &port) continue;
+            // A switch that has died, or has just come back, has no change to tell of.
+            if (owner->number != 0 || !in_service(*owner) ||
+                std::ranges::count(changed, owner) != 0)
+                continue;
             announce({trap::link_state_changed, gid_of(*owner), owner});
         }
     }
@@ -111,6 +107,7 @@ private:
     /// A part of the fabric that was never cabled to the manager's stays listed: the topology has
     /// it, so some manager saw it.
     void sweep() {
+        routes_ = Routes{cabling_};
         Routes cables{Cabling{fabric_}};
         for (const Index index : fabric_.listed_end_ports()) {
             const NodePort& each = fabric_.ports()[index];
@@ -123,14 +120,24 @@ private:
         }
     }
 
-    Fabric fabric_;
-    Settings settings_;
-    Cabling cabling_;
+    Nodes& nodes_;
+    const Fabric& fabric_;
+    const Settings& settings_;
+    const Cabling& cabling_;
+    const Duration& now_;
     Routes routes_;
     const NodePort* sm_;
     std::vector<bool> in_service_;
-    Duration now_{};
     std::vector<Event> events_;
 };
+
+inline Value<SMInfo> sm_info(const Subnet& subnet) {
+    // The count is a heartbeat, so it must move with time.
+    const auto beats = std::chrono::duration_cast<std::chrono::seconds>(subnet.now()).count() + 1;
+    return Value<SMInfo>{}
+        .set(&SMInfo::guid, subnet.sm().guid)
+        .set(&SMInfo::act_count, static_cast<u32>(beats))
+        .set(&SMInfo::sm_state, SmState::master);
+}
 
 }  // namespace ibwire::fake::detail

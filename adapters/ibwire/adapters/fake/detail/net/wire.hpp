@@ -1,0 +1,85 @@
+// Where a MAD arrives: by the switches' forwarding tables, or along a directed route.
+#pragma once
+
+#include <ibwire/adapters/fake/detail/sm/subnet.hpp>
+
+namespace ibwire::fake::detail {
+
+/// Each function gives the port by which the MAD enters its last node, or null if it is lost.
+class Wire {
+public:
+    /// The ports by which a directed route entered its nodes, from 1 on.
+    using ReturnPath = std::array<u8, 64>;
+
+    explicit Wire(Subnet& subnet)
+        : subnet_{subnet}, nodes_{subnet.nodes()}, fabric_{subnet.fabric()} {}
+
+    /// A directed route may start at a LID, and may go on to one.
+    const NodePort* carry(const NodePort& sender, const Address& to, Mad mad, ReturnPath& back) {
+        const bool smp = is_smp(mad.mgmt_class());
+        if (to.qp != (smp ? 0U : 1U) || subnet_.cabling().has(sender, Cabling::dead))
+            return nullptr;
+        const auto route = mad.route();
+        const bool starts_here =
+            mad.mgmt_class() == MgmtClass::subn_directed && to.lid.is_permissive();
+        const NodePort* at = starts_here ? &sender : by_lid(sender, to.lid, smp);
+        if (at == nullptr || !route) return at;
+        at = along(*at, *route, mad.is_response(), back);
+        const Lid last = route->get(&DirectedRouteHeader::dr_dlid);
+        if (at == nullptr || !last.is_unicast() || mad.is_response()) return at;
+        return by_lid(fabric_.end_port_of(*at), last, true);
+    }
+
+    /// An SMP passes links that are only up. Any other MAD needs them active.
+    const NodePort* by_lid(const NodePort& sender, Lid lid, bool smp) {
+        if (!nodes_.is_as_managed()) return by_tables(sender, lid, smp);
+        const NodePort* target = subnet_.port(lid);
+        if (target == nullptr || !subnet_.routes().capacity(sender, *target)) return nullptr;
+        return &subnet_.routes().entry(sender, *target);
+    }
+
+private:
+    const NodePort* by_tables(const NodePort& sender, Lid lid, bool smp) {
+        if (nodes_.owns(sender, lid)) return &sender;
+        const NodePort* at = sender.number == 0 ? &sender : cross(&sender, smp);
+        // A route that visits more nodes than there are goes round in a circle.
+        for (std::size_t left = fabric_.nodes().size(); at != nullptr && left != 0; --left) {
+            const NodePort& end_port = fabric_.end_port_of(*at);
+            const u8 exit = end_port.number == 0 ? nodes_.exit(end_port, lid) : u8{0};
+            if (exit == 0) return nodes_.owns(end_port, lid) ? at : nullptr;
+            at = cross(fabric_.port(fabric_.node_of(*at), exit), smp);
+        }
+        return nullptr;
+    }
+
+    const NodePort* cross(const NodePort* exit, bool smp) {
+        const NodePort* entry = exit != nullptr ? subnet_.cabling().across(*exit) : nullptr;
+        if (entry == nullptr || smp) return entry;
+        return nodes_.state(*exit) == PortState::active && nodes_.state(*entry) >= PortState::armed
+                   ? entry
+                   : nullptr;
+    }
+
+    /// Only a switch forwards, and a host sends only through the port that it was given.
+    const NodePort* along(const NodePort& start, View<DirectedRouteHeader> route, bool returns,
+                          ReturnPath& back) {
+        const auto exits = returns ? route.get(&DirectedRouteHeader::return_path).bytes()
+                                   : route.get(&DirectedRouteHeader::initial_path).bytes();
+        const std::size_t hops = route.get(&DirectedRouteHeader::hop_count);
+        const NodePort* at = hops < exits.size() ? &start : nullptr;
+        for (std::size_t hop = 1; at != nullptr && hop <= hops; ++hop) {
+            const Node& node = fabric_.node_of(*at);
+            const NodePort* exit =
+                fabric_.port(node, static_cast<u8>(exits[returns ? hops + 1 - hop : hop]));
+            at = node.is_switch() || (hop == 1 && exit == at) ? cross(exit, true) : nullptr;
+            if (at != nullptr) back[hop] = at->number;
+        }
+        return at;
+    }
+
+    Subnet& subnet_;
+    Nodes& nodes_;
+    const Fabric& fabric_;
+};
+
+}  // namespace ibwire::fake::detail

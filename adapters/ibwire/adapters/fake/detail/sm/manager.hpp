@@ -1,0 +1,54 @@
+// What the built-in manager sets in the nodes.
+#pragma once
+
+#include <ibwire/adapters/fake/detail/sa/groups.hpp>
+
+namespace ibwire::fake::detail {
+
+class Manager final : public Presets {
+public:
+    Manager(Subnet& subnet, const Groups& groups) : subnet_{subnet}, groups_{groups} {}
+
+    void address(const NodePort& end_port, MutableView<PortInfo> info) override {
+        info.set(&PortInfo::gid_prefix, subnet_.settings().prefix);
+        info.set(&PortInfo::lid, end_port.lid);
+        info.set(&PortInfo::master_sm_lid, subnet_.sm().lid);
+        info.set(&PortInfo::subnet_timeout, subnet_timeout);
+        set_checked(info, &PortInfo::lmc, end_port.lmc);
+    }
+
+    u8 exit(const NodePort& port0, Lid lid) override {
+        const NodePort* to = subnet_.port(lid);
+        if (to == nullptr) return LinearForwardingTable::no_port;
+        const auto offset = static_cast<unsigned>(lid.value() - to->lid.value());
+        return subnet_.routes().exit(port0, *to, offset).value_or(LinearForwardingTable::no_port);
+    }
+
+    /// A group's tree is made of the routes from its members to the first of them.
+    u16 multicast_exits(const NodePort& port0, Lid mlid, unsigned position) override {
+        const Group* group = groups_.find(mlid);
+        if (group == nullptr) return 0;
+        u16 exits = 0;
+        const auto mark = [&](const NodePort* port) {
+            if (port == nullptr || port->node != port0.node || port->number / 16U != position)
+                return;
+            exits = static_cast<u16>(exits | 1U << port->number % 16U);
+        };
+        const NodePort* root = nullptr;
+        for (const auto& [guid, member] : group->members) {
+            const NodePort* port = subnet_.port(guid);
+            if (port == nullptr) continue;
+            mark(port->number == 0 ? port : subnet_.fabric().peer_of(*port));
+            if (root == nullptr) root = port;
+            for (const Hop hop : subnet_.routes().hops(*port, *root))
+                mark(hop.entry), mark(hop.exit);
+        }
+        return exits;
+    }
+
+private:
+    Subnet& subnet_;
+    const Groups& groups_;
+};
+
+}  // namespace ibwire::fake::detail
