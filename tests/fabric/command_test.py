@@ -53,6 +53,31 @@ class Discover(CommandTest):
                            each["after"]["link"]["link_speed"]) for each in changes],
                          [("cable slowed", "DDR", "SDR")] * 6)
 
+    def test_what_lies_beyond_the_hops_has_not_gone(self):
+        self.tree = self.saved("meshed", fat_tree(3, 2, 2))
+        old = self.saved("old", self.discover())
+        for start in ([], ["--node", "node3"], ["--node", "spine1"], ["--lid", "3"]):
+            for hops in "01234":
+                self.assertEqual(self.discover("--diff", old, "--hops", hops, *start), "")
+
+    def test_changes_within_the_hops_are_listed(self):
+        old = self.saved("old", self.discover().replace("4xSDR", "4xDDR"))
+        self.assertEqual(
+            self.discover("--diff", old, "--hops", "1", "--node", "node0"),
+            'cable slowed: port 1 of "node0" - port 1 of "leaf0", 4xSDR; was 4xDDR\n')
+        near = self.saved("near", self.discover("--hops", "1"))
+        self.assertEqual(self.discover("--diff", near, "--hops", "1"), "")
+        self.discover("--diff", near, "--hops", "1", "--node", "node3", status=1)
+        self.assertIn('--hops counts from port 1 of "node3"', self.complaint)
+
+    def test_a_file_of_the_other_kind_is_named(self):
+        trace = self.folder / "trace"
+        self.discover("--record", trace)
+        self.discover("--diff", trace, status=2)
+        self.assertIn(f"{trace}: this is a capture", self.complaint)
+        self.ibwire("discover", "--from", self.tree, status=2)
+        self.assertIn(f"{self.tree}: this is not a pcap", self.complaint)
+
     def test_a_name_map_renames_in_every_form(self):
         names = self.saved("names", "# switches\r\n0x200001 \"rack 2\"\r\n")
         for form in ([], ["--json"], ["--dot"]):

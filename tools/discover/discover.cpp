@@ -8,6 +8,7 @@
 #include <ibwire/adapters/topology_file.hpp>
 #include <ibwire/core/escape.hpp>
 #include <ibwire/fabric/capture.hpp>
+#include <ibwire/fabric/compare.hpp>
 #include <ibwire/fabric/discover.hpp>
 #include <ibwire/fabric/print.hpp>
 
@@ -38,8 +39,10 @@ public:
         return success();
     }
 
-    int present(Result<Discovery> found) const {
+    int present(Result<Discovery> found) {
         if (!found) return fail(exit_failed, found.error().message);
+        if (const Result<> narrowed = narrow_old(found->topology); !narrowed)
+            return fail(exit_failed, narrowed.error().message);
         names_.apply(found->topology);
         StandardOutput out;
         print(out, *found);
@@ -49,6 +52,20 @@ public:
     }
 
 private:
+    /// What lies beyond `--hops` was not looked for, and so has not gone.
+    Result<> narrow_old(const Topology& found) {
+        if (!old_ || !options_.hops) return success();
+        const NodePort* start = old_->port(found.home().guid);
+        if (start == nullptr) {
+            return Error::malformed("--hops counts from " + found.label(found.home()) + ", which " +
+                                    printable(*options_.old) + " lacks");
+        }
+        Result<Topology> near = neighbourhood(*old_, *start, *options_.hops);
+        if (!near) return near.error();
+        old_ = *std::move(near);
+        return success();
+    }
+
     void print(Output& out, const Discovery& found) const {
         if (old_) (options_.json ? print_changes_json : print_changes)(out, *old_, found.topology);
         else if (options_.json) print_topology_json(out, found.topology, found.unreached);
@@ -78,15 +95,18 @@ private:
     std::optional<Topology> old_;
 };
 
-int discover_in_capture(const DiscoverOptions& options, const DiscoveryPrinter& printer) {
+int discover_in_capture(const DiscoverOptions& options, DiscoveryPrinter& printer) {
     CapturedSweep sweep;
     const Result<> read =
         read_capture(*options.capture, [&](const Message& each) { sweep.add(each); });
     if (!read && read.error().kind == Error::Kind::transport)
         return fail(exit_usage, read.error().message);
     Result<Discovery> found = sweep.finish(options.hops);
-    const int status = found || read ? printer.present(std::move(found)) : exit_failed;
-    return read ? status : fail(exit_failed, read.error().message);
+    if (read) return printer.present(std::move(found));
+    const std::string damage = printable(*options.capture) + ": " + read.error().message;
+    if (!found) return fail(exit_usage, damage);
+    printer.present(std::move(found));
+    return fail(exit_failed, damage);
 }
 
 }  // namespace

@@ -33,6 +33,11 @@ struct TopologyChange {
 IBWIRE_INLINE std::vector<TopologyChange> changes(const Topology& before IBWIRE_LIFETIMEBOUND,
                                                   const Topology& after IBWIRE_LIFETIMEBOUND);
 
+/// The part of `topology` that a discovery from its end port `start` would find with `max_hops`,
+/// so that the two can be compared.
+IBWIRE_INLINE Result<Topology> neighbourhood(const Topology& topology, const NodePort& start,
+                                             unsigned max_hops);
+
 }  // namespace ibwire
 
 #ifndef IBWIRE_COMPILED

@@ -2,6 +2,7 @@
 
 #include <ibwire/adapters/chunked_file.hpp>
 #include <ibwire/adapters/topology_file.hpp>
+#include <ibwire/capture/frame_reader.hpp>
 #include <ibwire/core/escape.hpp>
 
 namespace ibwire {
@@ -25,6 +26,8 @@ Result<T> parse_file(const std::string& path, Result<T> (*parse)(std::string_vie
     const Result<std::string> text = read_text(path);
     if (!text) return text.error();
     Result<T> parsed = parse(*text);
+    if (!parsed && is_capture(std::as_bytes(std::span{*text})))
+        parsed = Error::malformed("this is a capture, not a text file");
     if (!parsed) parsed.error().message.insert(0, printable(path) + ": ");
     return parsed;
 }

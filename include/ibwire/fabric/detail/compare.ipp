@@ -1,10 +1,12 @@
 #pragma once
 
+#include <ibwire/fabric/builder.hpp>
 #include <ibwire/fabric/compare.hpp>
 
 #include <algorithm>
 #include <bit>
 #include <map>
+#include <utility>
 
 namespace ibwire {
 namespace detail {
@@ -120,6 +122,51 @@ private:
     std::multimap<Kind, TopologyChange> changes_;
 };
 
+/// Copies a topology outwards from one port. Only switches lead further.
+class Neighbourhood {
+public:
+    explicit Neighbourhood(const Topology& whole)
+        : whole_{whole}, copies_(whole.nodes().size(), nowhere), laid_(whole.ports().size()) {}
+
+    Result<Topology> around(const NodePort& start, unsigned max_hops) && {
+        builder_.set_home(copy(start));
+        if (!whole_.node_of(start).is_switch()) edge_.push_back(&start);
+        for (unsigned hops = 0; hops < max_hops && !edge_.empty(); ++hops) {
+            for (const NodePort* port : std::exchange(edge_, {})) follow(*port);
+        }
+        return std::move(builder_).build();
+    }
+
+private:
+    void follow(const NodePort& near) {
+        const NodePort* far = whole_.peer_of(near);
+        if (far == nullptr || laid_[whole_.index_of(near)]) return;
+        laid_[whole_.index_of(*far)] = true;
+        builder_.link(copy(near), copy(*far), near.link);
+    }
+
+    TopologyBuilder::Socket copy(const NodePort& port) {
+        const Node& node = whole_.node_of(port);
+        Index& index = copies_[port.node];
+        if (index == nowhere) {
+            index = builder_.add(node).node;
+            for (const NodePort& each : whole_.ports_of(node)) {
+                if (node.is_switch()) edge_.push_back(&each);
+            }
+        }
+        const NodePort& end = whole_.end_port_of(port);
+        builder_.identify({index, end.number}, {end.guid, end.lid, end.lmc});
+        builder_.enable({index, port.number}, port.enabled);
+        return {index, port.number};
+    }
+
+    const Topology& whole_;
+    TopologyBuilder builder_;
+    std::vector<Index> copies_;          ///< In the builder, for each node of the whole.
+    std::vector<bool> laid_;             ///< The ports whose cable was laid from its other end.
+    std::vector<const NodePort*> edge_;  ///< The ports by which the next hop leaves.
+};
+
 }  // namespace detail
 
 IBWIRE_INLINE std::optional<Link> could_be(const Topology& topology, const NodePort& port) {
@@ -138,6 +185,11 @@ IBWIRE_INLINE std::optional<Link> could_be(const Topology& topology, const NodeP
 
 IBWIRE_INLINE std::vector<TopologyChange> changes(const Topology& before, const Topology& after) {
     return detail::Comparison{before, after}.list();
+}
+
+IBWIRE_INLINE Result<Topology> neighbourhood(const Topology& topology, const NodePort& start,
+                                             unsigned max_hops) {
+    return detail::Neighbourhood{topology}.around(start, max_hops);
 }
 
 }  // namespace ibwire
