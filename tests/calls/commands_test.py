@@ -132,6 +132,7 @@ class Get(OnTheFake):
         for line, expected in {
             "CongestionInfo --key 5": ("CC", "CongestionInfo", 0),
             "cp --class cc": ("CC", "ClassPortInfo", 0),
+            "cp --class sa": ("SubnAdm", "ClassPortInfo", 0),
             "pkeys --port 2 --block 1": ("Subn", "PKeyTable", 0x2_0001),
             "vlarb --port 2": ("Subn", "VLArbitrationTable", 0x1_0002),
             "sl2vl --port 2 --modifier 0x100": ("Subn", "SLtoVLMappingTable", 0x102),
@@ -197,6 +198,23 @@ class Counters(OnTheFake):
             self.ibwire(f"counters {options} --force", "--record", trace)
             self.assertEqual(len(run("decode", trace, "--method", "Set").stdout.splitlines()), sets)
 
+    def test_the_trace_cannot_replace_the_names(self):
+        names = self.folder / "names"
+        names.write_text("0x1 one\n")
+        self.ibwire("counters --force --node-name-map", names, "--record", names, status=2)
+        self.assertEqual(names.read_bytes(), b"0x1 one\n")
+
+    def test_replayed_increases_have_no_made_up_time(self):
+        trace = self.folder / "trace"
+        keys = ("time", "seconds", "port_rcv_pkts_per_second", "port_rcv_pkts_increase")
+        live = self.records("counters --every 50ms --count 1 --record", trace)[0]
+        self.assertNotIn(None, [live[key] for key in keys])
+        self.link = ["--replay", trace]
+        replayed = self.records("counters --every 1ms --count 1")[0]
+        self.assertEqual([replayed[key] for key in keys], [None, None, None, 0])
+        self.assertRegex(self.ibwire("counters --every 1ms --count 1").stdout,
+                         r"\AIncreases\n.*\n.* unknown +unknown +none\n")
+
     def test_a_recorded_sweep_replays(self):
         trace = self.folder / "trace"
         live = self.ibwire("counters --record", trace).stdout
@@ -207,6 +225,13 @@ class Counters(OnTheFake):
         for options in ("--every 0", "--every soon", "--count 2", "--json --csv",
                         "--every 1s --clear", "--node-name-map /absent"):
             self.assertEqual(self.ibwire(f"counters {options}", status=2).stdout, "")
+
+
+class Multicast(OnTheFake):
+    def test_a_gid_of_no_group_is_wrong_usage(self):
+        for line in ("mcast join fe80::1", "mcast leave fe80::1", "mcast join 1.2.3.4"):
+            self.assertIn("is no MGID", self.ibwire(line, status=2).stderr)
+        self.ibwire("mcast join new")
 
 
 class Typing(unittest.TestCase):

@@ -39,7 +39,7 @@ struct Item {
     Form form;
     std::string_view name;
     std::string_view suffix;
-    std::string_view value;  ///< A number is empty if there is none. Names have spaces between.
+    std::string_view value;  ///< A number or word is empty if unknown. Names have spaces between.
 };
 
 /// Calls `visit(Item)` for all that names a port and the other end of its cable.
@@ -78,19 +78,20 @@ void for_each_count(const Increase& counts, bool of_increases, auto visit) {
 
 void for_each_item(const CounterReport& report, const Row& row, auto visit) {
     using enum Item::Form;
-    if (report.time_ns) {
+    if (report.of_increases) {
         const std::chrono::duration<double> time = row.counts.time;
-        visit({word, "time", "", iso_time(*report.time_ns)});
-        visit({number, "seconds", "", fmt::format("{:.6f}", time.count())});
+        visit({word, "time", "", report.time_ns ? iso_time(*report.time_ns) : ""});
+        visit({number, "seconds", "", report.time_ns ? fmt::format("{:.6f}", time.count()) : ""});
     }
     for_each_label(report.topology, *row.port, visit);
     visit({number, "lid", "", to_string(port_at(report.topology, *row.port).lid)});
-    for_each_count(row.counts, report.time_ns.has_value(), visit);
+    for_each_count(row.counts, report.of_increases, visit);
 }
 
 void print_json_value(Output& out, const Item& item) {
-    if (item.form == Item::Form::number)
-        return void(out << (item.value.empty() ? "null" : item.value));
+    const bool is_plain = item.form == Item::Form::number || item.form == Item::Form::word;
+    if (is_plain && item.value.empty()) return void(out << "null");
+    if (item.form == Item::Form::number) return void(out << item.value);
     if (item.form != Item::Form::names) return print_json_string(out, item.value);
     out << '[';
     for (const std::string_view name : split(item.value, " ")) {
@@ -146,10 +147,11 @@ void begin_metric(Output& out, std::string_view name, std::string_view type,
 
 void print_counter_table(Output& out, const CounterReport& report) {
     if (report.time_ns) out << "Increases until " << iso_time(*report.time_ns) << '\n';
+    else if (report.of_increases) out << "Increases\n";
     if (report.rows.empty()) return;
     Cells headings{"node",      "port",      "peer",     "peer_port", "xmit_bytes",
                    "rcv_bytes", "xmit_pkts", "rcv_pkts", "xmit_wait"};
-    if (report.time_ns) headings.insert(headings.end(), {"xmit_bytes/s", "rcv_bytes/s"});
+    if (report.of_increases) headings.insert(headings.end(), {"xmit_bytes/s", "rcv_bytes/s"});
     headings.emplace_back("errors");
     print_table(out, headings, report.rows.size(), [&](std::size_t index) {
         const auto& [port, counts] = report.rows[index];
@@ -168,7 +170,7 @@ void print_counter_table(Output& out, const CounterReport& report) {
             cells.push_back(cell(count));
         }
         for (const Count& count : {sent, received}) {
-            if (report.time_ns)
+            if (report.of_increases)
                 cells.push_back(counts.per_second(count) ? rate(counts, count, 0) : "unknown");
         }
         cells.push_back(errors_in(all));

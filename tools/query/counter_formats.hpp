@@ -16,7 +16,8 @@ struct CounterReport {
     const Topology& topology;
     std::vector<Row> rows{};
     std::vector<const NodePort*> failed{};
-    std::optional<u64> time_ns{};  ///< Since 1970. Only a report of increases has it.
+    bool of_increases = false;
+    std::optional<u64> time_ns{};  ///< Since 1970. Only increases have it, and not replayed ones.
 };
 
 void print_counter_table(Output& out, const CounterReport& report);

@@ -1,3 +1,4 @@
+#include "common/adapters.hpp"
 #include "common/standard_output.hpp"
 #include "query/counter_formats.hpp"
 #include "query/link.hpp"
@@ -83,8 +84,15 @@ private:
             if (counts && (!options_.errors || counts->counters.has_errors()))
                 report.rows.push_back({reading.port, *counts});
         }
-        if (repeats) report.time_ns = wall_time_ns();
+        report.of_increases = repeats;
+        if (repeats) stamp(report);
         return report;
+    }
+
+    /// A replay's clock follows `--every`, not the recording, so rates from it would be made up.
+    void stamp(CounterReport& report) const {
+        if (!options_.link.replay) return void(report.time_ns = wall_time_ns());
+        for (CounterReport::Row& row : report.rows) row.counts.time = {};
     }
 
     void print(const CounterReport& report) {
@@ -122,6 +130,8 @@ private:
 }  // namespace
 
 int run_counters(const CountersOptions& options) {
+    if (const Result<> spared = spare_input(options.link.record, options.node_name_map); !spared)
+        return fail(exit_usage, spared.error().message);
     const Result<NodeNames> names =
         options.node_name_map ? load_node_names(*options.node_name_map) : NodeNames{};
     if (!names) return fail(exit_usage, names.error().message);

@@ -4,6 +4,7 @@
 
 #include <ibwire/client/calls/multicast.hpp>
 #include <ibwire/client/untyped.hpp>
+#include <ibwire/core/escape.hpp>
 
 #include <deque>
 
@@ -28,8 +29,13 @@ int run(const McastOptions& options, const std::optional<std::string>& mgid, con
     if (!results) return fail(exit_usage, results.error().message);
     results->also_show(group_columns);
 
-    Link link{options, Dialect::infiniband, true};
     Membership query{*view<R>(parsed->record), parsed->component_mask};
+    if (const Gid group = view<R>(parsed->record)->get(&R::mgid);
+        mgid && group != Gid{} && !group.is_multicast())
+        return fail(exit_usage,
+                    in_quotes(*mgid) + " is no MGID: one starts with ff, as in ff12::7");
+
+    Link link{options, Dialect::infiniband, true};
     if (mgid && !query.selects(&R::port_gid)) query.set(&R::port_gid, link.port().gid());
     return link.run([&](Client& client) { return work(client, query, *results); });
 }

@@ -2,6 +2,7 @@
 
 #include "query/askable.hpp"
 
+#include <ibwire/fields/mad_names.hpp>
 #include <ibwire/fields/record_names.hpp>
 
 #include <algorithm>
@@ -51,12 +52,9 @@ Result<Plan> choose_attribute(const GetOptions& options) {
     if (plan.mgmt_class == MgmtClass::any) plan.mgmt_class = MgmtClass::perf;
     if (!options.mgmt_class) return plan;
 
-    const Result<u64> code = parse_code(names_of(MgmtClass{}), *options.mgmt_class);
-    if (!code || *code > 0xFF) {
-        return Error::malformed(in_quotes(*options.mgmt_class) + " is no class" +
-                                (code ? "" : ": " + code.error().message));
-    }
-    plan.mgmt_class = static_cast<MgmtClass>(*code);
+    const Result<MgmtClass> named = parse_class(*options.mgmt_class);
+    if (!named) return named.error();
+    plan.mgmt_class = *named;
     if (plan.is_smp()) plan.mgmt_class = MgmtClass::subn;
     for (const AttributeInfo& form : *forms) {
         if (form.attribute.mgmt_class == plan.mgmt_class) plan.attribute = form;
