@@ -142,7 +142,8 @@ TEST_CASE("a port's speed comes from the fields that its capabilities make valid
     CHECK(speed(port_with(extended, PortCapability2::extended_speeds2)) == LinkSpeed::xdr);
     CHECK(rate_of(LinkWidth::x4, LinkSpeed::ndr) == Rate::gbps_400);
     CHECK(rate_of(LinkWidth::x4, LinkSpeed::xdr) == Rate::gbps_800);
-    CHECK_FALSE(rate_of(LinkWidth::x8, LinkSpeed::xdr));
+    CHECK(rate_of(LinkWidth::x8, LinkSpeed::xdr) == Rate{25});  // Linux's IB_RATE_1600_GBPS.
+    CHECK_FALSE(rate_of(LinkWidth::x12, LinkSpeed::xdr));
 
     SUBCASE("known fault: a switch's external port has the capabilities of port 0") {
         const auto egress = port_with({}).set(&PortInfo::link_speed_ext_active, ExtendedSpeed::fdr);

@@ -36,7 +36,9 @@ TEST_CASE("values are read by name or by code") {
         CHECK(parsed<PathRecord>(each).get(&PathRecord::mtu) == Mtu::bytes_2048);
     }
     CHECK(parsed<PathRecord>("rate=2.5").get(&PathRecord::rate) == Rate::gbps_2_5);
-    CHECK(parsed<PathRecord>("rate=25").get(&PathRecord::rate) == Rate::gbps_25);
+    CHECK(parsed<PathRecord>("rate=28").get(&PathRecord::rate) == Rate::gbps_28);
+    CHECK(parsed<PathRecord>("rate=25Gb/s").get(&PathRecord::rate) == Rate::gbps_25);
+    CHECK(parsed<PathRecord>("rate=1600").get(&PathRecord::rate) == Rate{25});
     CHECK(parsed<PathRecord>("rate=10Gb/s").get(&PathRecord::rate) == Rate::gbps_10);
     CHECK(parsed<PathRecord>("rate_selector=less").get(&PathRecord::rate_selector) ==
           Selector::less_than);

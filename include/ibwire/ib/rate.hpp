@@ -45,6 +45,7 @@ enum class Rate : u8 {
     gbps_600 = 22,
     gbps_800 = 23,
     gbps_1200 = 24,
+    gbps_1600 = 25,
 };
 
 inline constexpr Name rate_names[] = {
@@ -53,14 +54,14 @@ inline constexpr Name rate_names[] = {
     {Rate::gbps_40, "40 Gb/s"},   {Rate::gbps_50, "50 Gb/s"},   {Rate::gbps_56, "56 Gb/s"},     {Rate::gbps_60, "60 Gb/s"},
     {Rate::gbps_80, "80 Gb/s"},   {Rate::gbps_100, "100 Gb/s"}, {Rate::gbps_112, "112 Gb/s"},   {Rate::gbps_120, "120 Gb/s"},
     {Rate::gbps_168, "168 Gb/s"}, {Rate::gbps_200, "200 Gb/s"}, {Rate::gbps_300, "300 Gb/s"},   {Rate::gbps_400, "400 Gb/s"},
-    {Rate::gbps_600, "600 Gb/s"}, {Rate::gbps_800, "800 Gb/s"}, {Rate::gbps_1200, "1200 Gb/s"},
+    {Rate::gbps_600, "600 Gb/s"}, {Rate::gbps_800, "800 Gb/s"}, {Rate::gbps_1200, "1200 Gb/s"}, {Rate::gbps_1600, "1600 Gb/s"},
 };
 constexpr Names names_of(Rate /*tag*/) { return rate_names; }
 
 /// Zero for an unknown code.
 constexpr double gbps(Rate rate) {
-    constexpr double by_code[] = {0,   0,   2.5, 10,  30,  5,   20, 40, 60,  80,  120, 14,  56,
-                                  112, 168, 25,  100, 200, 300, 28, 50, 400, 600, 800, 1200};
+    constexpr double by_code[] = {0,   0,   2.5, 10,  30,  5,   20, 40, 60,  80,  120, 14,   56,
+                                  112, 168, 25,  100, 200, 300, 28, 50, 400, 600, 800, 1200, 1600};
     const auto       code = static_cast<u8>(rate);
     return code < std::size(by_code) ? by_code[code] : 0;
 }
