@@ -326,3 +326,25 @@ TEST_CASE_FIXTURE(Fixture, "a file that is no capture is refused") {
     std::ofstream{path} << "This is a text file, and long enough for a header.";
     CHECK(Replay::open(path).error().kind == Error::Kind::malformed);
 }
+
+TEST_CASE_FIXTURE(Fixture, "replay tells Omni-Path LIDs apart that have the same low 16 bits") {
+    wire.local.dialect = Dialect::omni_path;
+    wire.peer = [&](const Sent& request) {
+        Buffer reply = request.echo();
+        store_big<4>(&reply[24], opa::lid_of(request.to).value());
+        wire.deliver(request.to, reply);
+    };
+    const MadBuffer<opa::ClassPortInfo> mad{MgmtClass::perf, Method::get, 0};
+    const auto ask = [&](Client& client, u32 lid) {
+        const auto reply = client.call(Request{mad.bytes(), opa::address_of(opa::Lid{lid}, {})});
+        return reply ? std::to_string(load_big<4>(reply->mad.payload().data()))
+                     : reply.error().message;
+    };
+    Client live = recording();
+    for (const u32 lid : {5U, 65'541U}) REQUIRE(ask(live, lid) == std::to_string(lid));
+
+    Client replay = replaying();
+    CHECK(ask(replay, 65'541) == "65541");
+    CHECK(ask(replay, 5) == "5");
+    CHECK(ask(replay, 131'077).find("destination (LID 131077, recorded") != std::string::npos);
+}

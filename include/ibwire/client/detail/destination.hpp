@@ -3,7 +3,7 @@
 
 #include <ibwire/core/detail/join.hpp>
 #include <ibwire/mad/mad.hpp>
-#include <ibwire/mad/message.hpp>
+#include <ibwire/opa/lid.hpp>
 
 namespace ibwire::detail {
 
@@ -42,12 +42,21 @@ inline bool needs_management_node(Mad request) {
     return request.attribute_id() != port_info_record || request.dialect() != Dialect::infiniband;
 }
 
+/// All of the LID that `mad` is sent to. A long one of Omni-Path's travels in the GID.
+constexpr u32 whole_lid(const Address& to, Mad mad) {
+    return mad.dialect() == Dialect::omni_path ? opa::lid_of(to).value() : to.lid.value();
+}
+
 /// "LID 5" or "route 0,1,3".
-[[gnu::cold]] inline std::string destination_text(const Address& to, Mad mad) {
-    if (mad.mgmt_class() != MgmtClass::subn_directed) return join("LID ", to.lid.value());
+[[gnu::cold]] inline std::string destination_text(u32 lid, Mad mad) {
+    if (mad.mgmt_class() != MgmtClass::subn_directed) return join("LID ", lid);
     std::string text = "route 0";
     for (const std::byte port : hops_of(mad)) text += join(",", static_cast<unsigned>(port));
     return text;
+}
+
+[[gnu::cold]] inline std::string destination_text(const Address& to, Mad mad) {
+    return destination_text(whole_lid(to, mad), mad);
 }
 
 }  // namespace ibwire::detail

@@ -13,13 +13,13 @@ namespace ibwire::detail {
 class Meaning {
 public:
     Meaning(const Address& to, Mad request, const Registry& records)
-        : records_{&records}, lid_{to.lid} {
+        : records_{&records}, lid_{whole_lid(to, request)} {
         bytes_.resize(std::max(request.bytes().size(), mad_size(request.dialect())));
         keep(request, 0, 4);
         keep(request, field_info(&MadHeader::attribute_id));
         keep(request, field_info(&MadHeader::attribute_modifier));
         if (request.sa()) {
-            lid_ = Lid{};  // Whichever port has the SA.
+            lid_ = 0;  // Whichever port has the SA.
             keep(request, field_info(&SaHeader::component_mask));
         }
         if (request.facts().has(ClassInfo::oui)) keep(request, field_info(&VendorHeader::oui));
@@ -30,7 +30,7 @@ public:
 
     /// The reverse of `write_key`.
     Meaning(std::string_view key, const Registry& records)
-        : records_{&records}, lid_{static_cast<u16>(load_big<2>(&bytes_of(key)[lid_at]))} {
+        : records_{&records}, lid_{static_cast<u32>(load_big<4>(&bytes_of(key)[lid_at]))} {
         unpack(&bytes_of(key)[packed_at], bytes_);
     }
 
@@ -40,7 +40,7 @@ public:
         auto* const out = reinterpret_cast<std::byte*>(key.data());
         store_big<2>(out, mad().attribute_id());
         store_big<1>(out + 2, static_cast<u8>(mad().mgmt_class()));
-        store_big<2>(out + lid_at, lid_.value());
+        store_big<4>(out + lid_at, lid_);
         pack(bytes_, out + packed_at);
     }
 
@@ -96,12 +96,12 @@ public:
 
 private:
     static constexpr std::size_t lid_at = 3;
-    static constexpr std::size_t packed_at = 5;
+    static constexpr std::size_t packed_at = 7;
 
     static ByteSpan bytes_of(std::string_view key) { return std::as_bytes(std::span{key}); }
 
     Mad mad() const { return *Mad::over(bytes_); }
-    std::string destination() const { return destination_text({lid_}, mad()); }
+    std::string destination() const { return destination_text(lid_, mad()); }
 
     /// Null if it is unknown, or is not simply at the start of the payload.
     const RecordInfo* layout_of(Mad mad) const {
@@ -137,7 +137,8 @@ private:
         keep(request, field_info(&DirectedRouteHeader::dr_dlid));
         keep(request, field_info(&DirectedRouteHeader::initial_path).offset / 8U + 1,
              hops_of(request).size());
-        if (route->get(&DirectedRouteHeader::dr_slid).is_permissive()) lid_ = Lid::permissive;
+        if (route->get(&DirectedRouteHeader::dr_slid).is_permissive())
+            lid_ = Lid::permissive.value();
     }
 
     void keep_payload(Mad request) {
@@ -201,7 +202,7 @@ private:
     }
 
     const Registry* records_;
-    Lid lid_;
+    u32 lid_;
     std::vector<std::byte> bytes_;
 };
 
