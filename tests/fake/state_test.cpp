@@ -1,11 +1,9 @@
 // Nodes that store what is set in them, and act on it. tests/run has them under a real OpenSM.
-#include <ibwire/adapters/fake_sa.hpp>
-#include <ibwire/client.hpp>
-#include <ibwire/ib/records.hpp>
+#include "sets.hpp"
 
 #include <doctest/doctest.h>
 
-#include <map>
+#include <random>
 
 using namespace ibwire;
 using namespace std::chrono_literals;
@@ -359,4 +357,22 @@ TEST_CASE_FIXTURE(Tree, "a fault may be for one node, and a class may be lost th
     REQUIRE(sa.drop("node1", {}, 0));
     for (int i = 0; i < 50; ++i) CHECK(counts(lid("node1")));
     CHECK_FALSE(sa.drop("node1", {}, 1.5));
+}
+
+TEST_CASE("whatever is set, the state stays sound, and a manager can mend it") {
+    std::mt19937 random{20};
+    std::size_t accepted = 0;
+    for (int round = 0; round < 40; ++round) {
+        test::SetSeries series{round % 2 == 0, [](bool holds, std::string_view what) {
+                                   if (!holds) FAIL(std::string{what});
+                               }};
+        for (int i = 0; i < 60; ++i) {
+            std::array<u8, test::SetSeries::step_size> step{};
+            for (u8& byte : step) byte = static_cast<u8>(random());
+            series.take_step(step);
+        }
+        series.mend();
+        accepted += series.accepted;
+    }
+    CHECK(accepted > 300);
 }
