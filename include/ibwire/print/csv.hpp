@@ -6,7 +6,7 @@
 namespace ibwire {
 
 /// Prints any text as one cell, in quotes if it needs them. Text that a spreadsheet would take for
-/// a formula gets a `'` before it. Controls, and bytes that are not UTF-8, become `\xNN`.
+/// a formula gets a `'` before it. Controls, and bytes that are not UTF-8, become hex escapes.
 void print_csv_text(Output& out, std::string_view text);
 
 /// Prints each of `texts` as a cell, and ends the line.
