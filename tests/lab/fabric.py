@@ -36,6 +36,8 @@ class Fabric:
     ibsim takes ten programs at a time, OpenSM included.
     """
 
+    device = "ibsim0"
+
     def __init__(self, topology, *, managed=True, sm_node=None, sm_options=(), preloads=None):
         self._topology = topology
         self._first_sm = {"node": sm_node, "options": sm_options} if managed else None
@@ -102,6 +104,7 @@ class Fabric:
             sm = self.start(*under, "opensm", "--config", home / "config", "--log_file", log,
                             "-d2", *options, node=node, stdin=subprocess.DEVNULL, stdout=output,
                             stderr=output, env={"OSM_TMP_DIR": home, "OSM_CACHE_DIR": home})
+        sm.log = log
         self._wait("OpenSM", sm, log, lambda: until in log.read_text(errors="replace"))
         return sm
 
@@ -131,7 +134,7 @@ class Fabric:
         # The loader only warns of a preload that it cannot load, and OpenSM would then take over
         # a real port. Listing devices sends nothing.
         seen = self.run("ibstat", "--list_of_cas", check=False)
-        if seen.stdout.split() != ["ibsim0"] or "LD_PRELOAD" in seen.stderr:
+        if seen.stdout.split() != [self.device] or "LD_PRELOAD" in seen.stderr:
             raise LabError("nothing was started, because the preloads do not work: "
                            f"ibstat lists {seen.stdout.split()}\n{seen.stderr}")
 

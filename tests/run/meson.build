@@ -1,7 +1,7 @@
-probe = executable('probe', 'probe.cpp', dependencies: [test_dep, libibumad],
-  override_options: test_options)
+probe = executable('probe', 'probe.cpp', 'probe_transfers.cpp',
+  dependencies: [test_dep, libibumad], override_options: test_options)
 
-foreach topic : ['fake', 'process', 'trace']
+foreach topic : ['fake', 'process', 'sim', 'trace']
   test('run_' + topic, python, args: files(topic + '_test.py'), env: test_env,
     depends: [ibwire_exe, preloads, probe, whole_tables], suite: ['peers', 'run'], timeout: 180)
 endforeach

@@ -1,10 +1,8 @@
-// A plain libibumad program, which expects of `ibwire run --fake` what Linux does. It opens a
-// device name that only the stand-in has.
-#include <ibwire/client.hpp>
-#include <ibwire/ibwire.hpp>
+// Expects of `ibwire run --fake` what Linux does.
+#include "run/program.hpp"
 
-#include <doctest/doctest.h>
-#include <infiniband/umad.h>
+#include <ibwire/client.hpp>
+
 #include <poll.h>
 
 #include <csignal>
@@ -12,45 +10,9 @@
 #include <thread>
 
 using namespace ibwire;
+using namespace ibwire::test;
 
-namespace {
-
-constexpr const char* device = "ibwire0";
-constexpr int patience_ms = 30'000;
 constexpr std::size_t node_count = 22;
-
-struct Program {
-    int port = umad_open_port(device, 1);
-    int agent = umad_register(port, 3, 2, 1, nullptr);
-    std::vector<std::byte> umad = std::vector<std::byte>(1 << 16);
-    int length = 0;
-
-    Program() { REQUIRE(agent >= 0); }
-    Program(const Program&) = delete;
-    ~Program() { umad_close_port(port); }
-
-    int send(ByteSpan mad, int timeout_ms, int retries = 0) {
-        umad_port_t own{};
-        REQUIRE(umad_get_port(device, 1, &own) == 0);
-        umad_set_addr(umad.data(), static_cast<int>(own.sm_lid), 1, 0, 0);
-        umad_release_port(&own);
-        std::ranges::copy(mad, &umad[umad_size()]);
-        return umad_send(port, agent, umad.data(), static_cast<int>(mad.size()), timeout_ms,
-                         retries);
-    }
-
-    int receive(int room, int timeout_ms = patience_ms) {
-        length = room;
-        return umad_recv(port, umad.data(), &length, timeout_ms);
-    }
-
-    ByteSpan received() const { return {&umad[umad_size()], static_cast<std::size_t>(length)}; }
-    u64 tid() const { return view<MadHeader>(received())->get(&MadHeader::tid); }
-};
-
-const MadBuffer<NodeRecord> all_nodes{Method::get_table, 0xAAAA'AAAA'0000'0007};
-
-}  // namespace
 
 TEST_CASE_FIXTURE(Program, "a table that does not fit stays queued, and then comes whole") {
     pollfd readable{umad_get_fd(port), POLLIN, 0};

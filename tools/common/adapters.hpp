@@ -10,13 +10,20 @@
 
 namespace ibwire::tool {
 
-/// Prints the topology's warnings. Without a `node`, the port is the fabric's home.
+/// Prints the topology's warnings.
+inline Result<FakeSa> load_fake(const std::string& topology, const fake::Settings& settings) {
+    Result<FakeSa> sa = FakeSa::load(topology, settings);
+    if (!sa) return sa;
+    for (const std::string& warning : sa->fabric().warnings()) warn(warning);
+    return sa;
+}
+
+/// Without a `node`, the port is the fabric's home.
 inline Result<FakePort> open_fake(const std::string& topology,
                                   const std::optional<std::string>& node,
                                   Dialect dialect = Dialect::infiniband) {
-    const Result<FakeSa> sa = FakeSa::load(topology, {.dialect = dialect});
+    const Result<FakeSa> sa = load_fake(topology, {.dialect = dialect});
     if (!sa) return sa.error();
-    for (const std::string& warning : sa->fabric().warnings()) warn(warning);
     return node ? sa->connect(*node) : sa->connect();
 }
 

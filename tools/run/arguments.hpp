@@ -3,6 +3,7 @@
 #include "common/command.hpp"
 #include "run/devices.hpp"
 #include "run/run.hpp"
+#include "run/sim.hpp"
 
 #include <CLI/CLI.hpp>
 
@@ -22,8 +23,10 @@ inline void add_run_command(CLI::App& app, Command& chosen) {
     CLI::Option* fake =
         command->add_option("--fake", options->fake, "Answer from ibnetdiscover's output")
             ->type_name("TOPOLOGY");
-    command->add_option("--node", options->node, "The node of the fake fabric that it runs on")
+    command->add_option("--node", options->node, "The node of programs that set no IBWIRE_NODE")
         ->type_name("NAME")
+        ->needs(fake);
+    command->add_flag("--no-sm", options->no_sm, "Start unconfigured, for a real subnet manager")
         ->needs(fake);
     command->add_option("--replay", options->replay, "Answer from a capture")
         ->type_name("TRACE")
@@ -51,11 +54,45 @@ inline void add_run_command(CLI::App& app, Command& chosen) {
     });
 }
 
-/// Both commands are about libibumad, so a build without it has neither.
+inline void add_sim_command(CLI::App& app, Command& chosen) {
+    using enum SimOptions::Action;
+    const auto options = std::make_shared<SimOptions>();
+    CLI::App* sim = app.add_subcommand("sim", "Change the fake fabric, from inside ibwire run");
+    sim->require_subcommand(1);
+    const auto add = [&](SimOptions::Action action, const char* name, const char* about) {
+        CLI::App* command = sim->add_subcommand(name, about);
+        command->add_option("NODE", options->node, "Its name, GUID or LID")->required();
+        if (action != drop) {
+            command->add_option("--port", options->port, "One port of the node")
+                ->type_name("N")
+                ->check(CLI::Range(0, 255));
+        }
+        command->callback([&chosen, options, action] {
+            options->action = action;
+            chosen = [options] { return change_fabric(*options); };
+        });
+        return command;
+    };
+    add(down, "down", "Take down a port's link, or without --port the node");
+    add(up, "up", "Undo down");
+    add(counters, "counters", "Set a port's counters")
+        ->add_option("FIELD=VALUE", options->counters, "A count, or a rate such as 1000/s")
+        ->required();
+    CLI::App* dropping = add(drop, "drop", "Lose the requests that are sent to a node");
+    dropping->add_option("--class", options->mgmt_class, "Only those of this class")
+        ->type_name("CLASS");
+    dropping->add_option("--chance", options->chance, "From 0, which ends it, to 1 (the default)")
+        ->type_name("P")
+        ->check(CLI::Range(0.0, 1.0));
+    add(failover, "failover", "Move the built-in subnet manager to a node");
+}
+
+/// These commands are about libibumad, so a build without it has none of them.
 inline void add_run_commands([[maybe_unused]] CLI::App& app, [[maybe_unused]] Command& chosen) {
 #ifdef IBWIRE_HAS_UMAD
     add_devices_command(app, chosen);
     add_run_command(app, chosen);
+    add_sim_command(app, chosen);
 #endif
 }
 

@@ -8,8 +8,8 @@ configure_file(input: 'folders.hpp.in', output: 'folders.hpp', configuration: {
   'preload_folder': preload_folder,
 })
 
-tool_sources += files('child.cpp', 'devices.cpp', 'isolation.cpp', 'loader.cpp', 'run.cpp',
-  'server.cpp', 'stand_in.cpp')
+tool_sources += files('channel.cpp', 'child.cpp', 'devices.cpp', 'fake_stand_in.cpp', 'isolation.cpp',
+  'loader.cpp', 'mad_layer.cpp', 'run.cpp', 'server.cpp', 'sim.cpp', 'stand_in.cpp', 'user_rmpp.cpp')
 tool_deps += dependency('dl')
 
 # They are loaded into others' programs, so they export only what they replace, and have no

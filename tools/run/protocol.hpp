@@ -1,6 +1,8 @@
-// How the preloaded libraries talk to `ibwire run`: through the environment, and over sockets in
-// Linux's abstract namespace, which leave no file behind.
+// How the preloaded libraries talk to `ibwire run`: through the environment, over sockets in
+// Linux's abstract namespace, which leave no file behind, and through the memory of rings.hpp.
 #pragma once
+
+#include "run/sim.hpp"
 
 #include <ibwire/adapters/descriptor.hpp>
 #include <ibwire/core/bits.hpp>
@@ -23,24 +25,65 @@ inline constexpr const char* spool_variable = "IBWIRE_RUN_SPOOL";
 inline constexpr const char* show_keys_variable = "IBWIRE_RUN_SHOW_KEYS";
 /// Names the socket that takes a line of text for the user, whose program may be silenced.
 inline constexpr const char* complaints_variable = "IBWIRE_RUN_COMPLAINTS";
-/// Names the socket of the fabric. Each connection to it is one open port.
+/// Names the socket of the fabric. A connection to it has one `Hello`, and one `Greeting` back.
 inline constexpr const char* fabric_variable = "IBWIRE_RUN_FABRIC";
+/// The user's choice of the node that a program runs on.
+inline constexpr const char* node_variable = "IBWIRE_NODE";
+/// The file that a subnet manager holds open. Only the preload knows it.
+inline constexpr const char* issm_path = "/dev/ibwire/issm";
 
-/// What the fabric says first on every connection. Its pointers are null.
+/// Cuts `text` to fit a field that starts as zeros. False if it did not fit.
+template <std::size_t Size>
+bool set_text(char (&field)[Size], std::string_view text) {
+    return text.copy(field, Size - 1) == text.size();
+}
+
+template <std::size_t Size>
+std::string_view text_of(const char (&field)[Size]) {
+    return {field, strnlen(field, Size)};
+}
+
+enum class Purpose : u32 {
+    describe,
+    open_port,
+    be_sm,  ///< For as long as the connection lasts.
+    change_fabric,
+};
+
+/// What `ibwire sim` asks for.
+struct Change {
+    SimOptions::Action action;
+    int port;  ///< Negative for the whole node.
+    double chance;
+    char mgmt_class[64];
+    char counters[2048];  ///< A line for each FIELD=VALUE.
+};
+
+struct Hello {
+    Purpose purpose;
+    char node[256];
+    Change change;
+};
+
+/// Its pointers are null.
 struct Greeting {
     static constexpr std::size_t max_p_keys = 256;
 
+    int cause;  ///< Zero, or the errno that goes with `refusal`.
+    char refusal[1024];
+    int rings;  ///< The id of an open port's `Rings`.
     umad_ca_t device;
     umad_port_t port;
     std::array<u16, max_p_keys> p_keys;
 };
 
-/// After the greeting, frames go both ways. Each is a umad header, whose `length` counts the whole
-/// frame, and a MAD. Towards the fabric the header's `status` is one of these.
+/// Frames go both ways through the rings of an open port. Each is a umad header, whose `length`
+/// counts the whole frame, and a MAD. Towards the fabric the header's `status` is one of these.
 enum class Verb : u32 {
     send,
-    claim,    ///< The agent takes others' requests of the MAD's class, version, OUI and method.
-    release,  ///< The agent is gone.
+    claim,     ///< The agent takes others' requests of the MAD's class, version, OUI and method.
+    own_rmpp,  ///< The agent sends, receives and acknowledges segments itself.
+    release,   ///< The agent is gone.
 };
 
 inline constexpr std::size_t frame_header_size = sizeof(ib_user_mad_t);
@@ -70,5 +113,22 @@ inline Descriptor connect_to(const char* variable) {
     const char* const name = std::getenv(variable);
     return name != nullptr ? named_socket(name, connect) : Descriptor{};
 }
+
+/// A connection to the fabric, and what it answered.
+struct Visit {
+    Greeting greeting{};
+    Descriptor socket;
+
+    /// Once `ibwire run` has ended the cause is ENODEV, so a program sees its device as removed.
+    explicit Visit(const Hello& hello) : socket{connect_to(fabric_variable)} {
+        const bool greeted =
+            socket && send(*socket, &hello, sizeof hello, MSG_NOSIGNAL) == sizeof hello &&
+            TEMP_FAILURE_RETRY(recv(*socket, &greeting, sizeof greeting, MSG_WAITALL)) ==
+                sizeof greeting;
+        if (!greeted) greeting.cause = ENODEV;
+    }
+
+    explicit operator bool() const { return greeting.cause == 0; }
+};
 
 }  // namespace ibwire::tool

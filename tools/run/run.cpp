@@ -9,6 +9,8 @@
 
 #include <ibwire/adapters/trace/writer.hpp>
 
+#include <sys/resource.h>
+
 namespace ibwire::tool {
 namespace {
 
@@ -40,7 +42,8 @@ struct Recording {
 
 Result<Server> start_server(const RunOptions& options) {
     if (const Result<> loaded = preload("fabric.so"); !loaded) return loaded.error();
-    Result<StandIn> stand_in = open_stand_in(options);
+    Result<std::unique_ptr<StandIn>> stand_in =
+        options.fake ? fake_stand_in(options) : replay_stand_in(*options.replay);
     if (!stand_in) return stand_in.error();
     if (const Result<> hidden = options.preload_only ? success() : hide_real_devices(); !hidden)
         return hidden.error();
@@ -66,6 +69,14 @@ Result<Recording> start_recording(const RunOptions& options) {
     return Recording{*std::move(trace), *std::move(complaints), std::move(file)};
 }
 
+/// Each port that a program opens takes a descriptor here. The programs keep the usual limit.
+void allow_many_ports() {
+    rlimit files{};
+    if (getrlimit(RLIMIT_NOFILE, &files) != 0) return;
+    files.rlim_cur = files.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &files);
+}
+
 /// Returns the program's status, as `waitpid` gives it.
 int supervise(const Child& child, Server* server, Recording* recording) {
     std::vector<pollfd> watched;
@@ -74,12 +85,13 @@ int supervise(const Child& child, Server* server, Recording* recording) {
         watched.assign(1, {child.descriptor(), POLLIN, 0});
         if (recording != nullptr)
             watched.push_back({recording->complaints.descriptor(), POLLIN, 0});
-        int wait_ms = server != nullptr ? server->watch(watched) : -1;
+        const std::size_t own = watched.size();
+        int wait_ms = server != nullptr ? server->carry(watched) : -1;
         if (recording != nullptr && wait_ms < 0) wait_ms = Spool::linger_ms;
         poll(watched.data(), watched.size(), wait_ms);
 
         if (watched[0].revents != 0) status = child.pass_signals();
-        if (server != nullptr) server->serve();
+        if (server != nullptr) server->attend(std::span{watched}.subspan(own));
         if (recording != nullptr) recording->tend();
     }
     return *status;
@@ -112,6 +124,7 @@ int run_program(const RunOptions& options) {
     }
     const Result<Child> child = Child::start(*program, options.command);
     if (!child) return fail(exit_usage, child.error().message);
+    allow_many_ports();
 
     const int status = supervise(*child, server ? &server->value() : nullptr,
                                  recording ? &recording->value() : nullptr);

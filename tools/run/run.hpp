@@ -13,6 +13,7 @@ struct RunOptions {
     std::optional<std::string> record;
     bool force = false;
     bool show_keys = false;
+    bool no_sm = false;
     bool preload_only = false;
     std::vector<std::string> command;
 };

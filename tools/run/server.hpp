@@ -1,81 +1,49 @@
-// Plays the kernel's part between the programs of a run and one adapter with a virtual clock.
+// Connects the programs of a run to the ports of its stand-in.
 #pragma once
 
 #include "run/listener.hpp"
-#include "run/stand_in.hpp"
-
-#include <ibwire/mad/owned_message.hpp>
+#include "run/mad_layer.hpp"
 
 #include <poll.h>
 
-#include <map>
+#include <list>
 
 namespace ibwire::tool {
 
 class Server {
 public:
-    Server(Listener listener, StandIn stand_in);
+    Server(Listener listener, std::unique_ptr<StandIn> stand_in);
 
-    /// Adds what to wait for, and returns the longest wait, as `poll` takes it.
-    int watch(std::vector<pollfd>& watched) const;
+    /// Carries MADs for as long as they keep coming, but for a millisecond at most. Then adds what
+    /// to wait for to `watched`, and returns the longest wait, as `poll` takes it.
+    int carry(std::vector<pollfd>& watched);
 
-    /// Does all that can be done without waiting.
-    void serve();
+    /// Sees to programs that have come or gone. `polled` is what `carry` added, after `poll`.
+    void attend(std::span<const pollfd> polled);
 
 private:
     struct Connection {
         Descriptor socket;
-        std::vector<std::byte> input{};
-        std::vector<std::byte> output{};
-        std::size_t written = 0;
+        bool greeted = false;
+        MadLayer* port = nullptr;  ///< With a channel, it is open. Without, this is its SM.
+        std::optional<Channel> channel{};
     };
 
-    struct Agent {
-        u32 connection;
-        u32 id;
-
-        bool operator==(const Agent&) const = default;
-    };
-
-    struct Request {
-        Agent agent;
-        ib_mad_addr_t raw_peer;  ///< As the program wrote it, which a timeout echoes.
-        Duration timeout;
-        u32 retries;
-        OwnedMessage message;
-    };
-
-    /// What Linux goes by, to find the agent for a MAD that is no reply.
-    struct Topic {
-        MgmtClass mgmt_class;
-        u8 class_version;
-        u32 oui;
-        Method method;
-
-        static Topic of(ByteSpan mad);
-        auto operator<=>(const Topic&) const = default;
-    };
-
-    using RequestKey = std::pair<MgmtClass, u64>;
-
-    bool read_frames(u32 number, Connection& connection);
-    void obey(Agent agent, const ib_user_mad_t& header, ByteSpan mad);
-    void forget(auto&& is_gone);
-    void send(Request request);
-    void time_out(const Request& request);
-    void catch_up();
-    void route(const Received& message);
-    void deliver(Agent agent, const ib_mad_addr_t& from, ByteSpan mad, u32 status = 0);
-    static void flush(Connection& connection);
+    bool has_work() const;
+    void carry_once(MadLayer::Time now);
+    static void read_frames(Connection& connection, MadLayer::Time now);
+    bool hear(Connection& connection);
+    bool greet(Connection& connection, const Hello& hello);
+    Result<Greeting> answer(Connection& connection, const Hello& hello);
+    static void end(Connection& connection);
 
     Listener listener_;
-    StandIn stand_in_;
-    std::vector<PKey> p_keys_;
-    Duration epoch_;  ///< When, by the real clock, the adapter's read zero.
-    u32 last_connection_ = 0;
-    std::map<u32, Connection> connections_;
-    std::multimap<RequestKey, Request> awaited_;
-    std::multimap<Topic, Agent> claims_;
+    std::unique_ptr<StandIn> stand_in_;
+    std::map<Wire*, MadLayer> ports_;
+    std::list<Connection> connections_;
+    u32 last_channel_ = 0;
+    MadLayer::Time advanced_to_;
+    Spinner spinner_;
     std::string last_warning_;
 };
 

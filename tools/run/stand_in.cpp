@@ -1,23 +1,53 @@
 #include "run/stand_in.hpp"
 
-#include "common/adapters.hpp"
+#include "common/command.hpp"
 
 #include <ibwire/adapters/trace/replay.hpp>
-#include <ibwire/client/calls/smp.hpp>
-#include <ibwire/client/client.hpp>
-#include <ibwire/ib/port.hpp>
+#include <ibwire/ib/link.hpp>
+#include <ibwire/ib/node.hpp>
 #include <ibwire/opa/lid.hpp>
 
 namespace ibwire::tool {
 namespace {
 
-template <std::size_t Size>
-void set_text(char (&field)[Size], std::string_view text) {
-    text.copy(field, Size - 1);
-}
+/// It has one port, whichever node a program asks for, and answers at once or never.
+class ReplayedFabric final : public StandIn, Wire {
+public:
+    explicit ReplayedFabric(Replay replay) : replay_{std::move(replay)} {}
 
-/// An active port, as far as any transport describes it.
-Result<Greeting> describe(const Port& port, std::string_view kind) {
+    Result<Wire*> port_of(std::string_view /*node*/) override { return static_cast<Wire*>(this); }
+
+    Result<> change(std::string_view /*node*/, const Change& /*change*/) override {
+        return Error::malformed("sim needs ibwire run --fake, and this run replays a trace");
+    }
+
+    Result<Greeting> describe() override { return greeting_for(*replay_.port(), "ibwire replay"); }
+
+private:
+    Result<> send(const Address& to, ByteSpan mad, bool awaits_reply) override {
+        Result<> sent = replay_.send(to, mad, std::chrono::seconds{awaits_reply ? 1 : 0});
+        pass_on();
+        return sent;
+    }
+
+    void listen(MgmtClass mgmt_class, Method method) override {
+        if (replay_.listen(mgmt_class, method)) pass_on();
+    }
+
+    /// Our own traces are recorded above the kernel, and do not hold its retries.
+    bool resends() const override { return !replay_.is_own_trace(); }
+
+    void pass_on() {
+        for (auto next = replay_.receive({}); next && *next; next = replay_.receive({}))
+            arrived(**next);
+    }
+
+    Replay replay_;
+};
+
+}  // namespace
+
+Result<Greeting> greeting_for(const Port& port, std::string_view kind) {
     if (port.number >= UMAD_CA_MAX_PORTS) {
         return Error::malformed("libibumad cannot show port " + std::to_string(port.number) +
                                 ": it ends at " + std::to_string(UMAD_CA_MAX_PORTS - 1));
@@ -49,46 +79,13 @@ Result<Greeting> describe(const Port& port, std::string_view kind) {
     return greeting;
 }
 
-/// A fake node also tells what a real one's driver would ask it.
-Result<Greeting> describe(FakePort& transport) {
-    Client client{transport};
-    const Result<Port> port = client.port();
-    const auto node = client.call(smp::get<NodeInfo>(Route{}));
-    const auto link = client.call(smp::get<PortInfo>(Route{}));
-    if (!port || !node || !link) return Error::malformed("the fake node does not describe itself");
-
-    Result<Greeting> greeting = describe(*port, "ibwire fake");
-    if (!greeting) return greeting;
-    greeting->device.node_type = static_cast<u8>(node->get(&NodeInfo::node_type));
-    greeting->device.system_guid = htobe64(node->get(&NodeInfo::system_image_guid).value());
-    greeting->port.capmask = htobe32(link->get(&PortInfo::capability_mask).value());
-    greeting->port.rate = static_cast<unsigned>(
-        gbps(link->get(&PortInfo::link_width_active), link->get(&PortInfo::link_speed)));
-    return greeting;
-}
-
-Result<StandIn> fake_stand_in(const RunOptions& options) {
-    Result<FakePort> port = open_fake(*options.fake, options.node);
-    if (!port) return port.error();
-    const Result<Greeting> greeting = describe(*port);
-    if (!greeting) return greeting.error();
-    return StandIn{*std::move(port), *greeting};
-}
-
-Result<StandIn> replay_stand_in(const std::string& path) {
+Result<std::unique_ptr<StandIn>> replay_stand_in(const std::string& path) {
     Result<Replay> replay = Replay::open(path);
     if (!replay) return replay.error();
     if (replay->damage()) warn("the trace is damaged: " + replay->damage()->message);
-    const Result<Greeting> greeting = describe(*replay->port(), "ibwire replay");
-    if (!greeting) return greeting.error();
-    const bool resends = !replay->is_own_trace();
-    return StandIn{*std::move(replay), *greeting, resends};
-}
-
-}  // namespace
-
-Result<StandIn> open_stand_in(const RunOptions& options) {
-    return options.fake ? fake_stand_in(options) : replay_stand_in(*options.replay);
+    auto fabric = std::make_unique<ReplayedFabric>(*std::move(replay));
+    if (const Result<Greeting> shown = fabric->describe(); !shown) return shown.error();
+    return std::unique_ptr<StandIn>{std::move(fabric)};
 }
 
 }  // namespace ibwire::tool

@@ -8,9 +8,9 @@ using namespace ibwire::tool;
 namespace {
 
 std::optional<Greeting> describe(int number = UMAD_ANY_PORT) {
-    Greeting greeting{};
-    if (!connect_to_fabric(greeting) || !is_port(greeting, number)) return std::nullopt;
-    return greeting;
+    const Visit fabric = visit(Purpose::describe);
+    if (!fabric || !is_port(fabric.greeting, number)) return std::nullopt;
+    return fabric.greeting;
 }
 
 void fill(umad_port_t& port, const Greeting& greeting) {
@@ -99,10 +99,9 @@ umad_device_node* umad_get_ca_device_list() {
 
 void umad_free_ca_device_list(umad_device_node* head) { delete static_cast<NamedNode*>(head); }
 
-/// A program opens this file to say that it is a subnet manager, which changes nothing here.
 int umad_get_issm_path(const char* /*device*/, int number, char path[], int room) {
     if (!describe(number)) return failure(ENODEV);
-    std::snprintf(path, static_cast<std::size_t>(room), "/dev/null");
+    std::snprintf(path, static_cast<std::size_t>(room), "%s", issm_path);
     return 0;
 }
 

@@ -1,5 +1,6 @@
 // Preloaded by `ibwire run --fake` and `--replay`: keeps the real devices shut to a program that
-// gets round the other calls, as through `dlsym` or libibverbs.
+// gets round the other calls, as through `dlsym` or libibverbs. Opens the issm file.
+#include "run/preload/connection.hpp"
 #include "run/preload/next.hpp"
 
 #include <fcntl.h>
@@ -7,7 +8,7 @@
 #include <cerrno>
 #include <string_view>
 
-using ibwire::tool::next;
+using namespace ibwire::tool;
 
 // Under other names, because <fcntl.h> redirects the usual ones according to build flags. Linux's
 // calling conventions pass the optional mode as they would a declared one.
@@ -20,7 +21,19 @@ namespace {
 
 using Open = int(const char*, int, ...);
 
+/// As in Linux, a second subnet manager on a port waits for the first to end, unless told not to.
+int open_issm(int flags) {
+    while (true) {
+        Visit fabric = visit(Purpose::be_sm);
+        if (fabric) return fabric.socket.release();
+        if (fabric.greeting.cause != EAGAIN || (flags & O_NONBLOCK) != 0)
+            return errno = fabric.greeting.cause, -1;
+        usleep(10'000);
+    }
+}
+
 int open_unless_device(Open* real, const char* path, int flags, mode_t mode) {
+    if (path != nullptr && std::string_view{path} == issm_path) return open_issm(flags);
     const bool is_device =
         path != nullptr && std::string_view{path}.starts_with("/dev/infiniband/");
     return is_device ? (errno = EACCES, -1) : real(path, flags, mode);

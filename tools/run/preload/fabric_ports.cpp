@@ -1,6 +1,7 @@
-// Preloaded by `ibwire run --fake` and `--replay`: libibumad's calls on an open port. The port is a
-// socket, so that `poll` and its kin need no help.
+// Preloaded by `ibwire run --fake` and `--replay`: libibumad's calls on an open port. The port's id
+// is a socket, so that `poll` and its kin need no help.
 #include "run/preload/connection.hpp"
+#include "run/preload/port_end.hpp"
 #include "run/preload/ports.hpp"
 
 #include <ibwire/mad/mad.hpp>
@@ -15,9 +16,13 @@ using namespace ibwire::tool;
 namespace {
 
 struct OpenPort {
-    std::mutex sending;  ///< Also guards `agents`.
+    OpenPort(int socket, Rings::Mapping rings) : end{socket, std::move(rings)} {}
+
+    PortEnd end;
+    std::mutex sending;  ///< Also guards `agents` and `frame`.
     std::mutex receiving;
     std::bitset<UMAD_CA_MAX_AGENTS> agents;
+    std::vector<std::byte> frame;
 
     bool has(int agent) const {
         const auto index = static_cast<std::size_t>(agent);
@@ -27,13 +32,18 @@ struct OpenPort {
 
 using OpenPorts = Ports<OpenPort>;
 
-bool tell(int id, Verb verb, int agent, ib_user_mad_t& header, ByteSpan mad) {
+bool tell(OpenPort& port, Verb verb, int agent, ib_user_mad_t& header, ByteSpan mad) {
     header.agent_id = static_cast<u32>(agent);
     const u32 status = std::exchange(header.status, static_cast<u32>(verb));
-    std::vector<std::byte> frame;
-    append_frame(frame, header, mad);
+    port.frame.clear();
+    append_frame(port.frame, header, mad);
     header.status = status;
-    return transfer(send, id, std::as_const(frame).data(), frame.size());
+    return port.end.write(port.frame);
+}
+
+bool tell(OpenPort& port, Verb verb, int agent, ByteSpan mad = {}) {
+    ib_user_mad_t header{};
+    return tell(port, verb, agent, header, mad);
 }
 
 /// Whose requests an agent registers for.
@@ -41,6 +51,7 @@ struct Service {
     MgmtClass mgmt_class;
     u8 version;
     u32 oui;
+    bool kernel_does_rmpp;
 
     bool kernel_would_take() const {
         constexpr u8 highest_version = 0x82;
@@ -51,15 +62,15 @@ struct Service {
     }
 };
 
-bool claim(int id, int agent, const Service& service, Method method) {
-    std::array<std::byte, VendorHeader::wire_size> sample{};
+bool claim(OpenPort& port, int agent, const Service& service, Method method) {
+    std::array<std::byte, ib_mad_size> sample{};
     const auto common = *view<MadHeader>(sample);
+    common.set(&MadHeader::base_version, static_cast<u8>(Dialect::infiniband));
     common.set(&MadHeader::mgmt_class, service.mgmt_class);
     common.set(&MadHeader::class_version, service.version);
     common.set(&MadHeader::method, method);
     const bool fits = view<VendorHeader>(sample)->try_set(&VendorHeader::oui, service.oui);
-    ib_user_mad_t header{};
-    return fits && tell(id, Verb::claim, agent, header, sample);
+    return fits && tell(port, Verb::claim, agent, sample);
 }
 
 /// Returns the agent, or minus the cause.
@@ -73,11 +84,13 @@ int add_agent(int id, const Service& service, const Word* method_mask) {
     int agent = 0;
     while (port->has(agent)) ++agent;
     port->agents.set(static_cast<std::size_t>(agent));
+    const bool owns_rmpp = uses_rmpp(service.mgmt_class) && !service.kernel_does_rmpp;
+    if (owns_rmpp && !tell(*port, Verb::own_rmpp, agent)) return failure(EIO);
 
     constexpr unsigned width = 8 * sizeof(Word);
     for (u8 method = 0; method_mask != nullptr && method < response_bit; ++method) {
         if ((method_mask[method / width] >> method % width & 1) == 0) continue;
-        if (!claim(id, agent, service, Method{method})) return failure(EIO);
+        if (!claim(*port, agent, service, Method{method})) return failure(EIO);
     }
     return agent;
 }
@@ -89,15 +102,9 @@ bool kernel_would_take(ByteSpan bytes) {
            (mad && (mad->rmpp() || bytes.size() <= mad_size(mad->dialect())));
 }
 
-/// Copies the start of the next frame, and leaves it queued. Returns 0, or the cause.
-int peek(int id, void* umad, std::size_t size) {
-    while (true) {
-        const ssize_t seen = recv(id, umad, size, MSG_PEEK | MSG_DONTWAIT);
-        if (seen == static_cast<ssize_t>(size)) return 0;
-        if (seen <= 0) return seen < 0 && errno == EAGAIN ? EAGAIN : EIO;
-        pollfd ended{id, POLLRDHUP, 0};  // Else the rest is on its way.
-        if (poll(&ended, 1, 1) > 0) return EIO;
-    }
+int wait_for_frame(OpenPort& port, int timeout_ms) {
+    const int ready = port.end.wait(timeout_ms);
+    return ready == 1 ? 0 : ready == 0 ? failure(ETIMEDOUT) : -EIO;
 }
 
 }  // namespace
@@ -112,12 +119,13 @@ int umad_set_pkey(void* umad, int index) {
 }
 
 int umad_open_port(const char* /*device*/, int number) {
-    Greeting greeting{};
-    Descriptor socket = connect_to_fabric(greeting);
-    if (!socket) return failure(ENODEV);
-    if (!is_port(greeting, number)) return failure(EINVAL);
-    OpenPorts::add(*socket, std::make_shared<OpenPort>());
-    return socket.release();
+    Visit fabric = visit(Purpose::open_port);
+    if (!fabric) return failure(fabric.greeting.cause);
+    if (!is_port(fabric.greeting, number)) return failure(EINVAL);
+    Rings::Mapping rings = Rings::attach(fabric.greeting.rings);
+    if (!rings) return failure(errno);
+    OpenPorts::add(*fabric.socket, std::make_shared<OpenPort>(*fabric.socket, std::move(rings)));
+    return fabric.socket.release();
 }
 
 // Since rdma-core 53.
@@ -131,17 +139,19 @@ int umad_close_port(int id) {
 
 int umad_get_fd(int id) { return id; }
 
-int umad_register(int id, int mgmt_class, int version, u8 /*rmpp*/,
+int umad_register(int id, int mgmt_class, int version, u8 rmpp,
                   long method_mask[16 / sizeof(long)]) {
     constexpr u32 openib_oui = 0x001405;
-    const Service service{static_cast<MgmtClass>(mgmt_class), static_cast<u8>(version), openib_oui};
+    const Service service{static_cast<MgmtClass>(mgmt_class), static_cast<u8>(version), openib_oui,
+                          rmpp != 0};
     const int agent = add_agent(id, service, method_mask);
     return agent < 0 ? -EPERM : agent;
 }
 
-int umad_register_oui(int id, int mgmt_class, u8 /*rmpp*/, u8 oui[3],
+int umad_register_oui(int id, int mgmt_class, u8 rmpp, u8 oui[3],
                       long method_mask[16 / sizeof(long)]) {
-    const Service service{static_cast<MgmtClass>(mgmt_class), 1, boost::endian::load_big_u24(oui)};
+    const Service service{static_cast<MgmtClass>(mgmt_class), 1, boost::endian::load_big_u24(oui),
+                          rmpp != 0};
     if (!is_oui_vendor(service.mgmt_class)) return -EINVAL;
     const int agent = add_agent(id, service, method_mask);
     return agent < 0 ? -EPERM : agent;
@@ -149,8 +159,12 @@ int umad_register_oui(int id, int mgmt_class, u8 /*rmpp*/, u8 oui[3],
 
 int umad_register2(int id, umad_reg_attr* wanted, u32* agent) {
     if (wanted == nullptr || agent == nullptr) return EINVAL;
-    if (std::exchange(wanted->flags, 0) != 0) return EINVAL;  // As a kernel without user RMPP.
-    const Service service{MgmtClass{wanted->mgmt_class}, wanted->mgmt_class_version, wanted->oui};
+    if ((wanted->flags & ~u32{UMAD_USER_RMPP}) != 0) {
+        wanted->flags = UMAD_USER_RMPP;  // Linux answers with the flags that it knows.
+        return EINVAL;
+    }
+    const Service service{MgmtClass{wanted->mgmt_class}, wanted->mgmt_class_version, wanted->oui,
+                          wanted->rmpp_version != 0 && wanted->flags == 0};
     const int added = add_agent(id, service, wanted->method_mask);
     if (added < 0) return -added;
     *agent = static_cast<u32>(added);
@@ -163,8 +177,7 @@ int umad_unregister(int id, int agent) {
     const std::scoped_lock lock{port->sending};
     if (!port->has(agent)) return errno = EINVAL, -1;
     port->agents.reset(static_cast<std::size_t>(agent));
-    ib_user_mad_t header{};
-    return tell(id, Verb::release, agent, header, {}) ? 0 : -1;
+    return tell(*port, Verb::release, agent) ? 0 : -1;
 }
 
 int umad_send(int id, int agent, void* umad, int length, int timeout_ms, int retries) {
@@ -178,32 +191,32 @@ int umad_send(int id, int agent, void* umad, int length, int timeout_ms, int ret
     auto& header = *static_cast<ib_user_mad_t*>(umad);
     header.timeout_ms = static_cast<u32>(timeout_ms);
     header.retries = static_cast<u32>(retries);
-    return tell(id, Verb::send, agent, header, mad) ? 0 : refuse(EIO);
+    return tell(*port, Verb::send, agent, header, mad) ? 0 : refuse(EIO);
 }
 
 int umad_poll(int id, int timeout_ms) {
-    pollfd readable{id, POLLIN, 0};
-    const int ready = poll(&readable, 1, timeout_ms);
-    return ready == 1 ? 0 : ready == 0 ? failure(ETIMEDOUT) : -EIO;
+    const auto port = OpenPorts::find(id);
+    return port ? wait_for_frame(*port, timeout_ms) : failure(EBADF);
 }
 
 int umad_recv(int id, void* umad, int* length, int timeout_ms) {
     if (umad == nullptr || length == nullptr || *length < 0) return failure(EINVAL);
-    if (const int failed = timeout_ms != 0 ? umad_poll(id, timeout_ms) : 0; failed < 0)
-        return failed;
     const auto port = OpenPorts::find(id);
     if (!port) return failure(EBADF);
+    if (const int failed = timeout_ms != 0 ? wait_for_frame(*port, timeout_ms) : 0; failed < 0)
+        return failed;
 
     const std::scoped_lock lock{port->receiving};
-    if (const int cause = peek(id, umad, frame_header_size); cause != 0) return failure(cause);
+    PortEnd& end = port->end;
+    auto* const frame = static_cast<std::byte*>(umad);
+    if (!end.has_frame()) return failure(end.has_ended() ? EIO : EAGAIN);
+    if (!end.peek({frame, frame_header_size})) return failure(EIO);
     const auto& header = *static_cast<ib_user_mad_t*>(umad);
     const int room = std::exchange(*length, static_cast<int>(header.length - frame_header_size));
     if (*length > room) {
         // The kernel shows the first segment of a table that does not fit, if that much does.
         if (room < int{ib_mad_size}) return failure(EINVAL);
-        const int cause = peek(id, umad, frame_header_size + ib_mad_size);
-        return failure(cause != 0 ? cause : ENOSPC);
+        return failure(end.peek({frame, frame_header_size + ib_mad_size}) ? ENOSPC : EIO);
     }
-    if (!transfer(recv, id, static_cast<char*>(umad), header.length)) return failure(EIO);
-    return static_cast<int>(header.agent_id);
+    return end.read({frame, header.length}) ? static_cast<int>(header.agent_id) : failure(EIO);
 }

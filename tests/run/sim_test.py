@@ -1,0 +1,111 @@
+"""Several nodes in one run, and `ibwire sim`."""
+
+import os
+import re
+import unittest
+from pathlib import Path
+
+from run.harness import IBWIRE, RunCase
+
+os.environ["PATH"] = f"{Path(IBWIRE).parent}:{os.environ['PATH']}"
+ROOT = Path(__file__).resolve().parents[2]
+
+
+class SimTest(RunCase):
+    def script(self, text, *options, **checks):
+        """`lid NAME` prints a node's LID."""
+        text = 'lid() { IBWIRE_NODE=$1 ibstat | sed -n "s/.*Base lid: //p"; }\n' + text
+        return self.ibwire("run", "--fake", "tree", *options, "--", "sh", "-ec", text, **checks)
+
+    def words(self, text, *options):
+        return self.script(text, *options).stdout.split()
+
+    def test_each_program_picks_its_node(self):
+        printed = self.script("""
+            own() { smpquery -D nodedesc 0; }
+            own
+            for node in node7 leaf1 node5:1 $(lid node2) $(IBWIRE_NODE=node9 ibstat -p); do
+                IBWIRE_NODE=$node own
+            done""", "--node", "node3").stdout
+        self.assertEqual(re.findall(r"\.(\w+)$", printed, re.M),
+                         ["node3", "node7", "leaf1", "node5", "node2", "node9"])
+
+    def test_an_unknown_node_is_named(self):
+        done = self.script("IBWIRE_NODE=node99 smpquery -D nodedesc 0 2>/dev/null", status=255)
+        self.assertRegex(done.stderr, r"^ibwire: IBWIRE_NODE: .*node99.*\n\Z")
+
+    def test_far_more_programs_than_ibsim_takes(self):
+        # Each keeps its port open until the last has been pinged.
+        printed = self.script("""
+            for i in $(seq 100); do
+                IBWIRE_NODE=node$((i % 16)) ibping -S -o $i >/dev/null 2>&1 &
+            done
+            for i in $(seq 100); do
+                ibping -f -c 1 -o $i $(lid node$((i % 16))) | grep transmitted
+            done""").stdout
+        self.assertEqual(printed.count(" 1 received"), 100)
+
+    def test_nobody_answers_ibsysstat_without_a_server(self):
+        self.assertNotIn("succeeded", self.script("ibsysstat -t 50 $(lid node7) || true").stdout)
+
+    def test_a_link_and_a_node_go_down_and_up(self):
+        self.assertEqual(self.words("""
+            hosts() { ibhosts | wc -l; }
+            hosts
+            ibwire sim down leaf1 --port 1; hosts
+            ibwire sim down leaf2; hosts
+            ibwire sim down node15; hosts
+            IBWIRE_NODE=node15 ibstat | grep State
+            ibwire sim up leaf2; ibwire sim up node15; ibwire sim up leaf1 --port 1; hosts
+            """, "--node", "node0"), ["16", "15", "11", "10", "State:", "Down", "16"])
+
+    def test_counters_are_set_and_run(self):
+        printed = self.script("""
+            ibwire sim counters node7 --port 1 symbol_error_counter=120 port_xmit_data=1000000/s
+            perfquery $(lid node7) 1; sleep 0.2; perfquery $(lid node7) 1""").stdout
+        self.assertEqual(re.findall(r"SymbolErrorCounter:\.*(\d+)", printed), ["120", "120"])
+        before, after = map(int, re.findall(r"PortXmitData:\.*(\d+)", printed))
+        self.assertTrue(190_000 < after - before < 30_000_000, (before, after))
+
+    def test_drop_loses_one_class_of_one_node_by_chance(self):
+        answered = list(map(int, self.words("""
+            count() { for i in $(seq 40); do "$@" >/dev/null 2>&1 && echo & done | wc -l; }
+            at=$(lid node7)
+            get="ibwire get counters --port 1 --timeout 20 --retries 0 --lid"
+            ibwire sim drop node7 --class perf
+            count $get $at; count $get $(lid node6); count smpquery nodeinfo $at
+            ibwire sim drop node7 --class perf --chance 0.5; count $get $at
+            ibwire sim drop node7 --class perf --chance 0; count $get $at""")))
+        self.assertTrue(0 < answered.pop(3) < 40)
+        self.assertEqual(answered, [0, 40, 40, 40])
+
+    def test_failover_moves_the_manager(self):
+        before, after, node = self.words("""
+            sm() { ibstat | sed -n "s/.*SM lid: //p"; }
+            sm; ibwire sim failover node2; sm; lid node2; saquery NR 1 >&2""")
+        self.assertNotEqual(before, node)
+        self.assertEqual(after, node)
+
+    def test_what_cannot_be_done_is_refused(self):
+        for arguments, cause in (("down node99", "node99"), ("down leaf0 --port 99", "99"),
+                                 ("counters node7 --port 1 symbol_eror=1", "symbol_eror"),
+                                 ("counters node7 --port 1 port_xmit_data=-1/s", "RATE/s"),
+                                 ("counters node7 --port 1 port_xmit_data", "FIELD=COUNT"),
+                                 ("drop node7 --class none", "class"),
+                                 ("drop node7 --chance 2", "--chance")):
+            self.assertIn(cause, self.script(f"ibwire sim {arguments}", status=2).stderr)
+        self.assertIn("only inside", self.ibwire("sim", "down", "leaf0", status=2).stderr)
+        replayed = self.ibwire("run", "--replay", ROOT / "examples/failed-join.pcapng", "--",
+                               IBWIRE, "sim", "up", "node0", status=2)
+        self.assertIn("replays", replayed.stderr)
+
+    def test_the_scenario_of_the_docs_passes_and_can_fail(self):
+        page = (ROOT / "docs/simulating.md").read_text()
+        scenario = re.search(r"^```sh\n(#!/bin/sh\n.*?)^```", page, re.M | re.S)[1]
+        for script, status in ((scenario, 0), (scenario.replace("ibwire sim", ": "), 1)):
+            self.ibwire("run", "--fake", ROOT / "examples/cluster.topo", "--", "sh", "-c", script,
+                        status=status)
+
+
+if __name__ == "__main__":
+    unittest.main()

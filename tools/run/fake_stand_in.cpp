@@ -1,0 +1,164 @@
+#include "common/adapters.hpp"
+#include "decode/filters.hpp"
+#include "run/stand_in.hpp"
+
+#include <ibwire/fields/spelling.hpp>
+#include <ibwire/fields/values.hpp>
+#include <ibwire/ib/node.hpp>
+#include <ibwire/ib/port.hpp>
+
+#include <charconv>
+#include <cmath>
+#include <map>
+
+namespace ibwire::tool {
+namespace {
+
+class FakeWire final : public Wire {
+public:
+    Result<> attach(const FakeSa& sa, const Where& where) {
+        Result<FakeTap> tap = sa.tap(where, [this](const Address& from, ByteSpan mad) {
+            return arrived && arrived({from, mad});
+        });
+        if (!tap) return tap.error();
+        tap_.emplace(*std::move(tap));
+        return success();
+    }
+
+    /// It also tells what a real node's driver would ask it.
+    Result<Greeting> describe() override {
+        Result<Greeting> greeting = greeting_for(tap_->port(), "ibwire fake");
+        if (!greeting) return greeting;
+        const Value<NodeInfo> node = tap_->node_info();
+        const Value<PortInfo> link = tap_->port_info();
+        greeting->device.node_type = static_cast<u8>(node.get(&NodeInfo::node_type));
+        greeting->device.system_guid = htobe64(node.get(&NodeInfo::system_image_guid).value());
+        umad_port_t& port = greeting->port;
+        port.state = static_cast<u8>(link.get(&PortInfo::port_state));
+        port.phys_state = static_cast<u8>(link.get(&PortInfo::port_physical_state));
+        port.capmask = htobe32(link.get(&PortInfo::capability_mask).value());
+        port.rate = static_cast<unsigned>(
+            gbps(link.get(&PortInfo::link_width_active), link.get(&PortInfo::link_speed)));
+        return greeting;
+    }
+
+    Result<> send(const Address& to, ByteSpan mad, bool /*awaits_reply*/) override {
+        return tap_->send(to, mad);
+    }
+
+    void set_sm(bool runs) override { tap_->set_sm(runs); }
+
+private:
+    std::optional<FakeTap> tap_;
+};
+
+class FakedFabric final : public StandIn {
+public:
+    FakedFabric(FakeSa sa, std::string own_node)
+        : sa_{std::move(sa)}, own_node_{std::move(own_node)} {}
+
+    Result<Wire*> port_of(std::string_view node) override {
+        const Result<Where> where = find_port(node.empty() ? own_node_ : node);
+        const Result<const NodePort*> port = where ? sa_.fabric().find(*where) : where.error();
+        if (!port) return port.error();
+        const auto [found, is_new] = wires_.try_emplace(*port);
+        if (const Result<> attached = is_new ? found->second.attach(sa_, *where) : success();
+            !attached) {
+            wires_.erase(found);
+            return attached.error();
+        }
+        return static_cast<Wire*>(&found->second);
+    }
+
+    void advance(Duration time) override { sa_.advance(time); }
+
+    Result<> change(std::string_view node, const Change& change) override {
+        using enum SimOptions::Action;
+        Where where = find_node(node);
+        if (change.port >= 0) where.number = static_cast<u8>(change.port);
+        switch (change.action) {
+        case down: return where.number ? sa_.take_down(where) : sa_.take_node_down(where);
+        case up: return where.number ? sa_.bring_up(where) : sa_.bring_node_up(where);
+        case counters: return set_counters(where, text_of(change.counters));
+        case drop: return start_dropping(where, text_of(change.mgmt_class), change.chance);
+        case failover: return sa_.fail_over(where);
+        }
+        return Error::malformed("the run is of another version of ibwire");
+    }
+
+private:
+    /// A name comes before a number that is spelled alike.
+    Where find_node(std::string_view words) const {
+        const std::optional<u64> number = parse_number<u64>(words);
+        if (!number || sa_.fabric().find(words)) return words;
+        if (*number <= Lid::last_unicast.value()) return Lid{static_cast<u16>(*number)};
+        return Guid{*number};
+    }
+
+    /// NODE, or NODE:PORT.
+    Result<Where> find_port(std::string_view words) const {
+        if (words.empty()) return Where{sa_.fabric().home().guid};
+        const std::size_t colon = words.rfind(':');
+        const std::optional<u8> number =
+            colon != words.npos ? parse_number<u8>(words.substr(colon + 1)) : std::nullopt;
+        if (!number || sa_.fabric().find(words)) return find_node(words);
+        Where where = find_node(words.substr(0, colon));
+        where.number = number;
+        return where;
+    }
+
+    Result<> set_counters(const Where& where, std::string_view lines) {
+        for (const std::string_view line : split(lines, "\n")) {
+            if (Result<> set = set_counter(where, line); !set) return set;
+        }
+        return success();
+    }
+
+    Result<> set_counter(const Where& where, std::string_view setting) {
+        const std::vector<std::string_view> parts = split(setting, "=");
+        std::string_view text = parts.back();
+        const bool is_rate = text.ends_with("/s");
+        if (is_rate) text.remove_suffix(2);
+        double rate = -1;
+        const bool is_whole = std::from_chars(text.begin(), text.end(), rate).ptr == text.end();
+        if (parts.size() == 2 && is_rate && is_whole && rate >= 0 && std::isfinite(rate))
+            return sa_.set_counter_rate(where, parts.front(), rate);
+        if (const auto count = parse_number<u64>(text); parts.size() == 2 && !is_rate && count)
+            return sa_.set_counter(where, parts.front(), *count);
+        return Error::malformed(printable(setting) + " is neither FIELD=COUNT nor FIELD=RATE/s");
+    }
+
+    Result<> start_dropping(const Where& where, std::string_view class_name, double chance) {
+        if (class_name.empty()) return sa_.drop(where, std::nullopt, chance);
+        FilterOptions typed;
+        typed.classes.emplace_back(class_name);
+        const Result<Filter> filter = parse_filter(typed);
+        if (!filter) return filter.error();
+        for (const MgmtClass each : filter->classes) {
+            if (Result<> dropped = sa_.drop(where, each, chance); !dropped) return dropped;
+        }
+        return success();
+    }
+
+    FakeSa sa_;
+    std::string own_node_;
+    std::map<const NodePort*, FakeWire> wires_;
+};
+
+}  // namespace
+
+Result<std::unique_ptr<StandIn>> fake_stand_in(const RunOptions& options) {
+    Result<FakeSa> sa = load_fake(*options.fake, {.managed = !options.no_sm});
+    if (!sa) return sa.error();
+    // The option comes before a variable that was set outside the run.
+    if (options.node) unsetenv(node_variable);
+    const char* const first_node = std::getenv(node_variable);
+
+    auto fabric = std::make_unique<FakedFabric>(*std::move(sa), options.node.value_or(""));
+    const Result<Wire*> first = fabric->port_of(first_node != nullptr ? first_node : "");
+    if (!first) return first.error();
+    if (const Result<Greeting> shown = (*first)->describe(); !shown) return shown.error();
+    return std::unique_ptr<StandIn>{std::move(fabric)};
+}
+
+}  // namespace ibwire::tool
