@@ -149,6 +149,7 @@ private:
         constexpr std::size_t most_lines = 4;
         const Box& box = boxes_[index];
         std::vector<std::string> names;
+        names.reserve(box.nodes.size());
         for (const Node* node : box.nodes)
             names.push_back(node->name.empty() ? to_string(node->guid) : node->name);
         std::vector<std::string> lines = name_ranges(names);

@@ -84,8 +84,8 @@ IBWIRE_INLINE Result<> FakeSa::set_counter_rate(const Where& where, std::string_
                                                 double per_second) {
     const Result<u8> id = find_counter(name);
     if (!id) return id.error();
-    if (!(per_second >= 0 && per_second < 0x1p64))
-        return Error::malformed("a counter's rate is a number from 0 upwards");
+    const bool is_rate = per_second >= 0 && per_second < 0x1p64;  // And so no NaN.
+    if (!is_rate) return Error::malformed("a counter's rate is a number from 0 upwards");
     return network_->change(fabric().find(where), [&](const NodePort& port) {
         network_->counters.set_rate(port, *id, per_second);
     });
@@ -112,7 +112,8 @@ IBWIRE_INLINE Result<> FakeSa::inject(const Where& node, fake::Fault fault, std:
 
 IBWIRE_INLINE Result<> FakeSa::drop(const Where& node, std::optional<MgmtClass> mgmt_class,
                                     double chance) {
-    if (!(chance >= 0 && chance <= 1)) return Error::malformed("a chance is a number from 0 to 1");
+    const bool is_chance = chance >= 0 && chance <= 1;  // And so no NaN.
+    if (!is_chance) return Error::malformed("a chance is a number from 0 to 1");
     return network_->change(fabric().find(node), [&](const NodePort& port) {
         network_->script.drop(port.node, mgmt_class, chance);
     });

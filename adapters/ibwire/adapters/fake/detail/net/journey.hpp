@@ -140,7 +140,7 @@ private:
     /// While the built-in SA runs, other ports are as silent as a standby manager's.
     bool refuses_unclaimed() const {
         return !mad_.facts().has(ClassInfo::vendor) &&
-               !(mad_.sa() && parts_.nodes.manager() != nullptr);
+               (!mad_.sa() || parts_.nodes.manager() == nullptr);
     }
 
     bool pass_to_program(const Fault& fault, Buffer& copy) {

@@ -54,9 +54,8 @@ public:
             each->second.owner->post_copy(from, mad.bytes());
             is_taken = true;
         }
-        return (!is_taken || mad.method() == Method::report) && to_tap(port, from, mad.bytes())
-                   ? true
-                   : is_taken;
+        if (is_taken && mad.method() != Method::report) return true;
+        return to_tap(port, from, mad.bytes()) || is_taken;
     }
 
     /// A tap cannot wait, so it is for the caller to delay what goes there: false if it must.

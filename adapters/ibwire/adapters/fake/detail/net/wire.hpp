@@ -35,7 +35,7 @@ public:
         if (!nodes_.is_as_managed()) return by_tables(sender, lid, smp);
         const NodePort* target = subnet_.port(lid);
         if (target == nullptr || !subnet_.routes().capacity(sender, *target)) return nullptr;
-        return &subnet_.routes().entry(sender, *target);
+        return subnet_.routes().entry(sender, *target);
     }
 
 private:

@@ -32,7 +32,7 @@ public:
     }
 
 private:
-    // Constants, so that their loops compile once and not for each field.
+    // The fields that a Set simply replaces.
     static constexpr FieldInfo of_every_port[] = {field_info(&P::vl_high_limit),
                                                   field_info(&P::vl_stall_count),
                                                   field_info(&P::hoq_life),

@@ -95,7 +95,7 @@ inline void port_info_records(Inquiry& inquiry) {
         u8 entry = end_port.number;
         if (entry == 0 && (port.is_end_port() || port.peer != nowhere)) {
             entry = subnet.routes().capacity(subnet.sm(), end_port)
-                        ? subnet.routes().entry(subnet.sm(), end_port).number
+                        ? subnet.routes().entry(subnet.sm(), end_port)->number
                         : 0;
         }
         Value<PortInfo> info;

@@ -69,12 +69,12 @@ public:
     }
 
     /// The port by which a MAD enters the node of `to`. There must be a way.
-    const NodePort& entry(const NodePort& from, const NodePort& to) {
-        if (to.number != 0 || &from == &to) return to;
+    const NodePort* entry(const NodePort& from, const NodePort& to) {
+        if (to.number != 0 || &from == &to) return &to;
         const Index near = at(from).hub;
         const u8 number =
             near != at(to).hub ? between(near, at(to).hub).entry : topology_->peer_of(from)->number;
-        return *topology_->port(topology_->node_of(to), number);
+        return topology_->port(topology_->node_of(to), number);
     }
 
     /// Every node on the way, both ends included. Empty if there is no way.
@@ -131,8 +131,8 @@ private:
         Link previous;
         Capacity capacity = capacity_of(previous);  // Slow to work out, and mostly the same.
         for (const NodePort& port : topology_->ports()) {
-            if (cabling.link(port) != previous)
-                capacity = capacity_of(previous = cabling.link(port));
+            const Link& link = cabling.link(port);
+            if (std::exchange(previous, link) != link) capacity = capacity_of(link);
             Attachment& own = ports_[topology_->index_of(port)];
             own.capacity = capacity;
             own.is_up = !cabling.is_down(port);
