@@ -63,6 +63,8 @@ class Fates(CommandTest):
             ([ASK, ACCEPT, ACCEPT, data_to(0x12)], "established", None),
             ([ASK, ACCEPT, ACCEPT, READY], "established", None),
             ([ASK, READY], "established", None),
+            ([ACCEPT, ACCEPT, ASK, ACCEPT, READY], "established", None),
+            ([back(reject(0, 1, 8, of=0)), ASK, back(reject(0, 1, 8, of=0))], "rejected", "server"),
             ([ASK, ACCEPT, out(reject(1, 0x20, of=1))], "rejected", "client"),
             ([ASK, ACCEPT, back(reject(0x20, 1))], "given up", "server"),
             ([ASK, ACCEPT, out(c.cm(DREQ, 1, 0x20))], "closed", "client"),
@@ -83,6 +85,16 @@ class Fates(CommandTest):
             "server": {"gid": "::ffff:10.0.0.2", "ip": SERVER, "port": 7000, "qpn": 0x12,
                        "comm_id": "0x00000020", "resent": 0},
             "end": "established", "failed": False, "end_frame": 3}])
+
+    def test_a_capture_may_begin_between_two_sendings_of_the_req(self):
+        [found] = self.connections([ACCEPT, ASK, READY])
+        self.assertEqual((found["client"]["port"], found["server"]["qpn"]), (50000, 0x12))
+        self.assertNotIn("setup_ns", found)
+
+    def test_pasted_data_stands_in_for_the_rtu_too(self):
+        paste = "".join(frame.hex() + "\n" for frame in (ASK, ACCEPT, ACCEPT, data_to(0x12)))
+        [found] = self.stats(paste.encode())["connections"]
+        self.assertEqual((found["end"], found["end_frame"]), ("established", 4))
 
     def test_failures_come_first(self):
         frames = [ASK, ACCEPT, READY, out(request(2)), *[back(reply(2))] * 4]

@@ -17,7 +17,7 @@ public:
     /// Calls `deliver(const Message&)` for each message that `chunk` completes.
     Result<> feed(ByteSpan chunk, MessageSink deliver) {
         if (form_ == Form::capture) return capture_.feed(chunk, deliver);
-        if (form_ == Form::paste) return paste_.feed(chunk, numbered_on(deliver));
+        if (form_ == Form::paste) return paste_.feed(chunk, deliver);
         start_.insert(start_.end(), chunk.begin(), chunk.end());
         return start_.size() < capture_magic_size ? success() : decide(deliver);
     }
@@ -34,9 +34,10 @@ public:
         // An error of this comes again below.
         if (form_ == Form::unknown && !start_.empty()) static_cast<void>(decide(deliver));
         if (std::exchange(form_, Form::unknown) != Form::paste) return capture_.end_file(deliver);
-        Result<> whole = paste_.finish(numbered_on(deliver));
+        Result<> whole = paste_.finish(deliver);
         capture_.pass_over(paste_.counts());
         paste_ = PasteReader{refuse_};
+        if (watch_) paste_.watch_data(*watch_);
         return whole;
     }
 
@@ -44,7 +45,11 @@ public:
     void watch_mads(auto& watch) { capture_.watch_mads(watch); }
 
     /// As `CaptureReader::watch_data`.
-    void watch_data(auto& watch) { capture_.watch_data(watch); }
+    void watch_data(auto& watch) {
+        capture_.watch_data(watch);
+        paste_.watch_data(watch);
+        watch_.emplace(watch);
+    }
 
     /// What the frames so far have held.
     TrafficCounts counts() const { return TrafficCounts{capture_.counts()} += paste_.counts(); }
@@ -52,24 +57,14 @@ public:
 private:
     enum class Form : u8 { unknown, capture, paste };
 
-    /// Numbers the messages of a paste on from those of the files before it.
-    struct NumberedOn {
-        MessageSink deliver;
-        u64 before;
-
-        void operator()(Message message) const { message.frame += before, deliver(message); }
-    };
-
-    NumberedOn numbered_on(MessageSink deliver) const {
-        return {deliver, capture_.counts().total()};
-    }
-
     Result<> decide(MessageSink deliver) {
         form_ = is_capture(start_) ? Form::capture : Form::paste;
+        paste_.start_after(capture_.counts().total());
         return feed(std::exchange(start_, {}), deliver);
     }
 
     std::function<void(const Error&)> refuse_;
+    std::optional<MessageSink> watch_;
     Form form_ = Form::unknown;
     std::vector<std::byte> start_;
     CaptureReader capture_;

@@ -21,17 +21,27 @@ public:
     /// Delivers what is still unfinished, and says whether the input could be read.
     Result<> finish(MessageSink deliver);
 
+    /// Numbers the frames on after `last_frame`, as if they followed another file's.
+    void start_after(u64 last_frame) { frames_before_ = last_frame; }
+
+    /// As `CaptureReader::watch_data`.
+    void watch_data(auto& watch) { watch_.emplace(watch); }
+
     /// What the blocks so far have held, but for those that were refused.
     const TrafficCounts& counts() const { return counts_; }
 
 private:
     void take(const HexBlock& block, MessageSink deliver);
+    void tell_of_data(ByteSpan frame) const;
+    u64 last_frame() const { return frames_before_ + counts_.total(); }
 
     std::function<void(const Error&)> refuse_;
     BlockReader blocks_;
     detail::Copies copies_;
     RmppReassembler reassembler_;
+    std::optional<MessageSink> watch_;
     TrafficCounts counts_;
+    u64 frames_before_ = 0;
     bool may_repeat_ = false;  // A payload that comes now is part of the block before it.
 };
 

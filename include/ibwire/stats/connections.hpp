@@ -38,8 +38,8 @@ private:
     };
 
     struct Followed : Connection {
-        u64 tid = 0;
-        bool has_request = false;
+        u64 tid = 0;  // Of the REQ, which its answers repeat.
+        bool began_with_request = false;
         bool selected = false;
     };
 
@@ -48,7 +48,7 @@ private:
     static Key key_of(const Message& message, bool from_client, u32 number);
 
     Entry* step(const Message& message, Mad mad);
-    Entry& open(const Message& message, bool from_client, u32 client_id);
+    Entry& open(const Message& message, Mad mad, bool from_client, u32 client_id);
     Entry* either_way(const Message& message, u32 own_id, u32 other_id, bool& from_client);
     Entry* request(const Message& message, Mad mad);
     Entry* reply(const Message& message, Mad mad);

@@ -30,7 +30,7 @@ IBWIRE_INLINE void PasteReader::take(const HexBlock& block, MessageSink deliver)
     }
     const auto take_mad = [&](Message message, bool reassembled) {
         ++counts_[Traffic::mad];
-        message.frame = counts_.total();
+        message.frame = last_frame();
         if (reassembled) deliver(message);
         else reassembler_.push(message, deliver);
     };
@@ -40,8 +40,19 @@ IBWIRE_INLINE void PasteReader::take(const HexBlock& block, MessageSink deliver)
         else take_mad(framed->datagram, false);
     } else if (const auto other = detail::other_traffic(block.bytes, block.has_offsets)) {
         ++counts_[*other];
+        if (watch_ && *other == Traffic::rdma) tell_of_data(block.bytes);
     } else if (const Result<> read = pasted_mads(block, take_mad); !read) {
         refuse_(read.error());
+    }
+}
+
+IBWIRE_INLINE void PasteReader::tell_of_data(ByteSpan frame) const {
+    for (const LinkType link : detail::pasted_links) {
+        if (detail::stated_size(frame, link) == 0) continue;
+        Message packet;
+        std::string unused;
+        detail::Unwrapping headers{{last_frame(), 0, link, frame, frame.size()}, packet, unused};
+        if (headers.unwrap(link) == Traffic::rdma && headers.is_connected()) (*watch_)(packet);
     }
 }
 

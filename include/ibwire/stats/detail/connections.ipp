@@ -87,32 +87,32 @@ IBWIRE_INLINE Connections::Entry* Connections::step(const Message& message, Mad 
 IBWIRE_INLINE Connections::Entry* Connections::request(const Message& message, Mad mad) {
     const View<CmReq> sent = *view<CmReq>(mad.payload());
     const u32 id = sent.get(&CmReq::local_comm_id);
-    if (Entry* const earlier = open_.find(key_of(message, true, id))) {
-        Followed& connection = earlier->value;
-        if (connection.has_request && connection.tid == mad.tid() &&
-            connection.client.qpn == sent.get(&CmReq::local_qpn) &&
-            connection.fate != Fate::closed) {
-            ++connection.client.resent;
-            if (detail::awaits_reply(connection.fate))
-                settle(*earlier, Fate::req_unanswered, message);
-            return earlier;
-        }
+    const u32 qpn = sent.get(&CmReq::local_qpn);
+    // The capture may have begun with an answer to an earlier sending, and so without the QPN.
+    Entry* const earlier = open_.find(key_of(message, true, id));
+    if (earlier != nullptr &&
+        (earlier->value.tid != mad.tid() || earlier->value.client.qpn.value_or(qpn) != qpn ||
+         earlier->value.fate == Fate::closed)) {
         retire(*earlier);
     }
-    Entry& entry = open(message, true, id);
+    Entry& entry = open(message, mad, true, id);
     Followed& connection = entry.value;
-    connection.has_request = true;
-    connection.tid = mad.tid();
+    if (connection.client.qpn) {
+        ++connection.client.resent;
+        if (detail::awaits_reply(connection.fate)) settle(entry, Fate::req_unanswered, message);
+        return &entry;
+    }
+    connection.began_with_request = connection.fate == Fate::requested;
     connection.service_id = sent.get(&CmReq::service_id);
     connection.protocol = consumer_of(mad).protocol;
-    connection.client.qpn = sent.get(&CmReq::local_qpn);
+    connection.client.qpn = qpn;
     detail::read_sockets(sent, connection);
     return &entry;
 }
 
 IBWIRE_INLINE Connections::Entry* Connections::reply(const Message& message, Mad mad) {
     const View<CmRep> sent = *view<CmRep>(mad.payload());
-    Entry& entry = open(message, false, sent.get(&CmRep::remote_comm_id));
+    Entry& entry = open(message, mad, false, sent.get(&CmRep::remote_comm_id));
     Followed& connection = entry.value;
     if (connection.server.qpn) {
         ++connection.server.resent;
@@ -136,7 +136,7 @@ IBWIRE_INLINE Connections::Entry* Connections::reject(const Message& message, Ma
     bool from_client = false;
     Entry* entry = either_way(message, sent.get(&CmRej::local_comm_id), other_id, from_client);
     if (entry == nullptr && sent.get(&CmRej::message_rejected) == RejectedMessage::req) {
-        entry = &open(message, from_client = false, other_id);
+        entry = &open(message, mad, from_client = false, other_id);
     }
     if (entry == nullptr || detail::has_ended(entry->value.fate)) return entry;
 
@@ -150,8 +150,8 @@ IBWIRE_INLINE Connections::Entry* Connections::reject(const Message& message, Ma
     return entry;
 }
 
-IBWIRE_INLINE Connections::Entry& Connections::open(const Message& message, bool from_client,
-                                                    u32 client_id) {
+IBWIRE_INLINE Connections::Entry& Connections::open(const Message& message, Mad mad,
+                                                    bool from_client, u32 client_id) {
     const Key key = key_of(message, from_client, client_id);
     if (Entry* const known = open_.find(key)) return *known;
     if (open_.size() == max_open_connections) retire(*open_.oldest());
@@ -160,6 +160,7 @@ IBWIRE_INLINE Connections::Entry& Connections::open(const Message& message, bool
     connection.client.address = from_client ? message.source : message.destination;
     connection.server.address = from_client ? message.destination : message.source;
     connection.client.comm_id = client_id;
+    connection.tid = mad.tid();
     connection.frame = connection.last_frame = message.frame;
     connection.time_ns = message.time_ns;
     return entry;
@@ -190,7 +191,7 @@ IBWIRE_INLINE void Connections::settle(Entry& entry, Fate fate, const Message& m
 IBWIRE_INLINE void Connections::establish(Entry& entry, const Message& message) {
     Followed& connection = entry.value;
     if (connection.fate == Fate::established) return;
-    if (connection.has_request && connection.time_ns != 0 &&
+    if (connection.began_with_request && connection.time_ns != 0 &&
         message.time_ns >= connection.time_ns) {
         connection.setup_ns = message.time_ns - connection.time_ns;
     }
