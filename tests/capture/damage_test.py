@@ -61,6 +61,10 @@ class Damage(CommandTest):
         self.assertEqual(self.decode(c.pcap(c.ETHERNET, [FRAME], snap=50), status=1), [])
         self.assertIn("snap length", self.complaint)
 
+    def test_a_frame_that_a_mirror_port_cut_inside_its_headers_is_named(self):
+        self.assertEqual(len(self.decode(c.pcap(c.ETHERNET, [FRAME[:60], FRAME]), status=1)), 1)
+        self.assertIn("1 too short for their own headers", self.complaint)
+
     def test_a_cut_segment_is_not_read_as_records(self):
         messages = self.decode(c.pcap(c.ETHERNET, map(c.roce, SEGMENTS), snap=250), status=1)
         self.assertEqual([len(m["records"]) for m in messages], [1, 0, 0, 0])

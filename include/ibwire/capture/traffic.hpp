@@ -55,7 +55,9 @@ public:
     }
 
     /// The frames that may hold a MAD which could not be reached.
-    u64 lost() const { return (*this)[Traffic::snapped] + (*this)[Traffic::too_deep]; }
+    u64 lost() const {
+        return (*this)[Traffic::snapped] + (*this)[Traffic::damaged] + (*this)[Traffic::too_deep];
+    }
 
     /// "21 frames: 20 other InfiniBand, RoCE or Omni-Path packets; 1 other Ethernet or IP packets"
     friend std::string to_string(const TrafficCounts& counts) {
