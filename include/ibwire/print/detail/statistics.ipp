@@ -7,6 +7,20 @@
 
 namespace ibwire {
 
+IBWIRE_INLINE SiteNames site_names(const NodeDirectory* directory) {
+    if (directory == nullptr) return {};
+    return [directory](const Site& site) {
+        const NamedNode* node = directory->at(site.guid);
+        if (node == nullptr) node = directory->at(site.lid);
+        if (node == nullptr && site.route) {
+            std::vector<std::byte> ports;
+            for (const u8 port : site.route->ports()) ports.push_back(std::byte{port});
+            node = directory->follow(Lid::permissive, ports);
+        }
+        return node != nullptr ? node->name : std::string{};
+    };
+}
+
 IBWIRE_INLINE std::string attribute_name(Topic topic, const Registry& known) {
     if (topic == Topic{}) return "others";
     const Registry::Entry* entry = known.find(topic.mgmt_class, topic.attribute_id, topic.dialect);
