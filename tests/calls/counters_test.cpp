@@ -152,7 +152,9 @@ TEST_CASE_FIXTURE(SmallFabric,
         CAPTURE(topology.label(*each.port));
         REQUIRE(each.counters.has_value() == (topology.node_of(*each.port).name != "node2"));
         if (!each.counters) continue;
-        CHECK(each.counters->has_errors() == (each.port == must(topology.find({"leaf1", 3}))));
+        const bool lost_link = each.port == topology.peer_of(*must(topology.find("node2")));
+        CHECK(each.counters->has_errors() ==
+              (lost_link || each.port == must(topology.find({"leaf1", 3}))));
         CHECK(each.time - start < 100ms);
     }
     for (const fake::LoggedRequest& each : sa.requests()) CHECK(each.mad().method() != Method::set);
@@ -216,6 +218,18 @@ TEST_CASE("a port is followed to its new LID, and never gets another's counters"
     const auto increase =
         history.update(fresh, reading_of(sweep_counters(after, fresh), fresh, "a"));
     CHECK(increase.value().counters.get(&Wide::port_rcv_pkts).value == 30);
+}
+
+TEST_CASE_FIXTURE(SmallFabric,
+                  "a late reply with the error counters does not lower the rate of data") {
+    must(sa.set_perf_capabilities("node1", Can::extended_width));
+    sa.inject(fake::Fault::late_by(900ms), fake::always,
+              [](Mad mad) { return mad.carries(PortCounters::attribute); });
+    const perf::Reading reading =
+        perf::counters(client, std::array{perf::PortAt{lid_of("node1"), 1}})[0];
+    CHECK(reading.counters);
+    CHECK(client.now() >= 900ms);
+    CHECK(reading.time < 100ms);
 }
 
 TEST_CASE("bytes are exact, or nothing") {

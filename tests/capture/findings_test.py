@@ -72,6 +72,12 @@ class Findings(CommandTest):
             sweep += [port([0, 2], 1, **far)] if far else []
             self.assertEqual(self.findings(sweep), [(None, 2, text, 2)] if text else [], near)
 
+    def test_extended_speeds_that_are_disabled_are_not_missed(self):
+        for enabled, findings in (2, 1), (30, 0):
+            info = port_info(extended=(2, 0))[:63] + bytes([enabled])
+            reply = c.directed(c.GET_RESP, 0x15, 1, [0], info, modifier=2)
+            self.assertEqual(len(self.findings([(reply,)])), findings)
+
     def test_the_sas_port_records_count_too(self):
         records = [struct.pack(">HBx", 3, n) + port_info(widths=(3, n)) + bytes(4) for n in (1, 2)]
         [found] = self.findings((segment, 1, 4) for segment in c.table(0x12, 1, records))

@@ -2,6 +2,7 @@
 // judge.
 #include "fabrics.hpp"
 
+#include <ibwire/client/calls/counters.hpp>
 #include <ibwire/fabric/compare.hpp>
 #include <ibwire/ib/port.hpp>
 
@@ -236,6 +237,53 @@ TEST_CASE_FIXTURE(Tangle, "speed fields count only if port 0 has their capabilit
     const Topology found = by_route().topology;
     CHECK((*found.find({"a", 4}))->link.speed == LinkSpeed::qdr);
     CHECK_FALSE(could_be(found, **found.find({"a", 4})));
+}
+
+TEST_CASE_FIXTURE(Tangle, "extended speeds that are disabled make no cable slow") {
+    for (const u8 enabled : {u8{2}, u8{30}}) {
+        tap.tamper = [enabled](OwnedMessage& reply) {
+            if (!reply.mad().carries(PortInfo::attribute)) return;
+            const auto info = record_in<PortInfo>(reply);
+            info.set(&PortInfo::link_speed_ext_active, ExtendedSpeed::none);
+            info.set(&PortInfo::link_speed_ext_supported, ExtendedSpeed::edr);
+            REQUIRE(field_info(&PortInfo::link_speed_ext_enabled).write(info.bytes(), enabled));
+        };
+        const Topology found = by_route().topology;
+        CHECK(could_be(found, **found.find({"a", 4})).has_value() == (enabled == 2));
+    }
+}
+
+TEST_CASE_FIXTURE(Tangle, "a switch that names no port of entry hides no other node") {
+    const Guid odd = fabric.node_of(port("b")).guid;
+    tap.tamper = [odd](OwnedMessage& reply) {
+        if (!reply.mad().carries(NodeInfo::attribute)) return;
+        const auto info = record_in<NodeInfo>(reply);
+        if (info.get(&NodeInfo::node_guid) == odd) info.set(&NodeInfo::local_port_num, 0);
+    };
+    const Discovery found = by_route();
+    CHECK(names(found.topology) == "a c d dual gateway home ");
+    CHECK(gaps(found).c_str() == Contains("beyond port 2 of \"a\": its peer has no such port"));
+}
+
+TEST_CASE("discovery does not wait for what others submit meanwhile") {
+    for (const DiscoverBy by : {DiscoverBy::route, DiscoverBy::sa}) {
+        for (int moment = 0; moment < 3; ++moment) {
+            CAPTURE(moment);
+            Tangle test;
+            // Each answer brings the next question, and the last brings many for a dead node.
+            std::function<void(int)> ask = [&](int left) {
+                test.client.submit(smp::get<NodeInfo>(Route{}), [&, left](const auto& /*info*/) {
+                    if (left != 0) return ask(left - 1);
+                    for (int i = 0; i < 20; ++i)
+                        test.client.submit(perf::capabilities(Lid{999}), [](const auto&) {});
+                });
+            };
+            ask(moment);
+            CHECK(outline(discover(test.client, {by})->topology) == outline(test.fabric));
+            CHECK(test.sa.now() < 1s);
+            test.client.cancel_all();
+        }
+    }
 }
 
 TEST_CASE("a cable could be faster only by what both of its ends enable") {

@@ -18,7 +18,7 @@ struct PortAt {
 /// The counters of a port, and when they were read.
 struct Reading {
     Result<Counters> counters;
-    Duration time{};  ///< On the clock of `Client::now`.
+    Duration time{};  ///< When its data counters came, on the clock of `Client::now`.
 };
 
 /// What the agent at `node` says that it counts.

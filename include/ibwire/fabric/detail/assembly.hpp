@@ -17,7 +17,7 @@ struct Extent {
 /// Walks out from the home along the cables on which both ends agree.
 class Assembly {
 public:
-    Assembly(const Findings& findings, const Extent& extent)
+    Assembly(const FoundFabric& findings, const Extent& extent)
         : findings_{findings}, extent_{extent}, failures_{findings.failures()},
           peers_(findings.port_count()), placed_(findings.nodes().size(), nowhere) {}
 
@@ -57,16 +57,16 @@ private:
     void join_ends() {
         for (Index node = 0; node < placed_.size(); ++node) {
             for_each_port(node, [&](Place near) {
-                const Findings::FoundPort& own = findings_.port(near);
+                const FoundFabric::FoundPort& own = findings_.port(near);
                 const Place far = own.leads_to;
                 if (!far || peer(near)) return;
-                const Findings::FoundPort& other = findings_.port(far);
+                const FoundFabric::FoundPort& other = findings_.port(far);
                 const bool agrees = other.leads_to == near || other.sweep < own.sweep;
                 if (agrees && far != near && !peer(far)) {
                     peer(near) = far;
                     peer(far) = near;
                 } else if (other.sweep <= own.sweep) {
-                    failures_.try_emplace(near, Findings::duplicate(findings_.node(far).guid));
+                    failures_.try_emplace(near, FoundFabric::duplicate(findings_.node(far).guid));
                 }
             });
         }
@@ -147,7 +147,7 @@ private:
         report(place, "the link is up, but its other end is not known");
     }
 
-    const Findings& findings_;
+    const FoundFabric& findings_;
     Extent extent_;
     std::map<Place, Error> failures_;
     std::vector<Place> peers_;

@@ -43,7 +43,8 @@ Result<> add_sa_tables(Client& client, SaFindings& found) {
     };
     Result<> whole = success();
     const auto read = [&](auto& table) {
-        while (!table) client.wait_until_pending(client.pending() - 1);
+        // A failure of the transport reaches the requests that it ends.
+        while (!table) static_cast<void>(client.process(Duration::max()));
         if (!*table) whole = table->error();
         if (!whole) return;
         for (const auto record : **table) found.add(record);
@@ -53,7 +54,7 @@ Result<> add_sa_tables(Client& client, SaFindings& found) {
 }
 
 /// The SA has no record of FDR10, so the ports that show QDR are asked themselves.
-inline void ask_for_fdr10(Client& client, Findings& findings) {
+inline void ask_for_fdr10(Client& client, FoundFabric& findings) {
     using R = MlnxExtendedPortInfo;
     std::vector<Call<R, Value<R>>> calls;
     std::vector<Place> places;

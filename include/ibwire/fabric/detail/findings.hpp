@@ -18,7 +18,7 @@ struct Place {
     friend auto operator<=>(Place, Place) = default;
 };
 
-class Findings {
+class FoundFabric {
 public:
     struct FoundNode {
         Node node;  ///< Its `first_port` is that of port 0 here, which hosts are given too.

@@ -86,7 +86,7 @@ private:
         return exit.number != 0 && findings_.has(exit) ? exit : Place{};
     }
 
-    Findings findings_;
+    FoundFabric findings_;
     std::unordered_map<Way, Place> reached_;
     std::vector<u32> met_in_;  ///< The latest sweep that met each node.
     Place home_;

@@ -3,7 +3,7 @@
 
 #include <ibwire/core/value.hpp>
 #include <ibwire/fabric/node.hpp>
-#include <ibwire/ib/port.hpp>
+#include <ibwire/ib/detail/extended_speeds.hpp>
 
 namespace ibwire::detail {
 
@@ -38,10 +38,7 @@ struct PortFacts {
         };
         add(both(&P::link_speed_enabled, &P::link_speed_supported).value() & 7U, LinkSpeed::sdr);
         add(enables_fdr10 ? 1 : 0, LinkSpeed::fdr10);
-        if (extended) {
-            add(both(&P::link_speed_ext_enabled, &P::link_speed_ext_supported).value(),
-                LinkSpeed::fdr);
-        }
+        if (extended) add(extended_speeds_enabled(info), LinkSpeed::fdr);
         if (extended2) {
             add(both(&P::link_speed_ext_enabled2, &P::link_speed_ext_supported2).value() & 1U,
                 LinkSpeed::xdr);

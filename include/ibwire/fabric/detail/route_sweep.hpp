@@ -1,8 +1,8 @@
 // Discovery by directed route: each answer brings the next questions.
 #pragma once
 
+#include <ibwire/client/calls/detail/errands.hpp>
 #include <ibwire/client/calls/smp.hpp>
-#include <ibwire/client/client.hpp>
 #include <ibwire/fabric/detail/assembly.hpp>
 
 #include <deque>
@@ -23,7 +23,7 @@ public:
         enter(*entry, {start});
         while (!tasks_.empty()) {
             pump();
-            while (asked_ != 0) client_.wait_until_pending(client_.pending() - 1);
+            errands_.wait_until(0);
             tasks_.swap(next_level_);
         }
         return success();
@@ -36,10 +36,10 @@ public:
         std::vector<Guid> expected;
         for (const auto& [place, cause] : findings_.failures()) {
             const Place near =
-                findings_.node(place).is_switch() ? place : ways_[place.node].through;
+                findings_.node(place).is_switch() ? place : ways_[place.node]->through;
             if (!near || !findings_.node(near).is_switch()) continue;
             if (!expected.empty() && expected.back() == findings_.node(near).guid) continue;
-            calls.push_back(smp::get<NodeInfo>(ways_[near.node].route));
+            calls.push_back(smp::get<NodeInfo>(ways_[near.node]->route));
             expected.push_back(findings_.node(near).guid);
         }
         auto guid = expected.begin();
@@ -69,18 +69,18 @@ private:
     /// A host answers for a port only through that port.
     const Way& way_to(Place place) const {
         const auto other = other_ways_.find(place);
-        return other != other_ways_.end() ? other->second : ways_[place.node];
+        return other != other_ways_.end() ? other->second : *ways_[place.node];
     }
 
+    /// Keeps so many open that the requests for dead nodes leave room for the others.
     void pump() {
-        for (; asked_ < backlog && !tasks_.empty(); tasks_.pop_front()) start(tasks_.front());
+        for (; errands_.open() < Client::backlog && !tasks_.empty(); tasks_.pop_front())
+            start(tasks_.front());
     }
 
     template <class R, class T>
     void submit(const Call<R, T>& call, auto then) {
-        ++asked_;
-        client_.submit(call, [this, then](const Result<T>& answer) {
-            --asked_;
+        errands_.submit(call, [this, then](const Result<T>& answer) {
             then(answer);
             pump();
         });
@@ -154,7 +154,7 @@ private:
                 return findings_.fail(way.through, Error::malformed("its peer has no such port"));
             }
             const bool is_unused = findings_.port(far).sweep == 0 && far != home_;
-            const bool is_new = far.node == ways_.size();
+            const bool is_new = far.node >= ways_.size() || !ways_[far.node];
             findings_.link(way.through, far, is_new);
             if (is_new) return enter(far, way);
             if (findings_.node(far).is_switch() || !is_unused) return;
@@ -164,24 +164,23 @@ private:
     }
 
     void enter(Place entry, const Way& way) {
-        ways_.push_back(way);
+        ways_.resize(findings_.nodes().size());
+        ways_[entry.node] = way;
         tasks_.push_back({entry, Ask::name});
         if (findings_.node(entry).is_switch()) tasks_.push_back({entry, Ask::switch_info});
         tasks_.push_back({findings_.end_port_of(entry), Ask::port_info});
     }
 
-    /// Enough that the requests for dead nodes leave room for the others.
-    static constexpr std::size_t backlog = Client::backlog;
-
     Client& client_;
+    Errands errands_{client_};
     std::optional<unsigned> max_hops_;
-    Findings findings_;
+    FoundFabric findings_;
     Place home_;
-    std::vector<Way> ways_;            ///< By which each node was first met.
+    /// By which each node was first entered. One that named no port for that has none.
+    std::vector<std::optional<Way>> ways_;
     std::map<Place, Way> other_ways_;  ///< To the further ports of hosts.
     std::deque<Task> tasks_;
     std::deque<Task> next_level_;
-    std::size_t asked_ = 0;
 };
 
 }  // namespace ibwire::detail

@@ -10,7 +10,7 @@ namespace ibwire::detail {
 /// of one instant, and the gap that it leaves is reported.
 class SaFindings {
 public:
-    Findings findings;
+    FoundFabric findings;
 
     /// Port `number` of the node that has `lid`, if there is one.
     Place place(Lid lid, u8 number) const {

@@ -4,7 +4,7 @@
 #include <ibwire/ib/node.hpp>
 #include <ibwire/ib/sm.hpp>
 #include <ibwire/stats/detail/ledger.hpp>
-#include <ibwire/stats/detail/link_modes.hpp>
+#include <ibwire/stats/detail/mode_bits.hpp>
 
 #include <bitset>
 
@@ -102,7 +102,7 @@ private:
     };
 
     struct Slow {
-        LinkModes active, enabled;
+        ModeBits active, enabled;
         PortId peer;  // No node if it is unknown.
     };
 
@@ -137,7 +137,7 @@ private:
         const bool active = state >= PortState::armed;
         if (node.up[number] != up || node.active[number] != active)
             see_change(now, number, port, lid);
-        if (up && LinkModes::active_on(port).is_below(LinkModes::enabled_on(port))) [[unlikely]] {
+        if (up && ModeBits::active_on(port).is_below(ModeBits::enabled_on(port))) [[unlikely]] {
             see_slow(now, number, port, lid);
         }
     }
@@ -185,8 +185,8 @@ private:
         auto* const line = slow_.add(PortId{latest_->arrival.node, number}.id(), now,
                                      site_of(now, number, port, lid));
         if (line == nullptr) return;
-        line->active = LinkModes::active_on(port);
-        line->enabled = LinkModes::enabled_on(port);
+        line->active = ModeBits::active_on(port);
+        line->enabled = ModeBits::enabled_on(port);
         if (number == latest_->arrival.port && now.mad.route()) line->peer = port_before(now);
     }
 
@@ -222,7 +222,7 @@ private:
     std::string slowness(const Slow& own, u64 frame) {
         const std::string runs = join("runs at ", to_string(own.active));
         if (const auto* const other = slow_.find(own.peer.id())) {
-            const LinkModes common = own.enabled & other->enabled;
+            const ModeBits common = own.enabled & other->enabled;
             const bool is_told_there = other->seen.frame < frame && other->peer.node != Id{};
             if (is_told_there || !own.active.is_below(common)) return {};
             return join(runs, ", though both ends enable ", to_string(common));

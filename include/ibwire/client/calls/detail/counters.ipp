@@ -1,33 +1,10 @@
 #pragma once
 
 #include <ibwire/client/calls/counters.hpp>
+#include <ibwire/client/calls/detail/errands.hpp>
 #include <ibwire/client/calls/sa.hpp>
 
 namespace ibwire::detail {
-
-/// Requests that lead to more requests, and the wait for the last of them.
-class Errands {
-public:
-    explicit Errands(Client& client) : client_{client} {}
-
-    void submit(const auto& call, auto done) {
-        ++open_;
-        client_.submit(call, [this, done](const auto& result) {
-            done(result);
-            --open_;
-        });
-    }
-
-    /// Waits until at most `count` are open. Requests that others submitted may stay pending.
-    void wait_until(std::size_t count) {
-        // A failure of the transport reaches the requests that it ends.
-        while (open_ > count) static_cast<void>(client_.process(Duration::max()));
-    }
-
-private:
-    Client& client_;
-    std::size_t open_ = 0;
-};
 
 /// Calls `each(index, Result<PerfCapabilities>)` for every port, as soon as its node has answered,
 /// and waits for all that this submits. So a node that is dead holds up only its own ports.
@@ -100,17 +77,18 @@ IBWIRE_INLINE std::vector<Reading> counters(Client& client, std::span<const Port
         if (!node) return void(reading = {node.error(), client.now()});
         const Counters blank{*node};
         reading.counters = blank;
-        const auto take = [&client, &reading](const auto& record) {
-            reading.time = client.now();
+        // Rates are mostly of data, so the time is that of the attribute which has it.
+        const bool data_is_wide = blank.needs(PortCountersExtended::attribute);
+        const auto take = [&client, &reading,
+                           data_is_wide]<class R>(const Result<Value<R>>& record) {
+            if (std::same_as<R, PortCountersExtended> == data_is_wide) reading.time = client.now();
             if (!record) reading.counters = record.error();
             else if (reading.counters) reading.counters->add(*record);
         };
         const auto [lid, number] = ports[index];
         if (blank.needs(PortCounters::attribute))
             errands.submit(get<PortCounters>(lid, number), take);
-        if (blank.needs(PortCountersExtended::attribute)) {
-            errands.submit(get<PortCountersExtended>(lid, number), take);
-        }
+        if (data_is_wide) errands.submit(get<PortCountersExtended>(lid, number), take);
     };
     detail::with_capabilities(errands, ports, read);
     return readings;
