@@ -138,7 +138,7 @@ constexpr double gbps(LinkWidth width, LinkSpeed speed) {
     return index < std::size(per_lane) ? lanes(width) * per_lane[index] : 0;
 }
 
-/// A link's rate as a path states it. 8x and 12x XDR have no code.
+/// A link's rate as a path states it. 12x XDR has no code.
 constexpr std::optional<Rate> rate_of(LinkWidth width, LinkSpeed speed) { return rate_from_gbps(gbps(width, speed)); }
 
 enum class FecMode : u16 { none = 0, fire_code = 1, reed_solomon = 2, low_latency_reed_solomon = 3 };
