@@ -2,4 +2,6 @@
 if get_option('tests').enabled()
   benchmark('recording', python, args: files('recording.py'), env: bench_env,
     depends: [ibwire_exe, preloads, whole_tables], timeout: 300)
+  benchmark('simulator', python, args: files('simulator.py'), env: bench_env,
+    depends: [ibwire_exe, preloads, whole_tables], timeout: 1200)
 endif

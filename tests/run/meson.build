@@ -1,9 +1,14 @@
 probe = executable('probe', 'probe.cpp', 'probe_transfers.cpp',
   dependencies: [test_dep, libibumad], override_options: test_options)
 
-foreach topic : ['fake', 'process', 'sim', 'trace']
+foreach topic : ['diags', 'fake', 'process', 'sim', 'trace']
   test('run_' + topic, python, args: files(topic + '_test.py'), env: test_env,
     depends: [ibwire_exe, preloads, probe, whole_tables], suite: ['peers', 'run'], timeout: 180)
+endforeach
+
+foreach cases, suites : {'Tree': ['peers', 'run']} + (samples != '' ? {'Samples': 'samples'} : {})
+  test('run_opensm_' + cases.to_lower(), python, args: [files('opensm_test.py'), cases],
+    env: test_env, depends: [ibwire_exe, preloads, whole_tables], suite: suites, timeout: 300)
 endforeach
 
 # TSan's symbolizer would inherit the instrumented preloads, and die before the report is out.

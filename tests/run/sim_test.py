@@ -85,6 +85,8 @@ class SimTest(RunCase):
             sm; ibwire sim failover node2; sm; lid node2; saquery NR 1 >&2""")
         self.assertNotEqual(before, node)
         self.assertEqual(after, node)
+        self.assertIn("Active", self.words("ibwire sim failover node2; ibstat",
+                                           "--no-sm", "--node", "node0"))
 
     def test_what_cannot_be_done_is_refused(self):
         for arguments, cause in (("down node99", "node99"), ("down leaf0 --port 99", "99"),
