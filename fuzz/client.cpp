@@ -59,12 +59,12 @@ private:
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     Client client{Hostile{bytes_of(data, size)}};
     require(bool{client.on_report([](const auto&...) {})}, "listening works");
-    std::vector<Asked<PathRecord>> waiting;
-    const auto keep = [&](Asked<PathRecord> asked) { waiting.push_back(std::move(asked)); };
-    const auto nodes = [](const Asked<NodeRecord>& asked) {
+    std::vector<Requested<PathRecord>> waiting;
+    const auto keep = [&](Requested<PathRecord> asked) { waiting.push_back(std::move(asked)); };
+    const auto nodes = [](const Requested<NodeRecord>& asked) {
         return std::vector(asked.mad().modifier() % 4, asked.record());
     };
-    const auto same = [](const Asked<PortInfo>& asked) { return asked.record(); };
+    const auto same = [](const Requested<PortInfo>& asked) { return asked.record(); };
     for (const Method method : {Method::get, Method::set, Method::get_table}) {
         require(agent::serve<PathRecord>(client, method, keep) &&
                     agent::serve<NodeRecord>(client, method, nodes) &&

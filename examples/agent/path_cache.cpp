@@ -13,7 +13,7 @@ class PathCache {
 public:
     explicit PathCache(Client& client) : client_{client} {}
 
-    void take(Asked<PathRecord> asked) {
+    void take(Requested<PathRecord> asked) {
         if (client_.now() - filled_since_ > lifetime || kept_ > most_kept) forget();
         Query<PathRecord> query = asked.query();
         // A Get wants one path, even where a port has several LIDs.
@@ -65,7 +65,7 @@ int main(int argc, char** argv) {
     Client client{*port};
     PathCache cache{client};
 
-    const auto take = [&](Asked<PathRecord> asked) { cache.take(std::move(asked)); };
+    const auto take = [&](Requested<PathRecord> asked) { cache.take(std::move(asked)); };
     Result<> going = agent::serve<PathRecord>(client, Method::get, take);
     if (going) going = agent::serve<PathRecord>(client, Method::get_table, take);
     if (going) std::cout << "answering on " << port->local_port().name() << '\n' << std::flush;

@@ -32,7 +32,7 @@ int main(int argc, char** argv) {
         return 1;
 
     Result<> going =
-        agent::serve<Ping>(client, Method::get, [&](const Asked<Ping>&) { return pong; });
+        agent::serve<Ping>(client, Method::get, [&](const Requested<Ping>&) { return pong; });
     if (going) std::cout << "answering on " << port->local_port().name() << '\n' << std::flush;
     while (going) going = client.process(std::chrono::hours{1});
     return fail(going.error());

@@ -54,7 +54,7 @@ struct Server {
 
     /// Serves as many nodes as the query's LID says.
     void serve_nodes(Method method) {
-        REQUIRE(agent::serve<NodeRecord>(client, method, [](const Asked<NodeRecord>& asked) {
+        REQUIRE(agent::serve<NodeRecord>(client, method, [](const Requested<NodeRecord>& asked) {
             std::vector<Value<NodeRecord>> nodes(asked.record().get(&NodeRecord::lid).value());
             for (u16 lid = 0; auto& node : nodes) node.set(&NodeRecord::lid, Lid{++lid});
             return nodes;
@@ -76,7 +76,7 @@ auto nodes(u16 count) { return Query<NodeRecord>{}.set(&NodeRecord::lid, Lid{cou
 
 TEST_CASE_FIXTURE(Server, "a handler returns a record or a status") {
     REQUIRE(agent::serve<PortCounters>(
-        client, Method::set, [](const Asked<PortCounters>& asked) -> Answer<PortCounters> {
+        client, Method::set, [](const Requested<PortCounters>& asked) -> Answer<PortCounters> {
             if (asked.record().get(&PortCounters::port_select) != 1) return Status::invalid_field;
             return asked.record().set(&PortCounters::symbol_error_counter, 120);
         }));
@@ -169,7 +169,7 @@ TEST_CASE_FIXTURE(Server, "a record that outgrows a MAD takes RMPP, or is an err
     CHECK(reply.bytes().size() == 1040);
 
     using TooLong = Blob<1000, 0x09>;
-    REQUIRE(agent::serve<TooLong>(client, Method::get, [](Asked<TooLong> asked) {
+    REQUIRE(agent::serve<TooLong>(client, Method::get, [](Requested<TooLong> asked) {
         CHECK(asked.answer(Value<TooLong>{}).error().message.ends_with("no room for 1000 bytes"));
         CHECK(asked.answer(Status::invalid_field));
     }));
@@ -190,8 +190,8 @@ TEST_CASE_FIXTURE(Server, "a layout says what answers it, and a common record ta
 }
 
 TEST_CASE_FIXTURE(Server, "an answer may come later, once, and resends wait for it") {
-    std::vector<Asked<PathRecord>> waiting;
-    REQUIRE(agent::serve<PathRecord>(client, Method::get, [&](Asked<PathRecord> asked) {
+    std::vector<Requested<PathRecord>> waiting;
+    REQUIRE(agent::serve<PathRecord>(client, Method::get, [&](Requested<PathRecord> asked) {
         waiting.push_back(std::move(asked));
     }));
     const auto path = sa::path(Lid{2}, Lid{3});
@@ -225,7 +225,7 @@ TEST_CASE_FIXTURE(Server, "a flood that nobody answers is told Busy") {
 }
 
 TEST_CASE_FIXTURE(Server, "a handler may ask in its turn, and pass on what it is told") {
-    REQUIRE(agent::serve<PathRecord>(client, Method::get, [&](const Asked<PathRecord>& asked) {
+    REQUIRE(agent::serve<PathRecord>(client, Method::get, [&](const Requested<PathRecord>& asked) {
         return client.call(sa::get(asked.query()));
     }));
     wire.peer = [&](const Sent& request) {

@@ -1,4 +1,4 @@
-test('client', executable('client_test', 'client_test.cpp', 'agent_test.cpp', 'callbacks_test.cpp',
+test('client', executable('client_test', 'client_test.cpp', 'agent_on_fake_test.cpp', 'agent_test.cpp', 'callbacks_test.cpp',
   'dead_nodes_test.cpp', 'own_reply_test.cpp', 'property_test.cpp', 'fields_test.cpp', 'statistics_test.cpp',
   dependencies: test_dep, override_options: test_options),
   suite: 'unit', timeout: 120)

@@ -27,7 +27,7 @@ struct ReplyRecord<R> : std::type_identity<typename R::AnsweredBy> {};
 
 /// A request for an `R` that has come in. As an `Incoming`, it can be kept and answered later.
 template <AttributeRecord R>
-class Asked : public Incoming {
+class Requested : public Incoming {
 public:
     /// What the request holds: an `R`, unless its layout names another as `AskedBy`.
     using Question = typename detail::RequestRecord<R>::type;
@@ -35,7 +35,7 @@ public:
     using Row = typename detail::ReplyRecord<R>::type;
 
     /// Gives a raw request its types.
-    explicit Asked(Incoming request) : Incoming{std::move(request)} {}
+    explicit Requested(Incoming request) : Incoming{std::move(request)} {}
 
     /// Whether the request is long enough for its record.
     bool is_whole() const { return payload().size() >= Question::wire_size; }
@@ -75,10 +75,11 @@ private:
 
 namespace agent {
 
-/// A handler of requests for `R`. It either takes a `const Asked<R>&` and returns what converts to
-/// an `Answer`, or takes the `Asked<R>` itself, returns nothing, and calls `answer` now or later.
+/// A handler of requests for `R`. It either takes a `const Requested<R>&` and returns what converts
+/// to an `Answer`, or takes the `Requested<R>` itself, returns nothing, and calls `answer` now or
+/// later.
 template <class F, class R>
-concept HandlerOf = std::invocable<F&, Asked<R>>;
+concept HandlerOf = std::invocable<F&, Requested<R>>;
 
 }  // namespace agent
 
@@ -87,13 +88,13 @@ namespace detail {
 template <AttributeRecord R, class Handler>
 RequestHandler typed_handler(std::shared_ptr<Handler> handler) {
     return [handler](Incoming& request) {
-        Asked<R> asked{std::move(request)};
+        Requested<R> asked{std::move(request)};
         // If a reply cannot be sent the requester asks again, which is the only remedy there is.
         if (!asked.is_whole() && asked.mad().method() != Method::get) {
             const bool of_sa = bool{asked.mad().sa()};
             static_cast<void>(
                 asked.echo(of_sa ? sa_status::invalid_request : Status::invalid_field));
-        } else if constexpr (std::is_void_v<std::invoke_result_t<Handler&, Asked<R>>>) {
+        } else if constexpr (std::is_void_v<std::invoke_result_t<Handler&, Requested<R>>>) {
             (*handler)(std::move(asked));
         } else {
             static_cast<void>(asked.answer((*handler)(std::as_const(asked))));
@@ -120,7 +121,7 @@ Result<> serve(Client& client, Claim claim, Handler handler) {
 /// Has `handler` answer each request of `method` for `R`, in place of any handler before. It runs
 /// whenever the client is driven, and may make calls of its own. An SMP may come by either routing.
 ///
-///     agent::serve<Ping>(client, Method::get, [](const Asked<Ping>&) { return pong; });
+///     agent::serve<Ping>(client, Method::get, [](const Requested<Ping>&) { return pong; });
 template <AttributeRecord R, HandlerOf<R> Handler>
     requires(R::attribute.mgmt_class != MgmtClass::any)
 Result<> serve(Client& client, Method method, Handler handler) {
