@@ -25,6 +25,8 @@ opensm_cases = {
 }
 opensm_programs = [ibwire_exe, preloads, whole_tables, client_suite]
 if get_option('examples').allowed()
+  test('ping-example', python, args: [files('ping_test.py'), agent_examples[0]], env: test_env,
+    depends: [ibwire_exe, preloads], suite: 'peers')
   test('own-transport-example', own_transport_example, suite: 'unit')
   opensm_cases += {'client-examples': ['Examples']}
   opensm_programs += umad_client_examples

@@ -35,6 +35,7 @@ private:
     void add(const Message& message, auto& take) {
         if (std::exchange(empty_, false)) {
             described_ = parse_port_text(reader_.interface_description());
+            if (described_) transcriber_.serve_at(described_->lid);
             first_format_ = is_first_format(reader_.interface_description());
         }
         const std::optional<Mad> mad = Mad::over(message.bytes);

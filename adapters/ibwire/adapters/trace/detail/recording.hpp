@@ -15,7 +15,7 @@ public:
     using TurnId = u32;
     static constexpr TurnId no_turn = 0;
 
-    /// A Report or a Trap.
+    /// A Report, a Trap, or another port's request.
     struct Event {
         TurnId after;  ///< The request that it followed.
         Lid to;
@@ -29,16 +29,21 @@ public:
 
     explicit Recording(const Registry& records) : records_{records} {}
 
-    /// `keyed` says whether the request had a key in its header.
-    TurnId add_request(u64 frame, const Address& to, Mad request, bool keyed) {
+    /// `keyed` says whether the request had a key in its header. One that is `incoming` from
+    /// another port answers only where the port itself never asked the same.
+    TurnId add_request(u64 frame, const Address& to, Mad request, bool keyed,
+                       bool incoming = false) {
         const TurnId id = add_turn(frame);
         Meaning{to, request, records_}.write_key(key_);
         auto found = questions_.find(key_);
         if (found == questions_.end()) found = questions_.emplace(kept_key(), Question{id}).first;
-        Queue& queue = found->second.queues[keyed ? 1 : 0];
+        Question& question = found->second;
+        turns_[id].question = question.first;
+        if (incoming && question.asked_itself) return id;
+        if (!incoming && !std::exchange(question.asked_itself, true)) question.queues = {};
+        Queue& queue = question.queues[keyed ? 1 : 0];
         (queue.last == no_turn ? queue.next : turns_[queue.last].next) = id;
         queue.last = id;
-        turns_[id].question = found->second.first;
         return id;
     }
 
@@ -138,6 +143,7 @@ private:
     struct Question {
         TurnId first;
         std::array<Queue, 2> queues{};  // Without a key, and with one.
+        bool asked_itself = false;
     };
 
     using Questions = std::unordered_map<std::string_view, Question>;

@@ -12,6 +12,9 @@ class Transcriber {
 public:
     explicit Transcriber(Recording& recording) : recording_{recording} {}
 
+    /// From now on, whatever another port asks of this one is an event, as a Report always is.
+    void serve_at(Lid own) { own_ = own; }
+
     /// `keyed` says whether a request had a key in its header.
     void add(const Message& message, Mad mad, bool keyed) {
         if (!mad.is_response()) {
@@ -65,8 +68,10 @@ private:
     }
 
     void add_request(const Message& message, Mad mad, bool keyed) {
-        const TurnId turn = recording_.add_request(message.frame, message.destination, mad, keyed);
-        if (mad.method() == Method::report || mad.method() == Method::trap) {
+        const bool incoming = message.destination.lid == own_ && message.source.lid != own_;
+        const TurnId turn =
+            recording_.add_request(message.frame, message.destination, mad, keyed, incoming);
+        if (incoming || mad.method() == Method::report || mad.method() == Method::trap) {
             recording_.add_event({latest_,
                                   message.destination.lid,
                                   {message.source, {message.bytes.begin(), message.bytes.end()}}});
@@ -129,6 +134,7 @@ private:
 
     Recording& recording_;
     Transactions transactions_;
+    std::optional<Lid> own_;
     TurnId latest_ = Recording::no_turn;         // Of the requests that are no events.
     std::unordered_map<TurnId, TurnId> resent_;  // An open request's first sending, and its latest.
     std::unordered_map<u64, std::vector<TurnId>> shared_;
