@@ -21,10 +21,10 @@ class Ping(unittest.TestCase):
         with tempfile.TemporaryDirectory() as folder:
             done = subprocess.run(
                 [os.environ["IBWIRE"], "run", "--fake", TOPOLOGY, "--",
-                 "sh", "-c", SCRIPT, SERVER, folder, "@NODE@", "@LID@"],
+                 "sh", "-c", SCRIPT, SERVER, folder, "node3", "7"],
                 env={**os.environ, "PATH": os.environ["PATH"] + ":/usr/sbin"},
                 capture_output=True, text=True, timeout=60)
-        self.assertIn(f"--- {os.uname().nodename} (Lid @LID@)", done.stdout, done.stderr)
+        self.assertIn(f"--- {os.uname().nodename} (Lid 7)", done.stdout, done.stderr)
         self.assertIn("5 packets transmitted, 5 received", done.stdout)
 
 
