@@ -13,6 +13,7 @@ bench_env = {
 
 subdir('codec')
 subdir('decode')
+subdir('encode')
 subdir('catalogue')
 subdir('client')
 subdir('fake')

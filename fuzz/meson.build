@@ -20,10 +20,13 @@ foreach name, mutator : {
   'fake_sa': 'sequence',
   'client': 'sequence',
   'replay': 'sequence',
+  'fake_sets': '',
   'captures': '',
   'hex': '',
   'topology': '',
   'typed': '',
+  'conditions': '',
+  'encoder': '',
 }
   executable('fuzz_' + name, name + '.cpp',
     include_directories: '../tests',

@@ -139,3 +139,34 @@ ServiceRecord service_data8=1,2,3
 ServiceRecord service_key=000102030405060708090a0b0c0d0e0f
 ibwire port: lid=2 lmc=1 number=1 guid=0x11 node_guid=0x10 prefix=0xfe80000000000000
 ibwire port: base_version=0x80 sm_lid=1 sm_sl=0 sm_gid=fe80::1 p_key=0xffff p_key=0""".splitlines()
+
+
+def conditions() -> Iterator[bytes]:
+    yield from b"""port_state=Down
+symbol_error_counter>0 or link_downed_counter>0
+node_description~gpu07 and not node_type=Switch
+destination_ip=10.0.0.7 && !(destination_port==4420 || protocol=NFS)
+latency>1.5ms or time<=2027-01-02T07:01:57.4+01:00 or time>07:01
+capability_mask has IsSM|IsTrapSupported and header.status & 0x700
+rate>=25 and mtu!="2048 bytes" or link_width_active<4x
+initial_path[1]=3 or entries[2].weight<9 or sdgid>fe80::1
+data~00ff or private_data.data~5e or data_details.lid_addr or m_key=0
+class=sa and attribute=path and PathRecord.slid and source.gid=::1
+frame,time,lid,node_info,weight,private_data,m_key,data,bytes""".splitlines()
+
+
+def encoder() -> Iterator[bytes]:
+    yield from b"""{"attribute":"PathRecord","records":[{"slid":2,"dgid":"fe80::1","mtu":"2048"}]}
+{"class":"SubnDR","method":"GetResp","attribute":"PortInfo","header":{"direction":true,\
+"hop_count":1,"initial_path":[0,1],"m_key":"0x5"},"records":[{"lid":4,"link_speed":"Unknown"}]}
+{"time":"2027-01-02T07:01:57.3Z","source":{"lid":1,"sl":2},"destination":{"gid":"::1","qp":1},\
+"method":"GetTableResp","attribute":"NodeRecord","records":[{"node_info":{"num_ports":2}},\
+{"node_description":"a\\u001b\\ufffd"}]}
+{"attribute":"REQ","records":[{"service_id":"0x1061144","private_data":{"ip_version":4,\
+"source_ip":"10.0.0.1","consumer_data":"00"}}],"consumer":{"protocol":"NVMe-oF","queue_id":0}}
+{"class":"Subn","method":"Trap","attribute":"Notice","records":[{"is_generic":1,\
+"trap_number":128,"data_details":{"lid_addr":3}}]}
+{"method":"GetMulti","attribute":"MultiPathRecord","header":{"component_mask":"0x8"},\
+"records":[{"sdgid":["::1","::2"]}]}
+{"method":"GetResp","attribute":"opa::NodeRecord","header":{"base_version":128,"status":0}}
+[{"class":"0x30","attribute":"0x99","header":{"oui":"0x2c9"},"data":"abcd"}]""".splitlines()

@@ -30,7 +30,8 @@ class Columns(FolderTest):
 
     def test_a_row_for_each_message_without_a_records_field(self):
         self.assertEqual(len(self.csv("frame,hop_count")), 1 + 13)
-        self.assertEqual(self.csv("frame,status_text,dlid", "--errors")[1:], [["11", "no records", ""]])
+        self.assertEqual(self.csv("frame,status_text,dlid", "--errors")[1:],
+                         [["11", "no records", ""]])
 
     def test_json_keeps_its_types(self):
         whole = self.decode(CAPTURE, "--frame", "2,12")
@@ -65,12 +66,15 @@ class Columns(FolderTest):
     def test_bytes(self):
         [message] = self.decode(CAPTURE, "-x", "--frame", "9")
         self.assertEqual(message["bytes"], MESSAGES[8][0].hex())
-        self.assertEqual(self.csv("lid", "-x", "--where", "lid=4"), [["lid", "bytes"], ["4", NODES[2].hex()]])
+        self.assertEqual(self.csv("lid", "-x", "--where", "lid=4"),
+                         [["lid", "bytes"], ["4", NODES[2].hex()]])
+        self.assertEqual(self.csv("dlid", "-x")[1], ["7", MESSAGES[9][0][56:120].hex()])
         dump = self.text("-x", "--frame", "9").split("\n", 1)[1]
         self.assertEqual(self.decode(dump.encode())[0]["records"], message["records"])
 
     def test_keys_stay_hidden_in_every_form(self):
-        for form in (["-x"], ["-xv"], ["-x", "--json"], ["-f", "frame", "-x"], ["-f", "lid", "-x", "--csv"],
+        for form in (["-x"], ["-xv"], ["-x", "--json"], ["-f", "frame", "-x"],
+                     ["-f", "lid", "-x", "--csv"],
                      ["-f", "m_key"], ["-f", "m_key", "--csv"], ["-f", "data", "--json"]):
             with self.subTest(form):
                 self.assertNotIn(KEY_BYTES.hex(), self.text(*form).replace(" ", ""))
@@ -78,10 +82,12 @@ class Columns(FolderTest):
 
     def test_a_modifier_is_shown_as_its_parts(self):
         for attribute, modifier, shown in [(0x16, 0x30002, "port=3 block=2"), (0x19, 7, "block=7"),
-                                           (0x17, 0x0102, "input_port=1 port=2"), (0x20, 3, "modifier=3"),
+                                           (0x17, 0x0102, "input_port=1 port=2"),
+                                           (0x20, 3, "modifier=3"),
                                            (0x15, 0x80000001, "port=1 modifier=0x80000001")]:
             data = c.fabric_capture([(c.smp(c.GET, attribute, 1, modifier=modifier), 1, 2)])
-            self.assertTrue(self.text(data=data).endswith(f"tid=0x0000000000000001 {shown}\n"), shown)
+            self.assertTrue(self.text(data=data).endswith(f"tid=0x0000000000000001 {shown}\n"),
+                            shown)
 
     def test_numbers_are_shown_as_engineers_read_them(self):
         group = c.sa(c.GET_RESP, 0x38, 1, bytes(36) + struct.pack(">H", 0xC001))
@@ -102,7 +108,8 @@ class Columns(FolderTest):
         switches = "sa", "node", *fake, "--where", "node_description~LEAF or lid>=7"
         self.assertEqual(self.ibwire(*switches, "-f", "lid,node_description", "--csv").split(),
                          ["lid,node_description", "1,leaf0", "3,leaf1", "7,node3"])
-        self.assertEqual(self.ibwire("sa", "port", *fake, "--where", "link_speed>SDR", "--json"), "")
+        self.assertEqual(self.ibwire("sa", "port", *fake, "--where", "link_speed>SDR", "--json"),
+                         "")
         self.assertIn("num_ports", self.ibwire("sa", "node", *fake, "--where", "num_ports=2"))
         self.ibwire("sa", "port", *fake, "--where", "link_sped=SDR", status=2)
         self.assertIn("did you mean link_speed?", self.complaint)

@@ -4,7 +4,8 @@
 import struct
 import unittest
 
-from inputs import CAPTURE, EXAMPLES, KEY_BYTES, MESSAGES, NODES, FolderTest, port_info, renumbered, request_to
+from inputs import (CAPTURE, EXAMPLES, KEY_BYTES, MESSAGES, NODES, FolderTest, port_info,
+                    renumbered, request_to)
 from support import captures as c
 from support.commands import output_of, tshark_fields
 
@@ -19,19 +20,22 @@ def identities(data):
 class Cutting(FolderTest):
     def cut(self, data, *options, status=0):
         path = self.folder / "cut.pcapng"
-        self.assertEqual(self.ibwire("decode", "-", "--write", path, "--force", *options, data=data, status=status), "")
+        self.assertEqual(self.ibwire("decode", "-", "--write", path, "--force", *options, data=data,
+                                     status=status), "")
         return path.read_bytes()
 
     def test_a_reply_brings_its_request_and_every_segment_in_their_order(self):
         whole = identities(CAPTURE)
-        for options, frames in [(["--where", "lid=4 or lid=5"], [3, 5, 6, 7, 8]), (["--errors"], [10, 11]),
+        for options, frames in [(["--where", "lid=4 or lid=5"], [3, 5, 6, 7, 8]),
+                                (["--errors"], [10, 11]),
                                 (["--unanswered"], [12, 13, 14]), (["--frame", "99"], [])]:
             with self.subTest(options):
                 self.assertEqual(identities(self.cut(CAPTURE, "--show-keys", *options)),
                                  [whole[frame - 1] for frame in frames])
 
     def test_roce_stays_roce(self):
-        frames = [c.roce(request_to((10, 0, 0, 2), 80)), c.roce(c.cm(0x13, 5, 82), "10.0.0.2", "10.0.0.1"),
+        frames = [c.roce(request_to((10, 0, 0, 2), 80)),
+                  c.roce(c.cm(0x13, 5, 82), "10.0.0.2", "10.0.0.1"),
                   c.roce(c.cm(0x14, 82, 5)), c.roce(c.cm(0x15, 82, 5))]
         data = c.pcap(c.ETHERNET, frames)
         self.assertEqual(identities(self.cut(data, "--attr", "RTU")), identities(data)[1:3])
@@ -39,14 +43,17 @@ class Cutting(FolderTest):
         self.assertEqual(listing.count(".4791: UDP"), 2)
 
     def test_keys_are_zeroed_even_across_segments(self):
-        ports = [struct.pack(">I", lid << 16) + port_info(lid, 4, int.from_bytes(KEY_BYTES, "big")) + bytes(4)
+        ports = [struct.pack(">I", lid << 16) + port_info(lid, 4, int.from_bytes(KEY_BYTES, "big"))
+                 + bytes(4)
                  for lid in range(1, 27)]  # The twelfth key lies in two segments.
-        data = c.fabric_capture([*MESSAGES, *((segment, 1, 2) for segment in c.table(0x12, 77, ports))])
+        data = c.fabric_capture([*MESSAGES,
+                                 *((segment, 1, 2) for segment in c.table(0x12, 77, ports))])
         cut = self.cut(data)
         for half in (KEY_BYTES[:4], KEY_BYTES[4:]):
             self.assertNotIn(half, cut)
         self.assertEqual(self.decode(cut), self.decode(data))
-        self.assertEqual(self.decode(self.cut(data, "--show-keys"), "--show-keys"), self.decode(data, "--show-keys"))
+        self.assertEqual(self.decode(self.cut(data, "--show-keys"), "--show-keys"),
+                         self.decode(data, "--show-keys"))
 
     def test_a_checksum_over_a_key_is_zeroed_too(self):
         frame = c.infiniband(MESSAGES[2][0])[:-6] + b"ICRCvc"
@@ -65,10 +72,17 @@ class Cutting(FolderTest):
     def test_pasted_hex_gets_frames(self):
         paste = self.file("paste", "\n\n".join(MESSAGES[n][0].hex() for n in (2, 7)))
         roce = self.file("roce", c.pcap(c.ETHERNET, [c.roce(c.cm(0x15, 1, 2))]))
-        self.ibwire("decode", roce, paste, "--where", "lid=5 or class=CM", "-w", self.folder / "out")
+        self.ibwire("decode", roce, paste, "--where", "lid=5 or class=CM", "-w",
+                    self.folder / "out")
         cut = (self.folder / "out").read_bytes()
-        self.assertEqual(tshark_fields(cut, "infiniband.mad.method"), [["0x03"], ["0x01"], ["0x81"]])
+        self.assertEqual(tshark_fields(cut, "infiniband.mad.method"),
+                         [["0x03"], ["0x01"], ["0x81"]])
         self.assertNotIn(KEY_BYTES, cut)
+
+    def test_a_damaged_paste_is_not_made_sound(self):
+        first = next(c.table(0x11, 1, NODES))
+        self.assertEqual(identities(self.cut(c.roce(first).hex().encode(), status=1)), [])
+        self.assertIn("it is not saved", self.complaint)
 
     def test_a_cut_of_a_trace_replays(self):
         trace, cut = self.folder / "trace", self.folder / "cut"
@@ -77,7 +91,8 @@ class Cutting(FolderTest):
                             "--record", trace)
         self.ibwire("decode", trace, "--where", "node_description=node1", "--write", cut)
         self.assertEqual(self.ibwire(*query, "--replay", cut), nodes)
-        self.assertEqual(renumbered(self.decode(cut.read_bytes())), renumbered(self.decode(trace.read_bytes())))
+        self.assertEqual(renumbered(self.decode(cut.read_bytes())),
+                         renumbered(self.decode(trace.read_bytes())))
 
     def test_no_file_is_replaced_unasked(self):
         old, source = self.file("old", b"precious"), self.file("in.pcap", CAPTURE)

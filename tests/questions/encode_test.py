@@ -24,7 +24,8 @@ class Encoding(RoundTripTest):
         self.assertGreater(len(names), 100)
 
     def test_the_bytes_are_those_that_were_decoded(self):
-        lines = self.ibwire("decode", "-", "--json", "--show-keys", "--frame", "1-5,8,9,11-", data=CAPTURE)
+        lines = self.ibwire("decode", "-", "--json", "--show-keys", "--frame", "1-5,8,9,11-",
+                            data=CAPTURE)
         wanted = [message[0].hex() for n, message in enumerate(MESSAGES, 1) if n not in (6, 7, 10)]
         self.assertEqual(self.hex(lines, "--show-keys"), wanted)
         self.check_round_trip(CAPTURE)
@@ -35,23 +36,31 @@ class Encoding(RoundTripTest):
         rich = self.ibwire("decode", capture, "--json", "-x", "--names", EXAMPLES / "cluster.topo")
         self.assertEqual(self.hex(rich), self.hex(plain))
         again = self.decode(self.ibwire("encode", "--hex", data=plain.encode()).encode())
-        self.assertEqual([m["records"] for m in again], [json.loads(line)["records"] for line in plain.splitlines()])
+        self.assertEqual([m["records"] for m in again],
+                         [json.loads(line)["records"] for line in plain.splitlines()])
 
     def test_a_few_words_make_a_mad(self):
-        self.assertEqual(self.hex(PATH), [c.sa(c.GET, 0x35, 0, bytes(40) + struct.pack(">2H", 7, 2), mask=0x30).hex()])
-        self.assertEqual(self.hex('{"attribute":"RTU","records":[{"local_comm_id":5}]}'), [c.cm(0x14, 5, tid=0).hex()])
+        self.assertEqual(self.hex(PATH), [c.sa(c.GET, 0x35, 0, bytes(40) + struct.pack(">2H", 7, 2),
+                                               mask=0x30).hex()])
+        self.assertEqual(self.hex('{"attribute":"RTU","records":[{"local_comm_id":5}]}'),
+                         [c.cm(0x14, 5, tid=0).hex()])
         self.assertEqual(self.hex('{"class":"0x30","method":2,"attribute":"0x99","data":"ab"}'),
                          [c.mad(0x30, c.SET, 0x99, 0, bytes(16) + b"\xab").hex()])
-        group = ('{"method":"set","attribute":"mcmember","source":{"lid":4},"destination":{"lid":1,"sl":3},'
-                 '"records":[{"mgid":"ff12::1","mtu":"2048","rate":"100 Gb/s","join_state":"FullMember"}]}')
-        fields = [f"infiniband.{name}" for name in ("lrh.slid", "lrh.sl", "mcmemberrecord.mgid", "mcmemberrecord.mtu",
-                                                    "mcmemberrecord.rate", "sa.componentmask")]
+        group = json.dumps({
+            "method": "set", "attribute": "mcmember", "source": {"lid": 4},
+            "destination": {"lid": 1, "sl": 3}, "records": [
+                {"mgid": "ff12::1", "mtu": "2048", "rate": "100 Gb/s", "join_state": "FullMember"}
+            ]})
+        fields = [f"infiniband.{name}" for name in (
+            "lrh.slid", "lrh.sl", "mcmemberrecord.mgid", "mcmemberrecord.mtu",
+            "mcmemberrecord.rate", "sa.componentmask")]
         self.assertEqual(tshark_fields(self.encoded(group), *fields),
                          [["4", "3", "ff12::1", "0x04", "0x10", "0x0000000000010221"]])
 
     def test_a_table_is_segmented(self):
         table = {"attribute": "NodeRecord", "method": "GetTableResp", "records": [
-            {"lid": lid, "node_info": {"base_version": 1, "class_version": 1, "node_type": "CA", "num_ports": 1},
+            {"lid": lid, "node_info": {"base_version": 1, "class_version": 1, "node_type": "CA",
+                                       "num_ports": 1},
              "node_description": "node"} for lid in range(1, 6)]}
         capture = self.encoded(json.dumps(table))
         for segment in c.table(0x11, 0, [c.node_record(lid) for lid in range(1, 6)]):
@@ -79,17 +88,22 @@ class Encoding(RoundTripTest):
             path('{"dgid":"fe80"}'): "expected a GID",
             path("{},{}"): "several records",
             path("7"): "records[0]: expected an object",
-            '{"attribute":"NodeDescription","records":[{"node_string":"%s"}]}' % ("x" * 65): "at most 64 bytes",
-            '{"attribute":"PortInfo","records":[{"link_speed":"EDR"}]}': "follows from other fields",
+            '{"attribute":"NodeDescription","records":[{"node_string":"%s"}]}' % ("x" * 65):
+                "at most 64 bytes",
+            '{"attribute":"PortInfo","records":[{"link_speed":"EDR"}]}':
+                "follows from other fields",
             '{"attribute":"PortInfo","header":{"m_key":%d}}' % KEY: "header.m_key: it is a key",
-            '{"attribute":"PortInfo","header":{"attribute_id":17}}': "but header.attribute_id is 0x0011",
+            '{"attribute":"PortInfo","header":{"attribute_id":17}}':
+                "but header.attribute_id is 0x0011",
             '{"attribute":"PortInfo","header":{"hop_count":1}}': 'header: unknown key "hop_count"',
             '{"attribute":"PortInfo","class":"CM"}': "PortInfo is not of class CM",
             '{"attribute":"PortInfo","data":"%s"}' % ("00" * 65): "room for 64 bytes",
-            '{"attribute":"PortInfo","source":{"sl":16}}': "source.sl: the most that it holds is 15",
+            '{"attribute":"PortInfo","source":{"sl":16}}':
+                "source.sl: the most that it holds is 15",
             '{"attribute":"PortInfo","time":"noon"}': "time: expected a time",
             '{"attribute":"PortInfo","error":"cut"}': "was damaged",
-            '{"attribute":"REQ","consumer":{"protocol":"NVMe-oF","queue_id":1}}': "follows from the private data",
+            '{"attribute":"REQ","consumer":{"protocol":"NVMe-oF","queue_id":1}}':
+                "follows from the private data",
             '{"atribute":"PortInfo"}': "did you mean attribute?",
             "{}": 'give a "class"',
             '{"attribute":"PortInfo",': "this is not JSON",

@@ -13,7 +13,7 @@ endforeach
 
 # With the samples' folder, it takes those as well as a sweep.
 test('random-conditions', python, args: files('random_conditions_test.py'), env: questions_env,
-  depends: [ibwire_exe, every_record, whole_tables], suite: 'peers', timeout: 600)
+  depends: [ibwire_exe, every_record, preloads, whole_tables], suite: 'peers', timeout: 600)
 
 if samples != ''
   test('sample-round-trips', python, args: files('samples_test.py'), env: questions_env,

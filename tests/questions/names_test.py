@@ -22,7 +22,8 @@ MESSAGES = [
     (c.directed(c.GET, 0x11, 1, [0, 1, 3, 2]),),
     node_info([0, 1, 3, 2], LEAF1, LEAF1),
     (c.smp(c.GET, 0x15, 2), 2, 3),
-    (c.sa(c.GET_RESP, 0x35, 3, bytes(8) + struct.pack(">2Q16x2H", 0xFE80 << 48, NODE2_PORT, 6, 99)), 1, 2),
+    (c.sa(c.GET_RESP, 0x35, 3, bytes(8) + struct.pack(">2Q16x2H", 0xFE80 << 48, NODE2_PORT, 6, 99)),
+     1, 2),
     (c.directed(c.GET, 0x11, 4, [0, 1, 2, 1]),),  # On through a host, which forwards nothing.
 ]
 CAPTURE = c.fabric_capture(MESSAGES)
@@ -36,7 +37,8 @@ class Names(FolderTest):
 
     def test_lids_guids_and_routes(self):
         self.assertEqual(self.ends("--names", TOPOLOGY), [
-            ("node0", "leaf1"), ("leaf1", "node0"), ("node0", "leaf1"), ("leaf0", "node0"), ("node0", None)])
+            ("node0", "leaf1"), ("leaf1", "node0"), ("node0", "leaf1"), ("leaf0", "node0"),
+            ("node0", None)])
         lines = self.ibwire("decode", "-", "--names", TOPOLOGY, data=CAPTURE).splitlines()
         self.assertIn('DR > 0,1,3,2 ("leaf1") ', lines[0])
         self.assertIn(' node_guid=0x0000000000200001 ("leaf1")', lines[1])
@@ -47,20 +49,27 @@ class Names(FolderTest):
 
     def test_columns_and_conditions(self):
         options = "decode", "-", "--names", TOPOLOGY, "-f", "source.name,dlid"
-        self.assertEqual(self.ibwire(*options, "--csv", data=CAPTURE), "source.name,dlid,dlid_name\nleaf0,6,node2\n")
-        self.assertEqual(self.ibwire(*options, data=CAPTURE), 'source.name  dlid\nleaf0        6 ("node2")\n')
-        self.assertEqual(self.frames("--names", TOPOLOGY, "--where", "source.name~leaf", data=CAPTURE), [2, 4])
+        self.assertEqual(self.ibwire(*options, "--csv", data=CAPTURE),
+                         "source.name,dlid,dlid_name\nleaf0,6,node2\n")
+        self.assertEqual(self.ibwire(*options, data=CAPTURE),
+                         'source.name  dlid\nleaf0        6 ("node2")\n')
+        self.assertEqual(self.frames("--names", TOPOLOGY, "--where", "source.name~leaf",
+                                     data=CAPTURE), [2, 4])
 
     def test_a_node_has_its_directed_routes(self):
         for name in ("leaf1", "LEAF1", hex(LEAF1)):
-            self.assertEqual(self.frames("--names", TOPOLOGY, "--node", name, data=CAPTURE), [1, 2, 3])
+            self.assertEqual(self.frames("--names", TOPOLOGY, "--node", name, data=CAPTURE),
+                             [1, 2, 3])
         self.assertEqual(self.stats(CAPTURE, "--names", TOPOLOGY, "--node", "leaf1")["requests"], 2)
-        self.assertIn('did you mean "spine0"?', self.refusal("--names", TOPOLOGY, "--node", "spin0"))
+        self.assertIn('did you mean "spine0"?',
+                      self.refusal("--names", TOPOLOGY, "--node", "spin0"))
         self.assertIn("--names", self.refusal("--node", "leaf1"))
 
     def test_routes_start_where_the_capture_was_made(self):
-        at_node2 = [(c.directed(c.GET, 0x11, 1, [0, 1]),), node_info([0], NODE2_PORT - 1, NODE2_PORT)]
-        self.assertEqual(self.ends("--names", TOPOLOGY, data=c.fabric_capture(at_node2))[0], ("node2", "leaf1"))
+        at_node2 = [(c.directed(c.GET, 0x11, 1, [0, 1]),),
+                    node_info([0], NODE2_PORT - 1, NODE2_PORT)]
+        self.assertEqual(self.ends("--names", TOPOLOGY, data=c.fabric_capture(at_node2))[0],
+                         ("node2", "leaf1"))
         elsewhere = c.fabric_capture([node_info([0, 1], LEAF1, LEAF1)])
         self.assertEqual(self.ends("--names", TOPOLOGY, data=elsewhere), [(None, None)])
         self.assertIn("routes have no names", self.complaint)
@@ -78,7 +87,8 @@ class Names(FolderTest):
         names = self.file("map", f'# racks\r\n{LEAF1:#018x} "rack 2\x1b[2J"\r\n')
         renamed = by_topology.replace('("leaf1")', '("rack 2\\x1b[2J")')
         self.assertEqual(self.ibwire("decode", sweep, "--names", names), renamed)
-        self.assertEqual(self.ibwire("decode", sweep, "--names", names, "--names", TOPOLOGY), renamed)
+        self.assertEqual(self.ibwire("decode", sweep, "--names", names, "--names", TOPOLOGY),
+                         renamed)
 
     def test_a_map_alone_names_guids_and_says_so(self):
         names = self.file("map", f'{LEAF1:#x} "rack 2"\n')
@@ -87,7 +97,8 @@ class Names(FolderTest):
         self.assertIn("only GUIDs have names", self.complaint)
 
     def test_files_without_names(self):
-        for content, words in [("", "names no node"), ('0x12 "open\n', "line 1: the name has no closing quote"),
+        for content, words in [("", "names no node"),
+                               ('0x12 "open\n', "line 1: the name has no closing quote"),
                                (c.fabric_capture(MESSAGES[2:3]), "holds no sweep")]:
             self.assertIn(words, self.refusal("--names", self.file("names", content)))
         self.assertIn("second topology", self.refusal("--names", TOPOLOGY, "--names", TOPOLOGY))

@@ -5,9 +5,11 @@ import operator
 import re
 from typing import NamedTuple
 
-ORDERS = {"=": operator.eq, "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+ORDERS = {"=": operator.eq, "<": operator.lt, "<=": operator.le, ">": operator.gt,
+          ">=": operator.ge}
 QUANTITY = re.compile(r"([\d.]+)(?: Gb/s| bytes|x)")
-COMMON = {"base_version", "class_version", "status", "status_text", "tid", "attribute_id", "attribute_modifier"}
+COMMON = {"base_version", "class_version", "status", "status_text", "tid", "attribute_id",
+          "attribute_modifier"}
 
 
 class Term(NamedTuple):
@@ -79,7 +81,8 @@ def passes(value, sign, wanted):
     if sign == "~":
         return wanted.lower() in value.lower()
     (kind, ours), (wanted_kind, theirs) = meaning(value), meaning(wanted)
-    return kind == wanted_kind and (ours & theirs != 0 if sign == "&" else ORDERS[sign](ours, theirs))
+    return kind == wanted_kind and (ours & theirs != 0 if sign == "&"
+                                    else ORDERS[sign](ours, theirs))
 
 
 def holds(tree, row):
@@ -107,7 +110,8 @@ def spelt(tree, spell_term, words):
         return spell_term(tree)
     joiner, *parts = tree
     inner = [spelt(part, spell_term, words) for part in parts]
-    return f"{words['not']} ({inner[0]})" if joiner == "not" else f"({f' {words[joiner]} '.join(inner)})"
+    joined = "(" + f" {words[joiner]} ".join(inner) + ")"
+    return f"{words['not']} {joined}" if joiner == "not" else joined
 
 
 WORDS = {"and": "and", "or": "or", "not": "not"}

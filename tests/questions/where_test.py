@@ -55,6 +55,7 @@ class Conditions(FolderTest):
             "data~abcd": [14],
             "time=2023-11-14T22:13:20.001Z": [2],
             "time>=2023-11-14T23:13:20.012+01:00": [13, 14],
+            "time=2023-11-14T20:43:20.001-0130 and time=2023-11-15T00:13+02": [2],
             "time<22:13:20.001": [1],
         })
 
@@ -109,13 +110,15 @@ class Conditions(FolderTest):
         self.assertIn("name one of those", self.refusal("--where", "data_details~5ec2"))
         trap = bytes([0x82, 0, 0, 1, 1, 0]) + bytes(18) + KEY.to_bytes(8, "big")
         data = c.fabric_capture([*MESSAGES, (c.smp(c.TRAP, 2, 9, trap), 3, 1)])
-        self.assertEqual(self.frames("--where", "data~5ec2 or data_details.data~5ec2", data=data), [])
+        self.assertEqual(self.frames("--where", "data~5ec2 or data_details.data~5ec2", data=data),
+                         [])
         self.assertEqual(self.frames("--where", f"m_key={KEY}", "--show-keys", data=data),
                          [2, 3, 8, 15])
         self.check({"data~5ec2": [14]}, "--show-keys")
 
     def test_stats_counts_the_transactions_that_match(self):
-        for condition, requests in {"port_state=Down": 1, "latency>4.5ms": 2, "class=CM": 2}.items():
+        for condition, requests in {"port_state=Down": 1, "latency>4.5ms": 2,
+                                    "class=CM": 2}.items():
             self.assertEqual(self.stats(CAPTURE, "--where", condition)["requests"], requests)
 
 
@@ -151,9 +154,11 @@ class Selections(FolderTest):
         size = (len(CAPTURE) - len(header)) // len(MESSAGES)
         for frames in (1, 6, 8):  # After a request, inside a transfer, and between others.
             end = len(header) + frames * size
-            parts = self.file("a", CAPTURE[:end]), self.file("b", header), self.file("c", header + CAPTURE[end:])
+            parts = (self.file("a", CAPTURE[:end]), self.file("b", header),
+                     self.file("c", header + CAPTURE[end:]))
             self.assertEqual(self.ibwire("decode", *parts, "--json"), whole)
-            self.assertEqual(json.loads(self.ibwire("stats", *parts, "--json")), self.stats(CAPTURE))
+            self.assertEqual(json.loads(self.ibwire("stats", *parts, "--json")),
+                             self.stats(CAPTURE))
 
     def test_a_bad_file_among_several(self):
         good, cut = self.file("good", CAPTURE), self.file("cut", CAPTURE[:500])

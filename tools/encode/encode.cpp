@@ -17,12 +17,15 @@ int read_json(const EncodeOptions& options, MessageSink deliver, FunctionRef<boo
     const auto refuse = [&](const Error& error) {
         if (++wrong <= most_shown) complain(options.file, error);
     };
+    bool any = false;
+    const auto take = [&](const Message& message) { any = true, deliver(message); };
     JsonReader reader{refuse, {.show_keys = options.show_keys}};
-    const Result<> whole =
-        read_capture(options.file, deliver, reader,
-                     [&](const ChunkedFile& file) { return pause(!file.progress()); });
+    const Result<> whole = read_capture(options.file, take, reader, [&](const ChunkedFile& file) {
+        return pause(!file.progress());
+    });
     if (wrong > most_shown) warn("and " + std::to_string(wrong - most_shown) + " more are wrong");
     if (!whole) return complain(options.file, whole.error());
+    if (!any && wrong == 0) warn("there is no message to encode");
     return wrong == 0 ? exit_done : exit_failed;
 }
 

@@ -51,7 +51,8 @@ IBWIRE_INLINE Result<MessageCondition> MessageCondition::parse(std::string_view 
         std::make_shared<Compiled>(std::move(expression->logic), std::move(tests), options)};
 }
 
-IBWIRE_INLINE bool MessageCondition::holds(const Dissection& seen, const Pairing& pairing) const {
+IBWIRE_HOT_LOOP IBWIRE_INLINE bool MessageCondition::holds(const Dissection& seen,
+                                                           const Pairing& pairing) const {
     if (!tells_records_apart(seen)) return compiled_->holds(seen, pairing, nullptr);
     for (std::size_t index = 0; index < seen.records().size(); ++index) {
         if (holds(seen, pairing, index)) return true;

@@ -48,7 +48,7 @@ public:
         blocks_.clear();
         const auto put = [&](Piece& piece) {
             if (!show_keys_) hide(piece);
-            if (chosen) file_.add(piece.number, std::exchange(piece.block, {}));
+            if (chosen) file_.add(piece.number, piece.block);
             else detail::append(blocks_, piece.block);
         };
         const bool is_latest = latest_.number == message.frame;
@@ -159,6 +159,8 @@ private:
 
     Result<> frame_anew(Message message) {
         using detail::OrderedBlocks;
+        if (!message.error.empty())
+            return Error::malformed("it is damaged and has no frames, so it is not saved");
         message.bytes = hidden_;
         if (Result<> framed = append_message(blocks_, message); !framed) return framed;
         const u32 interface = file_.interface(LinkType::erf, {});

@@ -96,13 +96,20 @@ private:
         return true;
     }
 
+    /// "01:30", "0130" or "01".
+    std::optional<u64> offset() {
+        if (rest_.find(':') != std::string_view::npos) return hours_and_minutes();
+        const std::string_view digits = std::exchange(rest_, {});
+        if (digits.size() != 2 && digits.size() != 4) return std::nullopt;
+        return MomentParser{join(digits.substr(0, 2), ":0", digits.substr(2))}.hours_and_minutes();
+    }
+
     bool zone() {
         if (rest_.empty() || take("Z")) return true;
         const bool east = take("+");
-        const auto offset =
-            moment_.has_date && (east || take("-")) ? hours_and_minutes() : std::nullopt;
-        if (!offset || (east && *offset > moment_.start_ns)) return false;
-        moment_.start_ns = east ? moment_.start_ns - *offset : moment_.start_ns + *offset;
+        const auto shift = moment_.has_date && (east || take("-")) ? offset() : std::nullopt;
+        if (!shift || (east && *shift > moment_.start_ns)) return false;
+        moment_.start_ns = east ? moment_.start_ns - *shift : moment_.start_ns + *shift;
         return true;
     }
 

@@ -115,7 +115,11 @@ private:
     }
 
     void bytes(Output& out) const {
-        const ByteSpan own = record_ != nullptr ? record_->bytes() : subject_.seen.message().bytes;
+        ByteSpan own = record_ != nullptr ? record_->bytes() : subject_.seen.message().bytes;
+        // A lone record is followed by the rest of its MAD.
+        if (record_ != nullptr && !subject_.seen.mad()->is_table() &&
+            !record_->layout().fields.back().is_trailing())
+            own = own.first(record_->layout().size);
         std::vector<std::byte> shown{own.begin(), own.end()};
         if (!subject_.options.show_keys && record_ != nullptr) hide_keys(record_->layout(), shown);
         else if (!subject_.options.show_keys) hide_keys(shown, *subject_.options.known);

@@ -1,0 +1,70 @@
+// Any text as a condition, and as a list of columns, on a message of every record.
+#include "checks.hpp"
+
+#include <ibwire/capture/condition.hpp>
+#include <ibwire/fields/keys.hpp>
+#include <ibwire/fields/spelling.hpp>
+#include <ibwire/fuzz/corpus.hpp>
+#include <ibwire/print/columns.hpp>
+
+using namespace ibwire;
+using namespace ibwire::fuzz;
+
+namespace {
+
+/// One MAD, as it is and with its keys zeroed.
+struct Sample {
+    Input whole, keyless;
+};
+
+std::vector<Sample> make_samples() {
+    std::vector<Sample> all;
+    for (const Seed& seed : seeds())
+        hide_keys(all.emplace_back(Sample{seed.bytes, seed.bytes}).keyless);
+    return all;
+}
+
+Message message_of(const Input& mad) { return {1, 0, {}, {}, mad, {}}; }
+
+void check_condition(const std::string& text, std::span<const Sample> samples) {
+    const Result<MessageCondition> condition = MessageCondition::parse(text);
+    if (!condition) return require_harmless_text(condition.error().message);
+    // This may pass a limit.
+    const Result<MessageCondition> opposite = MessageCondition::parse("not (" + text + ")");
+    for (const Sample& sample : samples) {
+        const Message whole = message_of(sample.whole), keyless = message_of(sample.keyless);
+        const Dissection seen{whole};
+        const bool holds = condition->holds(seen);
+        require(condition->holds(Dissection{keyless}) == holds,
+                "no condition tells of a hidden key");
+        if (opposite && seen.records().size() < 2)
+            require(opposite->holds(seen) != holds, "`not` selects the rest");
+    }
+}
+
+void check_columns(std::string_view text, std::span<const Sample> samples) {
+    const std::vector<std::string_view> names = split(text, ",");
+    const Result<Columns> columns =
+        Columns::parse(std::vector<std::string>{names.begin(), names.end()});
+    if (!columns) return require_harmless_text(columns.error().message);
+    for (const RowFormat format : {RowFormat::table, RowFormat::csv, RowFormat::json}) {
+        Output out;
+        RowPrinter rows{out, *columns, format};
+        for (const Sample& sample : samples) {
+            const Message message = message_of(sample.whole);
+            rows.print(Dissection{message});
+        }
+        rows.flush();
+        (format == RowFormat::json ? require_json_lines : require_harmless_text)(out.text());
+    }
+}
+
+}  // namespace
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+    static const std::vector<Sample> samples = make_samples();
+    const std::string text(data, data + size);
+    check_condition(text, samples);
+    if (text.find(' ') == std::string::npos) check_columns(text, samples);
+    return 0;
+}
