@@ -24,7 +24,7 @@ struct HexBlock {
     /// Its label says that it is part of a message: libibmad's "mad data", or what tshark has
     /// reassembled.
     bool is_payload = false;
-    std::string problem;  ///< Empty, or why the bytes are not to be trusted, with the line.
+    std::string problem = {};  ///< Empty, or why the bytes are not to be trusted, with the line.
 };
 
 /// Any function that takes a `const HexBlock&`.
@@ -42,28 +42,31 @@ public:
 
     /// Only a line past the limit is an error here, and ends the reading.
     Result<> feed(std::string_view text, BlockSink deliver) {
-        while (!text.empty() && !overlong_) {
-            if (std::exchange(after_return_, false) && text.front() == '\n') {
-                text.remove_prefix(1);
+        // Each is sought anew only once it is passed, since a text may have just one of the two.
+        std::size_t at = 0, line_feed = text.find('\n'), carriage_return = text.find('\r');
+        while (at < text.size() && !overlong_) {
+            if (std::exchange(after_return_, false) && text[at] == '\n') {
+                ++at;
                 continue;
             }
-            const auto is_end = [](char c) { return c == '\n' || c == '\r'; };
-            const std::string_view part{text.begin(),
-                                        std::find_if(text.begin(), text.end(), is_end)};
-            overlong_ = line_.size() + part.size() > max_hex_line_size;
+            if (line_feed < at) line_feed = text.find('\n', at);
+            if (carriage_return < at) carriage_return = text.find('\r', at);
+            const std::size_t end = std::min({line_feed, carriage_return, text.size()});
+            const std::string_view part = text.substr(at, end - at);
+            overlong_ = line_start_.size() + part.size() > max_hex_line_size;
             if (overlong_) break;
-            line_ += part;
-            if (part.size() == text.size()) break;
-            after_return_ = text[part.size()] == '\r';
-            text.remove_prefix(part.size() + 1);
-            end_line(deliver);
+            if (end == text.size() || !line_start_.empty()) line_start_ += part;
+            if (end == text.size()) break;
+            after_return_ = end == carriage_return;
+            at = end + 1;
+            end_line(line_start_.empty() ? part : line_start_, deliver);
         }
         return state();
     }
 
     /// Delivers the last block.
     Result<> finish(BlockSink deliver) {
-        if (!overlong_) end_line(deliver);
+        if (!overlong_) end_line(line_start_, deliver);
         end_block(deliver);
         return state();
     }
@@ -84,26 +87,39 @@ private:
                                 std::to_string(max_hex_line_size >> 20) + " MiB");
     }
 
-    /// In lower case and without mail quoting. Bytes outside ASCII, such as those of a byte-order
-    /// mark or a no-break space, count as blanks; Wireshark's middle dot, as the dot it stands for.
-    std::string_view tidy() {
-        tidy_.resize(line_.size());
-        // Without a branch, so that it is vectorised.
-        std::ranges::transform(line_, tidy_.begin(), [](char c) {
-            const auto byte = static_cast<u8>(c);
-            const char other = byte == 0xB7 ? '.' : ' ';
-            const auto lower = static_cast<char>(byte >= 'A' && byte <= 'Z' ? byte + 32 : byte);
-            return byte >= ' ' && byte <= '~' ? lower : other;
-        });
-        const std::size_t start = tidy_.find_first_not_of(" >");
-        if (start == std::string::npos) return {};
-        return std::string_view{tidy_}.substr(start, tidy_.find_last_not_of(' ') + 1 - start);
+    /// Bytes outside ASCII, such as those of a byte-order mark or a no-break space, count as
+    /// blanks; Wireshark's middle dot, as the dot it stands for.
+    static char tidy_character(char c) {
+        const auto byte = static_cast<u8>(c);
+        const char other = byte == 0xB7 ? '.' : ' ';
+        const auto lower = static_cast<char>(byte >= 'A' && byte <= 'Z' ? byte + 32 : byte);
+        return byte >= ' ' && byte <= '~' ? lower : other;
     }
 
-    void end_line(BlockSink deliver) {
+    /// In lower case and without mail quoting.
+    std::string_view tidy(std::string_view line) {
+        if (tidy_.size() < line.size()) tidy_.resize(line.size());
+        char* const start = tidy_.data();
+        // A vector at a time. The last may overlap the one before.
+        std::array<char, 16> step{};
+        if (line.size() < step.size()) std::ranges::transform(line, start, tidy_character);
+        for (std::size_t next = 0; next < line.size() && line.size() >= step.size();
+             next += step.size()) {
+            const std::size_t at = std::min(next, line.size() - step.size());
+            std::memcpy(step.data(), &line[at], step.size());
+            for (char& each : step) each = tidy_character(each);
+            std::memcpy(start + at, step.data(), step.size());
+        }
+        line = {start, line.size()};
+        while (line.starts_with(' ') || line.starts_with('>')) line.remove_prefix(1);
+        while (line.ends_with(' ')) line.remove_suffix(1);
+        return line;
+    }
+
+    void end_line(std::string_view original, BlockSink deliver) {
         ++line_number_;
-        const std::string_view line = tidy();
-        row_.parse(line, line_);
+        const std::string_view line = tidy(original);
+        row_.parse(line, original);
         if (row_.opens_block) end_block(deliver);
 
         if (row_.kind == Row::Kind::bytes) {
@@ -124,7 +140,7 @@ private:
             take_prose(line, deliver);
         }
         after_gap_ = row_.kind == Row::Kind::prose;
-        line_.clear();
+        line_start_.clear();
     }
 
     void take_prose(std::string_view line, BlockSink deliver) {
@@ -232,14 +248,15 @@ private:
         if (repeating_) fail_at(block_.last_line + 1, "no offset says where this * ends");
         ++blocks_;
         deliver(block_);
-        block_ = {};
+        block_.bytes.clear();
+        block_ = {std::move(block_.bytes)};
         half_.reset();
         row_size_ = 0;
         repeating_ = false;
     }
 
     Boundary ends_;
-    std::string line_;
+    std::string line_start_;  // Of a line that a later chunk ends.
     std::string tidy_;
     u64 line_number_ = 0;
     u64 blocks_ = 0;

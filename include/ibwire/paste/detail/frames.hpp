@@ -19,8 +19,8 @@ struct PastedFrame {
 inline std::optional<PastedFrame> as_frame(ByteSpan bytes) {
     constexpr std::size_t longest_trailer = 12;
     std::string error;
+    Message datagram;
     for (const LinkType link : pasted_links) {
-        Message datagram;
         const Frame frame{0, 0, link, bytes, bytes.size()};
         Unwrapping packet{frame, datagram, error};
         if (packet.unwrap(link) != Traffic::mad) continue;

@@ -6,6 +6,8 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
+#include <numeric>
 
 namespace ibwire::detail {
 
@@ -41,8 +43,9 @@ public:
 
     /// Fills `bytes` from the first of the digits.
     void decode(MutableByteSpan bytes) const {
+        const char* const pairs = digits.data();
         for (std::size_t i = 0; i < bytes.size(); ++i)
-            bytes[i] = static_cast<std::byte>(byte_at(i));
+            bytes[i] = static_cast<std::byte>(byte_of(pairs + 2 * i));
     }
 
 private:
@@ -57,10 +60,16 @@ private:
         return table[static_cast<u8>(c)];
     }
 
-    unsigned byte_at(std::size_t index) const {
-        const auto value = [](unsigned digit) { return (digit & 15) + 9 * (digit >> 6); };
-        return value(static_cast<u8>(digits[2 * index])) << 4 |
-               value(static_cast<u8>(digits[2 * index + 1]));
+    static u8 value_of(char digit) { return static_cast<u8>((digit & 15) + (digit > '9' ? 9 : 0)); }
+    static u8 byte_of(const char* pair) {
+        return static_cast<u8>(value_of(pair[0]) << 4 | value_of(pair[1]));
+    }
+
+    /// As a tidied text column shows the byte of two digits.
+    static char character_of(const char* pair) {
+        const u8 byte = byte_of(pair);
+        if (byte < ' ' || byte > '~') return '.';
+        return static_cast<char>(byte >= 'A' && byte <= 'Z' ? byte + ('a' - 'A') : byte);
     }
 
     static constexpr std::size_t widest_dump = 256;  // Bytes in a row: the most that xxd allows.
@@ -88,10 +97,16 @@ private:
         return word;
     }
 
-    /// The size of the first word of `text`, or zero if that is not hex.
-    static std::size_t hex_word_size(std::string_view text) {
+    /// How many digits `text` starts with.
+    static std::size_t count_hex(std::string_view text) {
         std::size_t size = 0;
         while (size < text.size() && is_digit(text[size])) ++size;
+        return size;
+    }
+
+    /// The size of the first word of `text`, or zero if that is not hex.
+    static std::size_t hex_word_size(std::string_view text) {
+        const std::size_t size = count_hex(text);
         return size == text.size() || text[size] == ' ' ? size : 0;
     }
 
@@ -103,45 +118,71 @@ private:
 
     /// xxd, hexdump -C, od -t x1, Wireshark. Without a colon, an offset is wider than the groups.
     bool as_offset_row(std::string_view rest) {
-        std::string_view first = next_word(rest);
-        const bool colon = first.ends_with(':');
-        if (colon) first.remove_suffix(1);
-        if (colon && first.starts_with("0x")) first.remove_prefix(2);  // tcpdump.
-        if (first.size() < 4 || first.size() > 8 || !is_hex(first)) return false;
+        const bool prefixed = rest.starts_with("0x");  // tcpdump.
+        if (prefixed) rest.remove_prefix(2);
+        const std::string_view first = rest.substr(0, count_hex(rest));
+        rest.remove_prefix(first.size());
+        const bool colon = rest.starts_with(": ");
+        if (first.size() < 4 || first.size() > 8 ||
+            !(colon || (!prefixed && rest.starts_with(' '))))
+            return false;
+        rest.remove_prefix(1);
+        skip_spaces(rest);
 
-        std::string_view after = rest;
-        const std::string_view group = next_word(after);
-        if (!is_hex(group) || group.size() % 2 != 0) return false;
+        const std::string_view group = rest.substr(0, hex_word_size(rest));
+        if (group.empty() || group.size() % 2 != 0) return false;
         if (!colon && first.size() == 7 && group.size() == 4) {
             return refuse("hexdump and od swap the bytes of each word: use hexdump -C");
         }
         // The last row of a dump in groups of four digits can be "0001 02".
         if (!colon && (group.size() != 2 || (first.size() == 4 && first.back() != '0') ||
-                       (first.size() == 4 && after.empty()))) {
+                       (first.size() == 4 && rest == group))) {
             return false;
         }
 
-        offset = parse_digits<u64>(first, 16);
+        offset = std::accumulate(first.begin(), first.end(), u64{0},
+                                 [](u64 high, char digit) { return high << 4 | value_of(digit); });
         kind = Kind::bytes;
-        // Characters that are not blank, and not yet taken.
-        std::size_t left = rest.size() - static_cast<std::size_t>(std::ranges::count(rest, ' '));
-        while (left > 0 && digits.size() < 2 * widest_dump) {
-            skip_spaces(rest);
+        if (take_groups(rest, group.size())) return true;
+        return refuse("the text beside the hex does not match it: were digits changed or lost?");
+    }
+
+    /// Takes groups of at most `widest` digits. False if more than a text column follows them.
+    bool take_groups(std::string_view rest, std::size_t widest) {
+        const char opening = character_of(rest.data());
+        const auto may_be_text = [opening](char c) { return c == opening || opening == ' '; };
+        for (; !rest.empty(); skip_spaces(rest)) {
             const std::size_t size = hex_word_size(rest);
-            if (size == 0 || size % 2 != 0 || size > group.size()) break;
+            const bool is_group =
+                size != 0 && size % 2 == 0 && size <= widest && digits.size() < 2 * widest_dump;
+            // The text column may look like more hex, so it is known by what it should say.
+            if ((!is_group || may_be_text(rest[0])) && is_text_column(rest)) return true;
+            if (!is_group) return false;
             for (const char digit : rest.substr(0, size)) digits.push_back(digit);
             rest.remove_prefix(size);
-            left -= size;
-            // The text column may look like more hex, so it is known by what it should say.
-            if (left <= digits.size() / 2 + 2 && is_text_column(rest)) return true;
+            if (widest == 2 && opening != ' ') take_single_bytes(rest, opening);
         }
-        if (left == 0) return true;
-        return refuse("the text beside the hex does not match it: were digits changed or lost?");
+        return true;
+    }
+
+    /// A short cut through " 01 03 02", the usual row, up to any `opening` of its text column.
+    void take_single_bytes(std::string_view& text, char opening) {
+        std::array<char, 2 * widest_dump> taken;
+        const std::size_t most =
+            std::min(text.size() / 3, widest_dump - std::min(widest_dump, digits.size() / 2));
+        std::size_t count = 0;
+        const char* at = text.data();
+        for (;
+             count < most && at[0] == ' ' && at[1] != opening && is_digit(at[1]) && is_digit(at[2]);
+             ++count, at += 3)
+            std::memcpy(&taken[2 * count], at + 1, 2);
+        if (count > 0 && 3 * count < text.size() && *at != ' ') --count;  // A longer word.
+        digits.append(taken.data(), 2 * count);
+        text.remove_prefix(3 * count);
     }
 
     /// Blanks do not count, since mail changes them, nor does the frame that some tools draw.
     bool is_text_column(std::string_view column) const {
-        skip_spaces(column);
         if (spells_the_bytes(column)) return true;
         const bool framed =
             column.size() >= 2 && ((column.front() == '|' && column.back() == '|') ||
@@ -150,18 +191,17 @@ private:
     }
 
     bool spells_the_bytes(std::string_view column) const {
-        return spells_the_bytes(column, ' ') || spells_the_bytes(column, '.');  // As tcpdump does.
+        // tcpdump shows a space as a dot.
+        return spells_the_bytes(column, ' ') || spells_the_bytes(column, '.');
     }
 
-    bool spells_the_bytes(std::string_view column, unsigned space) const {
-        for (std::size_t i = 0; i < digits.size() / 2; ++i) {
-            unsigned shown = byte_at(i);
+    bool spells_the_bytes(std::string_view column, char space) const {
+        for (std::size_t at = 0; at < digits.size(); at += 2) {
+            char shown = character_of(&digits[at]);
             if (shown == ' ') shown = space;
             if (shown == ' ') continue;
-            if (shown < ' ' || shown > '~') shown = '.';
-            if (shown >= 'A' && shown <= 'Z') shown += 'a' - 'A';
             skip_spaces(column);
-            if (!column.starts_with(static_cast<char>(shown))) return false;
+            if (!column.starts_with(shown)) return false;
             column.remove_prefix(1);
         }
         skip_spaces(column);
