@@ -20,7 +20,8 @@ endif
 fuzz_coverage = get_option('fuzz').enabled() ? ['-fsanitize=fuzzer-no-link'] : []
 
 # This part runs for each frame of a capture, and keeps the build's full optimisation.
-decoder = static_library('decoder', 'capture.cpp', 'fields.cpp', 'mad.cpp', 'print.cpp', 'stats.cpp', 
+decoder = static_library('decoder', 'capture.cpp', 'fields.cpp', 'mad.cpp', 'pipeline.cpp',
+  'print.cpp', 'stats.cpp',
   override_options: in_one_unit,
   cpp_args: [compiled_args, fuzz_coverage],
   dependencies: compiled_needs,

@@ -1,15 +1,22 @@
 """The captures that the decoding benchmarks read. They are made once, in the build folder."""
 
+import functools
 import os
 import random
+import shutil
 import struct
 import subprocess
+import sys
+import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
+from lab.sweep import recorder, sweep
 from support import captures as c
 
 FOLDER = Path(os.environ["IBWIRE_BUILD"], "bench-inputs")
+ROOT = Path(__file__).resolve().parents[2]
+RELEASE = "ca109a0"
 MILLION = 1_000_000
 
 Message = tuple[bytes, int, int]
@@ -40,30 +47,59 @@ def written(name: str, content: Callable[[], bytes]) -> Path:
     return made(name, lambda path: path.write_bytes(content()))
 
 
+@functools.cache
 def frames_in(path: Path) -> int:
     return int(subprocess.check_output(["capinfos", "-TMcr", path]).split()[-1])
 
 
 def a_million_of(name: str, *parts: Path) -> Path:
-    copies = -(-MILLION // sum(map(frames_in, parts)))
-    return made(name, lambda path: subprocess.check_call(
-        ["mergecap", "-a", "-w", path, *parts * copies]))
+    def merge(path: Path) -> None:
+        copies = -(-MILLION // sum(map(frames_in, parts)))
+        subprocess.check_call(["mergecap", "-a", "-w", path, *parts * copies])
+    return made(name, merge)
 
 
-def sample(whole: Path, part: Path) -> None:
-    """A tenth of the frames, from all over the capture."""
-    ranges = [f"{start}-{start + 4999}" for start in range(1, frames_in(whole), 50_000)]
-    subprocess.check_call(["editcap", "-r", whole, part, *ranges])
+def sample(whole: Path, one_in: int) -> Path:
+    """That share of the frames, in 50 runs from all over the capture."""
+    def cut(part: Path) -> None:
+        step = frames_in(whole) // 50
+        runs = [f"{n * step + 1}-{n * step + step // one_in}" for n in range(50)]
+        subprocess.check_call(["editcap", "-r", whole, part, *runs])
+    return made(f"1-in-{one_in}-{whole.name}", cut)
+
+
+def packed(plain: Path, tool: str) -> Path:
+    return written(f"{plain.name}.{tool}", lambda: subprocess.check_output([tool, "-c", plain]))
+
+
+@functools.cache
+def release() -> Path:
+    """The command of release 0.1.0, built from the history with its own default flags."""
+    def build(program: Path) -> None:
+        with tempfile.TemporaryDirectory() as source:
+            tree = subprocess.check_output(["git", "-C", ROOT, "archive", RELEASE])
+            subprocess.run(["tar", "-x", "-C", source], input=tree, check=True)
+            for step in (["meson", "setup", "build"], ["ninja", "-C", "build", "tools/ibwire"]):
+                subprocess.check_call(step, cwd=source, stdout=sys.stderr)
+            shutil.copy(Path(source, "build/tools/ibwire"), program)
+    return made(f"ibwire-{RELEASE}", build)
 
 
 def one_sweep() -> Path:
     """What OpenSM sends and receives while it brings up 2,000 nodes."""
-    recorder = Path(__file__).parents[1] / "sweep-capture"
-    return made("one-sweep.pcapng", lambda path: subprocess.check_call([recorder, path]))
+    return made("one-sweep.pcapng",
+                lambda path: subprocess.check_call([ROOT / "bench/sweep-capture", path]))
 
 
 def sweeps() -> Path:
     return a_million_of("sweeps.pcapng", one_sweep())
+
+
+def sweeps_of(topology: Path) -> Path:
+    """The same on a real cluster's topology."""
+    once = made(f"one-{topology.stem}.pcapng",
+                lambda path: sweep(topology.read_text(), recorder(os.environ["IBWIRE"], path)))
+    return a_million_of(f"{topology.stem}.pcapng", once)
 
 
 def node(lid: int) -> bytes:

@@ -14,12 +14,47 @@ inline const RecordInfo* class_header(Mad mad) {
     return nullptr;
 }
 
+/// Makes `Dissection` faster for a long capture. In most messages the header alone decides what the
+/// payload is, so this remembers that for the headers that it has seen. It serves one thread.
+class DissectionCache {
+public:
+    explicit DissectionCache(const Registry& known = registry) : known_{known} {}
+
+private:
+    friend class Dissection;
+
+    struct Finding {
+        u64 header = 0;  // Its versions, class, method, status and attribute.
+        std::size_t size = 0;
+        const Registry::Entry* attribute = nullptr;
+        const RecordInfo* layout = nullptr;
+        std::size_t record_at = 0, record_size = 0;
+    };
+
+    Registry known_;
+    std::array<Finding, 128> findings_{};
+};
+
 /// What a message says: its attribute, the records that count, and what is wrong with it.
 class Dissection {
 public:
     /// `message` must outlive this.
     explicit Dissection(const Message& message IBWIRE_LIFETIMEBOUND,
                         const Registry& known = registry);
+
+    /// The same, with the attributes that `cache` knows.
+    Dissection(const Message& message IBWIRE_LIFETIMEBOUND, DissectionCache& cache)
+        : message_{&message}, mad_{Mad::over(message.bytes)} {
+        if (!mad_) [[unlikely]] {
+            explain_headers();
+            return;
+        }
+        const u64 header = load_big<8>(message.bytes.data()) >> 16 << 16 | mad_->attribute_id();
+        Finding& earlier = cache.findings_[header * 0x9E37'79B9'7F4A'7C15 >> 57];
+        if (earlier.header == header && earlier.size == message.bytes.size()) [[likely]]
+            adopt(earlier);
+        else find_and_remember(cache.known_, header, earlier);
+    }
 
     const Message& message() const { return *message_; }
 
@@ -70,6 +105,19 @@ public:
     }
 
 private:
+    using Finding = DissectionCache::Finding;
+
+    void adopt(const Finding& earlier) {
+        attribute_ = earlier.attribute;
+        layout_ = earlier.layout;
+        if (layout_ != nullptr)
+            records_ = RawTable::of_one(
+                message_->bytes.subspan(earlier.record_at, earlier.record_size), 0);
+    }
+
+    void find(const Registry& known);
+    void find_and_remember(const Registry& known, u64 header, Finding& finding);
+    bool follows_from_header() const;
     bool is_shared_attribute() const;
     bool is_selective() const;
     bool has_payload() const;

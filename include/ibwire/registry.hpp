@@ -11,24 +11,31 @@ namespace detail {
 
 /// One list of attributes, with a hash table over their dialect, class and id.
 struct AttributeIndex {
-    std::span<const AttributeInfo> entries;
-    std::span<const u16> slots;  // One more than an index into `entries`; a power of two of them.
+    struct Slot {
+        u32 key = 0;
+        u32 place = 0;  // One more than an index into `entries`.
+    };
 
-    static constexpr std::size_t first_slot(Attribute key, std::size_t count) {
-        const u32 word = u32{static_cast<u8>(key.dialect)} << 24 |
-                         u32{static_cast<u8>(key.mgmt_class)} << 16 | key.id;
-        return (word * 0x9E37'79B1U >> 16) & (count - 1);
+    std::span<const AttributeInfo> entries;
+    std::span<const Slot> slots;  // A power of two of them.
+
+    static constexpr u32 key_of(MgmtClass mgmt_class, u16 id, Dialect dialect) {
+        return u32{static_cast<u8>(dialect)} << 24 | u32{static_cast<u8>(mgmt_class)} << 16 | id;
+    }
+    static constexpr u32 key_of(Attribute own) {
+        return key_of(own.mgmt_class, own.id, own.dialect);
     }
 
-    /// The last entry with the dialect, class and id of `key` that `suits`.
-    constexpr const AttributeInfo* find(Attribute key, auto suits) const {
-        for (std::size_t slot = first_slot(key, slots.size()); slots[slot] != 0;
-             slot = (slot + 1) & (slots.size() - 1)) {
-            const AttributeInfo& entry = entries[slots[slot] - 1U];
-            if (entry.attribute.id == key.id && entry.attribute.mgmt_class == key.mgmt_class &&
-                entry.attribute.dialect == key.dialect && suits(entry.attribute)) {
-                return &entry;
-            }
+    static constexpr std::size_t first_slot(u32 key, std::size_t count) {
+        return (key * 0x9E37'79B1U >> 16) & (count - 1);
+    }
+
+    /// The last entry with `key` that `suits`.
+    constexpr const AttributeInfo* find(u32 key, auto suits) const {
+        for (std::size_t at = first_slot(key, slots.size()); slots[at].place != 0;
+             at = (at + 1) & (slots.size() - 1)) {
+            const AttributeInfo& entry = entries[slots[at].place - 1];
+            if (slots[at].key == key && suits(entry.attribute)) return &entry;
         }
         return nullptr;
     }
@@ -36,11 +43,12 @@ struct AttributeIndex {
 
 template <std::size_t Count>
 constexpr auto hash_slots(const std::array<AttributeInfo, Count>& entries) {
-    std::array<u16, std::bit_ceil(4 * Count + 1)> slots{};
-    for (u16 place = Count; place > 0; --place) {
-        std::size_t slot = AttributeIndex::first_slot(entries[place - 1U].attribute, slots.size());
-        while (slots[slot] != 0) slot = (slot + 1) % slots.size();
-        slots[slot] = place;
+    std::array<AttributeIndex::Slot, std::bit_ceil(4 * Count + 1)> slots{};
+    for (u32 place = Count; place > 0; --place) {
+        const u32 key = AttributeIndex::key_of(entries[place - 1].attribute);
+        std::size_t at = AttributeIndex::first_slot(key, slots.size());
+        while (slots[at].place != 0) at = (at + 1) % slots.size();
+        slots[at] = {key, place};
     }
     return slots;
 }
@@ -87,15 +95,15 @@ public:
                                 Dialect dialect = Dialect::infiniband) const {
         const auto any = [](Attribute /*each*/) { return true; };
         if (is_smp(mgmt_class)) mgmt_class = MgmtClass::subn;
-        const Entry* const own = find({mgmt_class, id, dialect}, any);
-        return own != nullptr ? own : find({MgmtClass::any, id, dialect}, any);
+        const Entry* const own = find(Index::key_of(mgmt_class, id, dialect), any);
+        return own != nullptr ? own : find(Index::key_of(MgmtClass::any, id, dialect), any);
     }
 
     /// The attribute that `mad` carries, or null if its id, class version or OUI is unknown.
     constexpr const Entry* find(Mad mad) const {
         const MgmtClass own = is_smp(mad.mgmt_class()) ? MgmtClass::subn : mad.mgmt_class();
-        const Entry* const found = find({own, mad.attribute_id(), mad.dialect()},
-                                        [mad](Attribute each) { return mad.carries(each); });
+        const Entry* const found = find(Index::key_of(own, mad.attribute_id(), mad.dialect()),
+                                        [mad](const Attribute& each) { return mad.carries(each); });
         if (found != nullptr) return found;
         // A class's own form of a shared attribute hides that, in every version.
         const Entry* const shared = find(own, mad.attribute_id(), mad.dialect());
@@ -111,14 +119,16 @@ public:
     }
 
 private:
-    constexpr Registry with(const detail::AttributeIndex& list) const {
+    using Index = detail::AttributeIndex;
+
+    constexpr Registry with(const Index& list) const {
         if (count_ == most_lists) detail::caller_bug("too many lists in one registry");
         Registry copy = *this;
         copy.lists_[copy.count_++] = &list;
         return copy;
     }
 
-    constexpr const Entry* find(Attribute key, auto suits) const {
+    constexpr const Entry* find(u32 key, auto suits) const {
         for (std::size_t list = count_; list > 0; --list) {
             if (const Entry* const found = lists_[list - 1]->find(key, suits)) return found;
         }
@@ -126,7 +136,7 @@ private:
     }
 
     std::size_t count_ = 0;
-    std::array<const detail::AttributeIndex*, most_lists> lists_{};
+    std::array<const Index*, most_lists> lists_{};
 };
 
 /// Every attribute that ibwire declares. Add your own with `registry.with<MyRecord>()`.

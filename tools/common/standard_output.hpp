@@ -28,6 +28,13 @@ public:
     /// False once there is no point in printing more.
     bool is_open() const { return error_ == 0; }
 
+    /// Writes `text` at once, without copying it, and says whether it `is_open` still.
+    bool pass_on(std::string_view text) {
+        flush();
+        write(text);
+        return is_open();
+    }
+
     /// Flushes, and returns `status` unless a write failed. A reader that left is no failure.
     int close(int status) {
         flush();

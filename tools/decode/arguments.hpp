@@ -18,6 +18,11 @@ inline CLI::Option_group* add_input_options(CLI::App& command, DecodeOptions& op
                     "Name the nodes, from a topology, a node name map or a capture of a sweep")
         ->type_name("FILE")
         ->allow_extra_args(false);
+    command
+        .add_option("--threads", options.threads,
+                    "How many to use; by default, as many cores as help")
+        ->type_name("N")
+        ->check(CLI::Range(1U, 64U));
     auto* filters = command.add_option_group(
         "Filters", "A message must pass all. Most take several values, with commas between them");
     const auto list = [&](const char* name, std::vector<std::string>& values, const char* help) {

@@ -40,8 +40,9 @@ class Decoding {
 public:
     Decoding(const DecodeOptions& options, MessageSelection& selection,
              const std::optional<Columns>& columns, OutputFile* file)
-        : options_{options}, selection_{selection}, presenter_{out_, options, selection, columns},
-          file_{file}, prints_{prints_messages(options)} {
+        : options_{options}, selection_{selection}, columns_{columns},
+          presenter_{out_, options, selection, columns}, file_{file},
+          prints_{prints_messages(options)} {
         if (options.filter.unanswered) waiting_.emplace();
         if (file != nullptr)
             cut_.emplace([file](ByteSpan bytes) { file->write(bytes); }, options.show_keys);
@@ -53,7 +54,9 @@ public:
             ::lseek(STDOUT_FILENO, 0, SEEK_CUR) >= 0 && !is_terminal(STDOUT_FILENO);
         Source source{options_.files, out_, to_file || !prints_};
         source.before_flush = [this] { presenter_.flush(); };
-        const int status = cut_ || waiting_ ? read_holding_back(source) : read(source);
+        const int status = cut_ || waiting_        ? read_holding_back(source)
+                           : presenter_.is_table() ? read_table(source)
+                                                   : read(source);
         presenter_.flush();
         out_.flush();
         selection_.remark();
@@ -62,18 +65,44 @@ public:
 
 private:
     int read(Source& source) {
-        return source.read([this](const Message& message) __attribute__((flatten)) {
-            const Dissection seen{message};
-            const Pairing pairing =
-                seen.mad() ? transactions_.observe(message, *seen.mad()) : Pairing{};
-            if (is_selected(seen, pairing)) presenter_.print(seen, pairing);
+        Stages stages;
+        stages.observe = [this](Batch batch) { observe(batch); };
+        stages.printer = [this](Output& out) {
+            return [this, own = std::make_shared<MessagePresenter>(out, options_, selection_,
+                                                                   columns_, false)](Batch batch) {
+                print(batch, *own);
+            };
+        };
+        return source.read(std::move(stages), options_.threads);
+    }
+
+    /// A table's widths depend on its earlier rows, so one thread prints them all.
+    int read_table(Source& source) {
+        DissectionCache cache;
+        return source.read([&](const Message& message) {
+            Decoded each{message, cache};
+            observe({&each, 1});
+            print({&each, 1}, presenter_);
         });
     }
 
-    bool is_selected(const Dissection& seen, const Pairing& pairing) {
+    [[gnu::flatten, gnu::noinline]] void observe(Batch batch) {
+        for (Decoded& each : batch) {
+            each.pair(transactions_);
+            note(each.seen, each.pairing);
+        }
+    }
+
+    [[gnu::flatten, gnu::noinline]] void print(Batch batch, MessagePresenter& presenter) const {
+        for (const Decoded& each : batch) {
+            if (selection_.passes(each.seen, each.pairing))
+                presenter.print(each.seen, each.pairing);
+        }
+    }
+
+    void note(const Dissection& seen, const Pairing& pairing) {
         if (!seen.error().empty()) ++damaged_;
         selection_.note(seen, pairing);
-        return selection_.passes(seen, pairing);
     }
 
     /// For what is chosen only by a later message, or by the lack of one.
@@ -96,7 +125,8 @@ private:
         const auto lose = [this](const Unanswered& lost) { lost_.push_back(lost); };
         const Pairing pairing =
             seen.mad() ? transactions_.observe(message, *seen.mad(), lose) : Pairing{};
-        const bool selected = is_selected(seen, pairing);
+        note(seen, pairing);
+        const bool selected = selection_.passes(seen, pairing);
         const Result<> written =
             cut_ ? cut_->add(message, pairing, selected && !waiting_) : success();
         if (!written)
@@ -116,6 +146,7 @@ private:
 
     const DecodeOptions& options_;
     MessageSelection& selection_;
+    const std::optional<Columns>& columns_;
     StandardOutput out_;
     MessagePresenter presenter_;
     Transactions transactions_;

@@ -22,6 +22,7 @@ struct DecodeOptions {
     std::vector<std::string> fields;
     std::optional<std::string> write;
     std::string as;
+    unsigned threads = 0;  // As many as help.
     bool verbose = false;
     bool json = false;
     bool csv = false;

@@ -12,21 +12,23 @@ namespace ibwire::tool {
 
 class MessagePresenter {
 public:
-    /// `columns` are those of --fields, if it is given.
+    /// `columns` are those of --fields, if it is given. Only one presenter prints their `headings`.
     MessagePresenter(Output& out, const DecodeOptions& options, const MessageSelection& selection,
-                     const std::optional<Columns>& columns)
+                     const std::optional<Columns>& columns, bool headings = true)
         : options_{options}, condition_{selection.condition()},
           labels_{selection.names() != nullptr ? std::make_unique<NodeLabels>(*selection.names())
                                                : nullptr},
           printer_{out, {style(), options.show_keys, has_colour(), labels_.get()}},
           is_plain_{!columns && !condition_ && !options.bytes} {
-        if (columns) rows_.emplace(out, *columns, format());
+        if (columns) rows_.emplace(out, *columns, format(), headings);
     }
 
     void print(const Dissection& seen, const Pairing& pairing) {
         if (is_plain_) printer_.print(seen, pairing);
         else print_in_part(seen, pairing);
     }
+
+    bool is_table() const { return rows_ && format() == RowFormat::table; }
 
     void flush() {
         if (rows_) rows_->flush();

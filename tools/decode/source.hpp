@@ -4,6 +4,7 @@
 #include "decode/progress.hpp"
 
 #include <ibwire/adapters/capture_file.hpp>
+#include <ibwire/adapters/pipeline.hpp>
 #include <ibwire/paste/input_reader.hpp>
 #include <ibwire/print/text.hpp>
 
@@ -41,27 +42,28 @@ public:
         : paths_{paths}, out_{out}, progress_{show_progress},
           reader_{[this](const Error& error) { report(error); }} {}
 
-    /// Calls `deliver(const Message&)` for each message, and returns the exit status.
+    /// Runs `stages`, whose text goes to standard output, and returns the exit status.
+    int read(Stages stages, unsigned threads) {
+        out_.flush();
+        stages.write = [this](std::string_view text) { return out_.pass_on(text); };
+        stages.progress = [this](double done) { show(done); };
+        Pipeline& pipeline = pipeline_.emplace(std::move(stages), PipelineOptions{threads});
+        return read_each([&](const std::string& path, bool is_last) {
+            return is_last ? pipeline.read(path, reader_) : pipeline.read_part(path, reader_);
+        });
+    }
+
+    /// The same for `deliver(const Message&)`, which is called as soon as each message is read.
     int read(MessageSink deliver) {
-        keep_freed_memory();
         const auto go_on = [this](const ChunkedFile& file) {
-            const auto progress = file.progress();
-            if (progress)
-                progress_.show((static_cast<double>(index_) + *progress) /
-                               static_cast<double>(paths_.size()));
+            if (const auto done = file.progress()) show(*done);
             else flush();
             return is_wanted();
         };
-        for (index_ = 0; index_ < paths_.size() && is_wanted(); ++index_) {
-            const Result<> whole = index_ + 1 < paths_.size()
-                                       ? read_capture_part(paths_[index_], deliver, reader_, go_on)
-                                       : read_capture(paths_[index_], deliver, reader_, go_on);
-            if (!whole && is_wanted()) report(whole.error());
-        }
-        progress_.clear();
-        if (!is_wanted()) return status_;
-        explain_passed_over();
-        return status_;
+        return read_each([&](const std::string& path, bool is_last) {
+            return is_last ? read_capture(path, deliver, reader_, go_on)
+                           : read_capture_part(path, deliver, reader_, go_on);
+        });
     }
 
     InputReader& reader() { return reader_; }
@@ -73,6 +75,21 @@ public:
     std::function<bool()> goes_on = [] { return true; };
 
 private:
+    int read_each(FunctionRef<Result<>(const std::string& path, bool is_last)> read_one) {
+        keep_freed_memory();
+        for (index_ = 0; index_ < paths_.size() && is_wanted(); ++index_) {
+            const Result<> whole = read_one(paths_[index_], index_ + 1 == paths_.size());
+            if (!whole && is_wanted()) report(whole.error());
+        }
+        progress_.clear();
+        if (is_wanted()) explain_passed_over();
+        return status_;
+    }
+
+    void show(double done) {
+        progress_.show((static_cast<double>(index_) + done) / static_cast<double>(paths_.size()));
+    }
+
     bool is_wanted() const { return out_.is_open() && goes_on(); }
 
     void flush() {
@@ -81,6 +98,7 @@ private:
     }
 
     void report(const Error& error) {
+        if (pipeline_) pipeline_->catch_up();
         flush();
         progress_.clear();
         status_ = std::max(status_, complain(paths_[index_], error));
@@ -102,6 +120,7 @@ private:
     StandardOutput& out_;
     ProgressBar progress_;
     InputReader reader_;
+    std::optional<Pipeline> pipeline_;
     int status_ = exit_done;
 };
 

@@ -12,15 +12,17 @@ int stats(const DecodeOptions& options) {
     StandardOutput out;
     Statistics statistics{selection->filter()};
     Source source{options.files, out, true};
-    const auto see_data = [&](const Message& packet) {
+    Stages stages;
+    stages.observe = [&](Batch batch) __attribute__((flatten)) {
+        for (const Decoded& each : batch) {
+            statistics.add(each.seen);
+            selection->note(each.seen);
+        }
+    };
+    stages.observe_data = [&](const Message& packet) {
         statistics.connections.observe_data(packet);
     };
-    source.reader().watch_data(see_data);
-    const int status = source.read([&](const Message& message) __attribute__((flatten)) {
-        const Dissection seen{message};
-        statistics.add(seen);
-        selection->note(seen);
-    });
+    const int status = source.read(std::move(stages), options.threads);
     if (status == exit_usage) return status;
 
     statistics.finish();

@@ -3,6 +3,7 @@
 
 #include <ibwire/core/detail/config.hpp>
 #include <ibwire/core/error.hpp>
+#include <ibwire/core/function_ref.hpp>
 
 #include <memory>
 
@@ -24,6 +25,18 @@ public:
     /// The next chunk, which lasts until the next call. Empty at the end. An error is of kind
     /// `transport` if the file cannot be read, and `malformed` if its compression is damaged.
     Result<ByteSpan> read();
+
+    /// The same, but the chunk is the start of `buffer`. Before it waits for a pipe it asks
+    /// `may_wait`; if that says no, the file ends there.
+    Result<ByteSpan> read(MutableByteSpan buffer, FunctionRef<bool()> may_wait);
+
+    /// Skips `size` bytes, and returns their offset for `read_at`. If they can only be read in
+    /// order, as those of a pipe or of a file that may yet prove compressed, it does neither.
+    std::optional<u64> set_aside(std::size_t size);
+
+    /// Fills `buffer` with bytes that were set aside, or with fewer where the file ends. Any thread
+    /// may call this at any time.
+    Result<ByteSpan> read_at(u64 offset, MutableByteSpan buffer) const;
 
     /// How much of the file has been read, from 0 to 1. Nothing for a pipe, which may be live.
     std::optional<double> progress() const;

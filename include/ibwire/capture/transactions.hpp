@@ -79,19 +79,27 @@ class Transactions {
 public:
     /// Calls `unanswered(const Unanswered&)` for a request that `message` pushes out. If `message`
     /// is a request, `mark` comes back with whatever becomes of it.
-    [[gnu::flatten]] Pairing observe(const Message& message, Mad mad, auto&& unanswered,
-                                     bool mark = false) {
+    Pairing observe(const Message& message, Mad mad, auto&& unanswered, bool mark = false) {
+        Pairing pairing;
+        observe_into(pairing, message, mad, unanswered, mark);
+        return pairing;
+    }
+
+    /// The same, but it fills in `pairing`, which is new. That is faster for one that is kept:
+    /// a copy would have to wait for each of its small members to be stored.
+    [[gnu::flatten]] void observe_into(Pairing& pairing, const Message& message, Mad mad,
+                                       auto&& unanswered, bool mark = false) {
         mark_ = mark;
-        if (mad.mgmt_class() == MgmtClass::cm && mad.method() == Method::send) {
-            return observe_cm(message, mad, unanswered);
-        }
-        if (mad.method() == Method::send || is_rmpp_control(mad)) return {};
+        if (mad.mgmt_class() == MgmtClass::cm && mad.method() == Method::send)
+            return observe_cm(pairing, message, mad, unanswered);
+        if (mad.method() == Method::send || is_rmpp_control(mad)) return;
         const bool is_reply = mad.is_response();
         Key key{Ends::of(message, mad, is_reply), mad.tid(), topic_of(mad)};
-        if (!is_reply) return ask(key, message, mad, unanswered);
+        if (!is_reply) return ask(pairing, key, message, mad, unanswered);
         auto* request = open_.find(key);
-        if (request == nullptr) request = find_loosely(key, mad.mgmt_class());
-        return answer(request, message);
+        // The copy lets `key` itself stay in registers.
+        if (request == nullptr) request = find_loosely(Key{key}, mad.mgmt_class());
+        answer(pairing, request, message);
     }
 
     /// The same, for a caller that does not ask what goes unanswered.
@@ -109,19 +117,19 @@ private:
     using Ends = detail::Ends;
     using Lost = FunctionRef<void(const Unanswered&)>;
 
-    struct alignas(64) Key {  // One cache line.
+    struct Key {
         Ends ends;
         u64 id = 0;
         u64 topic = 0;
 
         u64 hash() const {
-            return detail::hash_words(static_cast<u32>(id), topic, ends.requester.digest(),
-                                      ends.target.digest());
+            return detail::hash_words((id << 32) + topic,
+                                      (ends.requester.digest() << 16) + ends.target.digest());
         }
         bool operator==(const Key&) const = default;
     };
 
-    struct Open {
+    struct alignas(16) Open {  // An entry then has 128 bytes.
         Asked asked;
         u32 modifier = 0;
         Method method{};
@@ -147,15 +155,15 @@ private:
         return u64{mad.modifier()} << 32 | u64{mad.attribute_id()} << 8 | mgmt_class;
     }
 
-    Pairing ask(const Key& key, const Message& message, Mad mad, auto& unanswered,
-                bool needs_answer = true, CmProtocol protocol = CmProtocol::unknown) {
+    void ask(Pairing& pairing, const Key& key, const Message& message, Mad mad, auto& unanswered,
+             bool needs_answer = true, CmProtocol protocol = CmProtocol::unknown) {
         if (auto* earlier = open_.find(key)) {
             Open& open = earlier->value;
             const bool same = open.asked.attribute_id == mad.attribute_id() &&
                               open.modifier == mad.modifier() && open.method == mad.method();
             if (same && message.time_ns - open.asked.time_ns <= retry_horizon_ns) {
                 ++open.asked.retries;
-                return refer(Role::retry, open, message);
+                return refer(pairing, Role::retry, open, message);
             }
             give_up(*earlier, unanswered);
         }
@@ -163,25 +171,29 @@ private:
         const Asked asked{message.frame,    message.time_ns, 0,     mad.attribute_id(),
                           mad.mgmt_class(), mad.dialect(),   mark_, protocol};
         open_.insert(key, {asked, mad.modifier(), mad.method(), needs_answer});
-        return {Role::request, asked, 0, true};
+        pairing.role = Role::request;
+        pairing.request = asked;
+        pairing.opens = true;
     }
 
-    Pairing answer(OpenMap::Entry* entry, const Message& message) {
-        if (entry == nullptr) return {Role::stray_reply, {}, 0};
+    void answer(Pairing& pairing, OpenMap::Entry* entry, const Message& message) {
+        pairing.role = Role::stray_reply;
+        if (entry == nullptr) return;
         const Open& open = entry->value;
-        Pairing pairing = refer(open.needs_answer ? Role::reply : Role::follow_up, open, message);
+        refer(pairing, open.needs_answer ? Role::reply : Role::follow_up, open, message);
         pairing.closes = true;
         open_.erase(*entry);
-        return pairing;
     }
 
-    static Pairing refer(Role role, const Open& open, const Message& message) {
-        return {role, open.asked, message.time_ns - std::min(message.time_ns, open.asked.time_ns)};
+    static void refer(Pairing& pairing, Role role, const Open& open, const Message& message) {
+        pairing.role = role;
+        pairing.request = open.asked;
+        pairing.latency_ns = message.time_ns - std::min(message.time_ns, open.asked.time_ns);
     }
 
     OpenMap::Entry* find_loosely(const Key& key, MgmtClass mgmt_class);
     void give_up(OpenMap::Entry& entry, Lost unanswered);
-    Pairing observe_cm(const Message& message, Mad mad, Lost unanswered);
+    void observe_cm(Pairing& pairing, const Message& message, Mad mad, Lost unanswered);
 
     OpenMap open_;
     bool mark_ = false;  // Of the message being observed.

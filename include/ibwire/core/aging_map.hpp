@@ -93,7 +93,7 @@ public:
 
 private:
     u32 index_of(const Entry& entry) const { return static_cast<u32>(&entry - entries_.data()); }
-    u32& bucket(u32 hash) { return buckets_[hash & (buckets_.size() - 1)]; }
+    u32& bucket(u32 hash) { return buckets_[hash & bucket_mask_]; }
 
     void link_as_newest(Entry& entry) {
         entry.newer_ = ring;
@@ -110,6 +110,7 @@ private:
     [[gnu::noinline]] void grow() {
         if (entries_.size() * 2 > buckets_.size()) {
             buckets_.assign(buckets_.size() * 2, ring);
+            bucket_mask_ = buckets_.size() - 1;
             for (u32 at = 1; at < entries_.size(); ++at) {
                 entries_[at].chain_ = std::exchange(bucket(entries_[at].hash_), at);
             }
@@ -119,6 +120,7 @@ private:
 
     std::vector<Entry> entries_ = std::vector<Entry>(1);
     std::vector<u32> buckets_ = std::vector<u32>(1024, ring);
+    std::size_t bucket_mask_ = buckets_.size() - 1;
     u32 free_ = ring;
     std::size_t size_ = 0;
 };

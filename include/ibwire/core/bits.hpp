@@ -30,6 +30,18 @@ template <class T>
 concept ByteLike =
     std::same_as<std::remove_const_t<T>, std::byte> || std::same_as<std::remove_const_t<T>, u8>;
 
+namespace detail {
+
+/// Whether `part` starts inside `whole`.
+inline bool lies_in(ByteSpan whole, ByteSpan part) {
+    const auto address = [](ByteSpan bytes) {
+        return reinterpret_cast<std::uintptr_t>(bytes.data());
+    };
+    return address(part) - address(whole) < whole.size();
+}
+
+}  // namespace detail
+
 /// The largest number that `width` bits hold, for a width of 1 to 64.
 constexpr u64 all_ones(unsigned width) { return ~u64{0} >> (64 - width); }
 

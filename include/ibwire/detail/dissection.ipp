@@ -7,10 +7,28 @@ namespace ibwire {
 
 IBWIRE_HOT_LOOP IBWIRE_INLINE Dissection::Dissection(const Message& message, const Registry& known)
     : message_{&message}, mad_{Mad::over(message.bytes)} {
-    if (!mad_) [[unlikely]] {
-        explain_headers();
-        return;
-    }
+    if (mad_) [[likely]]
+        find(known);
+    else explain_headers();
+}
+
+IBWIRE_HOT_LOOP [[gnu::noinline]] IBWIRE_INLINE void
+Dissection::find_and_remember(const Registry& known, u64 header, Finding& finding) {
+    find(known);
+    if (!follows_from_header()) return;
+    finding = {header, mad_->bytes().size(), attribute_, layout_};
+    if (layout_ == nullptr) return;
+    finding.record_at = static_cast<std::size_t>(records_.data() - mad_->bytes().data());
+    finding.record_size = records_.stride();
+}
+
+IBWIRE_INLINE bool Dissection::follows_from_header() const {
+    if (has_mask_ || mad_->is_table() || is_oui_vendor(mad_->mgmt_class())) return false;
+    if (layout_ == nullptr) return !has_payload();
+    return layout_->whole_size == nullptr && own_error_.empty();
+}
+
+IBWIRE_INLINE void Dissection::find(const Registry& known) {
     attribute_ = known.find(*mad_);
     has_mask_ = is_selective();
     if (has_mask_) mask_ = mad_->sa()->get(&SaHeader::component_mask);

@@ -19,14 +19,14 @@ IBWIRE_INLINE constexpr AttributeIndex built_in_attributes =
 
 IBWIRE_INLINE std::vector<Registry::Entry> Registry::entries() const {
     std::vector<Entry> all;
-    for (const detail::AttributeIndex* list : std::span{lists_}.first(count_)) {
+    for (const Index* list : std::span{lists_}.first(count_)) {
         for (const Entry& entry : list->entries) {
             const auto same = [&](Attribute other) {
                 const MgmtClass own = other.mgmt_class;
                 return other.version_in(own) == entry.attribute.version_in(own) &&
                        other.oui == entry.attribute.oui;
             };
-            if (find(entry.attribute, same) == &entry) all.push_back(entry);
+            if (find(Index::key_of(entry.attribute), same) == &entry) all.push_back(entry);
         }
     }
     return all;

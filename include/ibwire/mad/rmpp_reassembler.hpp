@@ -27,8 +27,10 @@ public:
 
     /// Calls `deliver(const Message&)` for each message that `datagram` ends.
     void push(const Message& datagram, MessageSink deliver) {
-        const auto mad = Mad::over(datagram.bytes);
-        if (mad && uses_rmpp(mad->mgmt_class())) push_rmpp(datagram, *mad, deliver);
+        const auto header = view<MadHeader>(datagram.bytes);
+        const bool has_rmpp = header && uses_rmpp(header->get(&MadHeader::mgmt_class));
+        if (const auto mad = has_rmpp ? Mad::over(datagram.bytes) : std::nullopt)
+            push_rmpp(datagram, *mad, deliver);
         else deliver(datagram);
     }
 

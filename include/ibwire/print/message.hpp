@@ -96,6 +96,7 @@ private:
     MessageOptions options_;
     Print* print_;
     TimePrinter time_;
+    detail::Phrasebook phrases_;
 };
 
 }  // namespace ibwire

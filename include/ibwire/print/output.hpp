@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <functional>
 #include <memory>
+#include <utility>
 
 namespace ibwire {
 
@@ -27,6 +28,16 @@ struct DottedQuad {
     u32 address;
 };
 
+namespace detail {
+
+/// Text that is copied with its padding, and so without a branch.
+struct ShortText {
+    std::size_t size = 0;
+    std::array<char, 64> characters{};
+};
+
+}  // namespace detail
+
 /// A growing buffer of text, which `<<` appends to. Integers print in decimal.
 class Output {
 public:
@@ -45,12 +56,25 @@ public:
     std::string_view text() const {
         return {buffer_.get(), static_cast<std::size_t>(cursor_ - buffer_.get())};
     }
-    void clear() { cursor_ = buffer_.get(); }
+    void clear() {
+        cleared_ = count();
+        cursor_ = buffer_.get();
+    }
 
     void flush() {
         if (!drain_ || text().empty()) return;
         drain_(text());
         clear();
+    }
+
+    /// How many characters were ever appended.
+    u64 count() const { return cleared_ + text().size(); }
+
+    /// Copies what was appended since `count()` was `start`, if it is still here and fits.
+    bool copy_since(u64 start, detail::ShortText& copy) const {
+        if (start < cleared_ || count() - start > copy.characters.size()) return false;
+        copy.size = text().copy(copy.characters.data(), count() - start, start - cleared_);
+        return true;
     }
 
     Output& operator<<(std::same_as<char> auto c) {
@@ -59,21 +83,27 @@ public:
         return advance_to(at + 1);
     }
 
-    /// A literal or an array has a constant size, and so is copied without a branch.
+    /// A literal, or an array up to its first NUL. It has a constant size, and so is copied without
+    /// a branch.
     template <std::size_t N>
-    Output& operator<<(const char (&literal)[N]) {
-        return fixed<N - 1>(literal);
+    Output& operator<<(const char (&text)[N]) {
+        const char* const end = std::char_traits<char>::find(text, N, '\0');
+        return fixed<N>(text, end != nullptr ? static_cast<std::size_t>(end - text) : N);
     }
 
     template <std::size_t N>
     Output& operator<<(std::span<const char, N> characters) {
-        return fixed<N>(characters.data());
+        return fixed<N>(characters.data(), N);
     }
 
     Output& operator<<(std::string_view text) {
         char* const at = room(text.size());
         detail::put_text(at, text);
         return advance_to(at + text.size());
+    }
+
+    Output& operator<<(const detail::ShortText& text) {
+        return fixed<sizeof text.characters>(text.characters.data(), text.size);
     }
 
     template <std::integral T>
@@ -97,9 +127,9 @@ public:
         const u64 aligned = hex.number << (64 - 4 * hex.digits);
         at[0] = '0';
         at[1] = 'x';
-        detail::put_eight(at + 2, detail::eight_nibbles(aligned >> 32));
-        if (hex.digits > 8)
-            detail::put_eight(at + 10, detail::eight_nibbles(aligned & 0xFFFF'FFFF));
+        detail::put_hex<2>(at + 2, aligned);
+        if (hex.digits > 4) detail::put_hex<2>(at + 6, aligned << 16);
+        if (hex.digits > 8) detail::put_hex<4>(at + 10, aligned << 32);
         return advance_to(at + 2 + hex.digits);
     }
 
@@ -113,11 +143,20 @@ public:
 
     /// Two hexadecimal digits for each byte.
     Output& operator<<(ByteSpan bytes) {
-        char* const at = room(2 * bytes.size() + 8);
-        for (std::size_t i = 0; i < bytes.size(); i += 4) {
-            detail::put_eight(at + 2 * i, detail::eight_nibbles(read_bits(bytes, 8 * i, 32)));
+        char* at = room(2 * bytes.size());
+        for (const std::byte each : bytes)
+            detail::put_hex_byte(std::exchange(at, at + 2), static_cast<u8>(each));
+        return advance_to(at);
+    }
+
+    /// Each byte as a decimal number, with `separator` before it.
+    Output& separated(char separator, ByteSpan numbers) {
+        char* at = room(4 * numbers.size() + 1);
+        for (const std::byte each : numbers) {
+            *at = separator;
+            at = detail::put_small_decimal(at + 1, static_cast<u8>(each));
         }
-        return advance_to(at + 2 * bytes.size());
+        return advance_to(at);
     }
 
     Output& spaces(std::size_t count) { return advance_to(blank(count) + count); }
@@ -132,9 +171,9 @@ public:
 
     /// A `label` of the form `text[index]`.
     Output& indexed_label(std::size_t indent, std::string_view text, u64 index, std::size_t width) {
-        const char* const start = room(indent + text.size() + 2 * blanks);  // So that it stays put.
+        const u64 start = count();
         spaces(indent) << text << '[' << index << "] ";
-        return spaces(width - std::min(width, static_cast<std::size_t>(room(0) - start)));
+        return spaces(width - std::min<std::size_t>(width, count() - start));
     }
 
     /// `"text":`, for text that needs no escaping.
@@ -160,14 +199,15 @@ public:
 
 private:
     static constexpr std::size_t blanks = 48;
+    static constexpr std::size_t margin = 128;
 
     Output& advance_to(char* end) { return cursor_ = end, *this; }
 
     template <std::size_t N>
-    Output& fixed(const char* characters) {
+    Output& fixed(const char* characters, std::size_t used) {
         char* const at = room(N);
         std::memcpy(at, characters, N);
-        return advance_to(at + N);
+        return advance_to(at + used);
     }
 
     /// The cursor, with at least `count` spaces after it.
@@ -180,27 +220,33 @@ private:
     }
 
     char* room(std::size_t count) {
-        if (count > static_cast<std::size_t>(end_ - cursor_)) [[unlikely]]
+        if (!has_room(count)) [[unlikely]]
             make_room(count);
         return cursor_;
     }
 
+    /// Most counts are small constants, for which this is one comparison.
+    bool has_room(std::size_t count) const {
+        return cursor_ < limit_ &&
+               (count <= margin || count - margin <= static_cast<std::size_t>(limit_ - cursor_));
+    }
+
     [[gnu::noinline, gnu::cold]] void make_room(std::size_t count) {
         flush();
-        if (count > static_cast<std::size_t>(end_ - cursor_))
-            resize(2 * (text().size() + count) + 1024);
+        if (!has_room(count)) resize(2 * (text().size() + count) + 1024);
     }
 
     void resize(std::size_t capacity) {
         const std::string_view old = text();
-        std::unique_ptr<char[]> larger{new char[capacity]};
+        std::unique_ptr<char[]> larger{new char[capacity + margin]};
         cursor_ = std::copy(old.begin(), old.end(), larger.get());
-        end_ = larger.get() + capacity;
+        limit_ = larger.get() + capacity;
         buffer_ = std::move(larger);
     }
 
     char* cursor_ = nullptr;
-    char* end_ = nullptr;
+    char* limit_ = nullptr;  // The buffer goes on for `margin` more.
+    u64 cleared_ = 0;
     std::unique_ptr<char[]> buffer_;
     std::function<void(std::string_view)> drain_;
 };

@@ -1,12 +1,11 @@
 // Undoing a file's compression.
 #pragma once
 
-#include <ibwire/adapters/descriptor.hpp>
+#include <ibwire/adapters/detail/raw_file.hpp>
 
 #include <archive.h>
 #include <zlib.h>
 
-#include <cerrno>
 #include <memory>
 #include <vector>
 
@@ -15,18 +14,22 @@ namespace ibwire::detail {
 /// zstd, xz, lz4 and bzip2, through libarchive. Any other bytes pass as they are, uncopied.
 class ArchiveChunks {
 public:
-    ArchiveChunks(int descriptor, std::size_t chunk_size)
-        : descriptor_{descriptor}, chunk_size_{chunk_size} {}
+    explicit ArchiveChunks(RawFile& file) : file_{file} {}
 
-    Result<ByteSpan> read(const std::string& path) {
+    Result<ByteSpan> read() {
         if (archive_ == nullptr) start();
         const void* data = nullptr;
         std::size_t size = 0;
         la_int64_t offset = 0;
         if (status_ == ARCHIVE_OK)
             status_ = archive_read_data_block(archive_.get(), &data, &size, &offset);
+        given_ += size;
         if (status_ == ARCHIVE_OK) return ByteSpan{static_cast<const std::byte*>(data), size};
-        return status_ == ARCHIVE_EOF ? Result<ByteSpan>{ByteSpan{}} : failure(path);
+        return status_ == ARCHIVE_EOF ? Result<ByteSpan>{ByteSpan{}} : failure();
+    }
+
+    bool is_needed() const {
+        return given_ == 0 || given_ != taken_ || archive_filter_count(archive_.get()) > 1;
     }
 
 private:
@@ -39,39 +42,47 @@ private:
             support(archive_.get());
         }
         archive_entry* entry = nullptr;
-        status_ = archive_read_open_fd(archive_.get(), descriptor_, chunk_size_);
+        status_ = archive_read_open(archive_.get(), this, nullptr, take, nullptr);
         if (status_ == ARCHIVE_OK) status_ = archive_read_next_header(archive_.get(), &entry);
     }
 
-    Error failure(const std::string& path) const {
-        // libarchive gives its own complaints no errno, or one of these two.
-        const int cause = archive_errno(archive_.get());
-        if (cause > 0 && cause != EILSEQ && cause != EINVAL)
-            return os_error("cannot read " + path, cause);
+    static la_ssize_t take(archive* /*reader*/, void* owner, const void** data) {
+        ArchiveChunks& self = *static_cast<ArchiveChunks*>(owner);
+        const Result<ByteSpan> chunk = self.file_.read();
+        if (!chunk) return self.unreadable_ = chunk.error(), ARCHIVE_FATAL;
+        self.taken_ += chunk->size();
+        *data = chunk->data();
+        return std::ssize(*chunk);
+    }
+
+    Error failure() const {
+        if (unreadable_) return *unreadable_;
         const char* const why = archive_error_string(archive_.get());
         return Error::malformed(std::string{"the compressed data is damaged or cut off"} +
                                 (why != nullptr ? std::string{": "} + why : ""));
     }
 
-    int descriptor_;
-    std::size_t chunk_size_;
+    RawFile& file_;
+    u64 taken_ = 0, given_ = 0;
+    std::optional<Error> unreadable_;
     std::unique_ptr<archive, int (*)(archive*)> archive_{nullptr, archive_read_free};
     int status_ = ARCHIVE_OK;
 };
 
 /// Those four, and gzip. That goes to zlib itself, because libarchive does not check its CRC, and
 /// so would pass changed bytes as good ones; it also drops the last 64 KiB before a cut.
-class Decompressor {
+class Decompressor final : public Unpacker {
 public:
-    Decompressor(int descriptor, std::size_t chunk_size)
-        : source_{descriptor, chunk_size}, chunk_size_{chunk_size} {}
+    explicit Decompressor(RawFile& file) : source_{file} {}
     Decompressor(const Decompressor&) = delete;
-    ~Decompressor() { inflateEnd(&gzip_); }
+    ~Decompressor() override { inflateEnd(&gzip_); }
 
-    Result<ByteSpan> read(const std::string& path) {
+    bool is_needed() const override { return !plain_.empty() || source_.is_needed(); }
+
+    Result<ByteSpan> read() override {
         while (is_whole()) {
             if (gzip_.avail_in == 0 && !has_more_output()) {
-                Result<ByteSpan> chunk = source_.read(path);
+                Result<ByteSpan> chunk = source_.read();
                 if (!chunk || !takes(*chunk)) return chunk;
                 if (chunk->empty()) return status_ == Z_STREAM_END ? chunk : failure("cut off");
             }
@@ -95,7 +106,7 @@ private:
             load_big<3>(chunk.data()) == 0x1F'8B08) {
             constexpr int gzip_only = 16;
             status_ = inflateInit2(&gzip_, MAX_WBITS + gzip_only);
-            plain_.resize(chunk_size_);
+            plain_.resize(RawFile::chunk_size);
         }
         if (plain_.empty()) return false;
         gzip_.next_in = const_cast<Bytef*>(reinterpret_cast<const Bytef*>(chunk.data()));
@@ -121,7 +132,6 @@ private:
     }
 
     ArchiveChunks source_;
-    std::size_t chunk_size_;
     bool at_start_ = true;
     z_stream gzip_{};
     int status_ = Z_OK;

@@ -17,51 +17,84 @@ namespace ibwire::detail {
 /// the next PSN, and waits for a timeout first.
 class Copies {
 public:
+    /// While it lasts, a MAD that lies in `chunk` is remembered by its place there. Then those that
+    /// are still remembered are copied, which in a large chunk are few of all.
+    class Within {
+    public:
+        Within(Copies& copies, ByteSpan chunk) : copies_{copies} { copies.chunk_ = chunk; }
+        Within(const Within&) = delete;
+        ~Within() { copies_.leave_chunk(); }
+
+    private:
+        Copies& copies_;
+    };
+
     /// Whether `datagram` is a copy of one of the latest 256 that were not.
     bool is_copy(const Message& datagram, u32 psn, const Frame& frame) {
-        if (datagram.bytes.size() != ib_mad_size) [[unlikely]] {
-            return is_copy(padded(datagram.bytes).data(), hash_of(datagram.bytes), datagram, psn,
-                           frame);
-        }
-        return is_copy(datagram.bytes.data(), 0, datagram, psn, frame);
+        const ByteSpan mad = datagram.bytes;
+        if (mad.size() == ib_mad_size && lies_in(chunk_, mad)) [[likely]]
+            return is_copy(mad.data(), 0, datagram, psn, frame);
+        const Bytes whole = padded(mad);
+        const u64 salt = mad.size() == ib_mad_size ? 0 : hash_of(mad);
+        if (is_copy(whole.data(), salt, datagram, psn, frame)) return true;
+        keep(newest_);
+        return false;
     }
 
 private:
     using Bytes = std::array<std::byte, ib_mad_size>;
 
+    static constexpr std::size_t remembered = 256;
+
     struct Seen {
         u64 tag = 0;
         u64 time_ns = 0;
+        const std::byte* mad = nullptr;
     };
 
     struct Ring {
         std::array<u8, 4096> place_of{};  // By the top bits of a tag.
-        std::array<Seen, 256> seen{};
-        std::array<Bytes, 256> bytes;  // Unset until used, so that a small file touches few pages.
+        std::array<Seen, remembered> seen{};
+        std::array<Bytes, remembered> kept;  // Unset until used: a small file touches few pages.
     };
 
     bool is_copy(const std::byte* mad, u64 salt, const Message& datagram, u32 psn,
                  const Frame& frame) {
         const u64 tag = tag_of(mad, salt + psn, datagram);
         const u64 time_ns = frame.time_ns != 0 ? frame.time_ns : datagram.time_ns;
-        Ring& ring = *ring_;
-        u8& place = ring.place_of[tag >> 52];
-        if (ring.seen[place].tag == tag) [[unlikely]] {
+        u8& place = ring_->place_of[tag >> 52];
+        if (const Seen& seen = ring_->seen[place]; seen.tag == tag) [[unlikely]] {
             // A merged capture may have the copy earlier than its original.
-            const auto [first, last] = std::minmax(time_ns, ring.seen[place].time_ns);
-            if (last - first < window_ns(psn, frame) &&
-                std::memcmp(ring.bytes[place].data(), mad, ib_mad_size) == 0) {
+            const auto [first, last] = std::minmax(time_ns, seen.time_ns);
+            if (last - first < window_ns(datagram.bytes, psn, frame) &&
+                std::memcmp(seen.mad, mad, ib_mad_size) == 0)
                 return true;
-            }
         }
-        const u8 newest = place = ++newest_;
-        ring.seen[newest] = {tag, time_ns};
-        std::memcpy(ring.bytes[newest].data(), mad, ib_mad_size);
+        ++added_;
+        ring_->seen[place = ++newest_] = {tag, time_ns, mad};
         return false;
     }
 
-    static u64 window_ns(u32 psn, const Frame& frame) {
-        if (psn != 0) return 50'000'000;
+    [[gnu::noinline]] void leave_chunk() {
+        for (std::size_t age = 0; age < std::min(added_, remembered); ++age) keep(newest_ - age);
+        added_ = 0;
+        chunk_ = {};
+    }
+
+    void keep(std::size_t place) {
+        const std::byte*& mad = ring_->seen[place % remembered].mad;
+        std::byte* const kept = ring_->kept[place % remembered].data();
+        if (mad != kept) std::memcpy(kept, std::exchange(mad, kept), ib_mad_size);
+    }
+
+    /// A made-up packet has none, and no PSN either. A real QP's first PSN is zero too.
+    static bool has_icrc(ByteSpan mad, const Frame& frame) {
+        const ByteSpan trailer{mad.data() + mad.size(), frame.bytes.data() + frame.bytes.size()};
+        return trailer.size() >= 4 && load_big<4>(trailer.data()) != 0;
+    }
+
+    static u64 window_ns(ByteSpan mad, u32 psn, const Frame& frame) {
+        if (psn != 0 || has_icrc(mad, frame)) return 50'000'000;
         // Only the sniffer's clock tells. A capture card's own ERF file has none, nor has a made-up
         // capture that starts in 1970.
         if (frame.time_ns < ns_per_second) return 0;
@@ -72,20 +105,16 @@ private:
     /// From the two ends, the method, the TID, and an RMPP segment's number or a CM message's ids.
     /// Never zero.
     static u64 tag_of(const std::byte* mad, u64 salt, const Message& datagram) {
-        const auto word = [mad](std::size_t at) {
-            u64 value = 0;
-            std::memcpy(&value, mad + at, sizeof value);
-            return value;
-        };
+        const auto word = [mad](std::size_t at) { return load_big<8>(mad + at); };
         const auto digest = [](const Address& end) -> u64 {
             return end.lid.value() + (end.gid ? end.gid->prefix * 5 + end.gid->guid.value() : 0);
         };
-        u64 tag = salt;
-        for (const u64 part :
-             {digest(datagram.source), digest(datagram.destination), word(0) + word(24), word(8)}) {
-            tag = (std::rotl(tag, 29) + part) * 0x9E37'79B9'7F4A'7C15;
-        }
-        return tag | 1;
+        // The products are independent, so that the look-up need not wait for a chain of them.
+        const u64 ends = digest(datagram.source) + std::rotl(digest(datagram.destination), 16);
+        return ((ends + std::rotl(salt, 32)) * 0x9E37'79B9'7F4A'7C15 +
+                word(0) * 0xD6E8'FEB8'6659'FD93 + word(8) * 0xC2B2'AE3D'27D4'EB4F +
+                word(24) * 0x1656'67B1'9E37'79F9) |
+               1;
     }
 
     [[gnu::noinline]] static Bytes padded(ByteSpan mad) {
@@ -101,6 +130,8 @@ private:
 
     std::unique_ptr<Ring> ring_{new Ring};
     u8 newest_ = 0;
+    ByteSpan chunk_;
+    std::size_t added_ = 0;  // From this chunk.
 };
 
 }  // namespace ibwire::detail

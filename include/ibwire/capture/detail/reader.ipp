@@ -8,6 +8,7 @@ namespace ibwire {
 // As one function, the path from a frame to `deliver` keeps its state in registers.
 IBWIRE_HOT_LOOP IBWIRE_INLINE Result<> CaptureReader::feed(ByteSpan chunk, MessageSink deliver) {
     Message datagram;
+    const detail::Copies::Within within{copies_, chunk};
     return frames_.feed(chunk, [&](const Frame& frame) {
         detail::Unwrapping packet{frame, datagram, error_};
         const Traffic kind = packet.unwrap(frame.link);

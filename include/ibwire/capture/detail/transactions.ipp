@@ -36,10 +36,10 @@ Transactions::find_loosely(const Key& key, MgmtClass mgmt_class) {
     open_.erase(entry);
 }
 
-[[gnu::noinline]] IBWIRE_INLINE Pairing Transactions::observe_cm(const Message& message, Mad mad,
-                                                                 Lost unanswered) {
+[[gnu::noinline]] IBWIRE_INLINE void
+Transactions::observe_cm(Pairing& pairing, const Message& message, Mad mad, Lost unanswered) {
     const ByteSpan ids = mad.payload();
-    if (ids.size() < CmRtu::wire_size) return {};
+    if (ids.size() < CmRtu::wire_size) return;
     const CmPart part = detail::cm_part(mad.attribute_id(), CmRecords{});
     const u32 own_id = load_big<4>(&ids[0]);
     const u32 other_id = part.repeats_id ? own_id : load_big<4>(&ids[4]);
@@ -56,22 +56,23 @@ Transactions::find_loosely(const Key& key, MgmtClass mgmt_class) {
     };
 
     OpenMap::Entry* const answered = waiting(true);
-    if (part.defers)
-        return answered != nullptr ? refer(Role::follow_up, answered->value, message) : Pairing{};
-    if (auto* own = answered == nullptr && part.withdraws ? waiting(false) : nullptr) {
-        const Pairing pairing = refer(Role::follow_up, own->value, message);
-        give_up(*own, unanswered);
-        return pairing;
+    if (part.defers) {
+        if (answered != nullptr) refer(pairing, Role::follow_up, answered->value, message);
+        return;
     }
-    Pairing reply = part.answers[0] != 0 ? answer(answered, message) : Pairing{};
-    if (part.awaits == Awaits::nothing) return reply;
-    const Pairing request =
-        ask(key(mad.attribute_id(), false), message, mad, unanswered, part.awaits == Awaits::answer,
-            consumer_of(mad, reply.request.protocol).protocol);
-    reply.opens = request.opens;
+    if (auto* own = answered == nullptr && part.withdraws ? waiting(false) : nullptr) {
+        refer(pairing, Role::follow_up, own->value, message);
+        return give_up(*own, unanswered);
+    }
+    if (part.answers[0] != 0) answer(pairing, answered, message);
+    if (part.awaits == Awaits::nothing) return;
+    Pairing request;
+    ask(request, key(mad.attribute_id(), false), message, mad, unanswered,
+        part.awaits == Awaits::answer, consumer_of(mad, pairing.request.protocol).protocol);
+    pairing.opens = request.opens;
     // A REP is both. It counts as a reply, unless it is only the same REP again.
-    const bool resent = reply.role == Role::stray_reply && request.role == Role::retry;
-    return reply.role == Role::none || resent ? request : reply;
+    const bool resent = pairing.role == Role::stray_reply && request.role == Role::retry;
+    if (pairing.role == Role::none || resent) pairing = request;
 }
 
 }  // namespace ibwire

@@ -10,7 +10,8 @@ IBWIRE_HOT_LOOP IBWIRE_INLINE void MessagePrinter::summary(MessagePrinter& self,
                                                            const Dissection& seen,
                                                            const Pairing& pairing,
                                                            const MessageExtras& extras) {
-    detail::MessageSummary{{seen, pairing, extras, self.options_, self.time_}}.print(self.out_);
+    detail::MessageSummary{{seen, pairing, extras, self.options_, self.time_, self.phrases_}}.print(
+        self.out_);
 }
 
 IBWIRE_HOT_LOOP IBWIRE_INLINE void MessagePrinter::listing(MessagePrinter& self,
@@ -18,14 +19,16 @@ IBWIRE_HOT_LOOP IBWIRE_INLINE void MessagePrinter::listing(MessagePrinter& self,
                                                            const Pairing& pairing,
                                                            const MessageExtras& extras) {
     summary(self, seen, pairing, extras);
-    detail::MessageListing{{seen, pairing, extras, self.options_, self.time_}}.print(self.out_);
+    detail::MessageListing{{seen, pairing, extras, self.options_, self.time_, self.phrases_}}.print(
+        self.out_);
 }
 
 IBWIRE_HOT_LOOP IBWIRE_INLINE void MessagePrinter::json(MessagePrinter& self,
                                                         const Dissection& seen,
                                                         const Pairing& pairing,
                                                         const MessageExtras& extras) {
-    detail::MessageJson{{seen, pairing, extras, self.options_, self.time_}}.print(self.out_);
+    detail::MessageJson{{seen, pairing, extras, self.options_, self.time_, self.phrases_}}.print(
+        self.out_);
 }
 
 }  // namespace ibwire

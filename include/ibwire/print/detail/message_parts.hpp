@@ -22,6 +22,16 @@ inline void print_modifier(Output& out, const ModifierParts& parts, bool follows
     part("block=", parts.block);
 }
 
+/// The names of an enumeration of one byte, which `name_of` would search for.
+template <NamedEnum E>
+inline constexpr auto names_by_code = [] {
+    std::array<std::string_view, 256> names{};
+    for (const Name& each : names_of(E{})) {
+        if (names[each.code].empty()) names[each.code] = each.text;
+    }
+    return names;
+}();
+
 /// One message, and how to print it.
 struct Printing {
     const Dissection& seen;
@@ -29,6 +39,7 @@ struct Printing {
     const MessageExtras& extras;
     const MessageOptions& options;
     TimePrinter& time;
+    Phrasebook& phrases;
 
     const Message& message() const { return seen.message(); }
     Mad mad() const { return *seen.mad(); }
@@ -44,7 +55,7 @@ struct Printing {
 
     template <NamedEnum E>
     static void code(Output& out, E value) {
-        const std::string_view name = name_of(value);
+        const std::string_view name = names_by_code<E>[static_cast<u8>(value)];
         if (name.empty()) out << HexDigits{static_cast<u8>(value), 2};
         else out << name;
     }
@@ -61,7 +72,8 @@ struct Printing {
         const RecordView record = seen.record(extras.records[index]);
         if (options.labels != nullptr) [[unlikely]]
             return options.labels->print_fields(out, record, seen.mask(), S, options.show_keys);
-        RecordPrinter<S>{out, options.show_keys}.fields(record, seen.mask(), record_indent);
+        RecordPrinter<S>{out, options.show_keys, phrases}.fields(record, seen.mask(),
+                                                                 record_indent);
     }
 
     /// The name of the node at one end.
@@ -82,7 +94,8 @@ struct Printing {
         else if constexpr (S == Style::summary) out << " protocol=" << protocol;
         else (out << "  consumer\n").label(4, "protocol", listing_value_column) << protocol << '\n';
         if (found.record)
-            RecordPrinter<S>{out, options.show_keys}.fields(*found.record, nullptr, 4, false);
+            RecordPrinter<S>{out, options.show_keys, phrases}.fields(*found.record, nullptr, 4,
+                                                                     false);
         if constexpr (S == Style::json) out << '}';
     }
 
@@ -90,7 +103,7 @@ struct Printing {
     void class_header_fields(Output& out) const {
         if (const RecordInfo* const header = class_header(mad())) {
             const RecordView record = *RecordView::over(*header, mad().bytes());
-            RecordPrinter<S>{out, options.show_keys}.fields(record, nullptr, 4, false);
+            RecordPrinter<S>{out, options.show_keys, phrases}.fields(record, nullptr, 4, false);
         }
     }
 };

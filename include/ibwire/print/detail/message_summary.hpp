@@ -50,8 +50,7 @@ private:
             std::min(DirectedRouteHeader::entries_in_use(route), path.size());
         const bool back = route.get(&DirectedRouteHeader::direction);
         out << "DR " << (back ? '<' : '>') << " 0";
-        for (const std::byte port : path.subspan(1, entries - 1))
-            out << ',' << static_cast<u8>(port);
+        out.separated(',', path.subspan(1, entries - 1));
         label(out, back ? message().source : message().destination, Style::summary);
         out << ' ';
     }

@@ -3,6 +3,7 @@
 
 #include <ibwire/fields/record_view.hpp>
 #include <ibwire/print/detail/number.hpp>
+#include <ibwire/print/detail/phrasebook.hpp>
 #include <ibwire/print/text.hpp>
 
 #include <utility>
@@ -26,11 +27,18 @@ public:
     RecordPrinter(Output& out, bool show_keys, Note note = {})
         : out_{out}, show_keys_{show_keys}, note_{note} {}
 
+    /// Faster where many records are printed, with the same `show_keys`.
+    RecordPrinter(Output& out, bool show_keys, Phrasebook& phrases)
+        : out_{out}, show_keys_{show_keys}, phrases_{&phrases} {}
+
     /// The fields, without braces. In JSON, `first` says that no comma is needed before them.
     /// Each record is one call, and what is not a plain number is another: both keep the loop
     /// small.
     IBWIRE_HOT_LOOP [[gnu::noinline]] void fields(RecordView record, const u64* mask,
                                                   unsigned indent, bool first = true) const {
+        if (phrases_ != nullptr && mask == nullptr &&
+            record.layout().size >= Phrase::least_record_size)
+            return phrased_fields(record, indent, first);
         const RecordPrinter local = *this;  // So that no store of a character can change it.
         for (const FieldInfo& field : shown_of(record.layout(), mask)) {
             local.one_field(record, field, mask, indent, first);
@@ -60,6 +68,25 @@ private:
     static constexpr std::span<const FieldInfo> shown_of(const RecordInfo& layout,
                                                          const u64* mask) {
         return S == Style::summary && mask == nullptr ? layout.key_fields : layout.fields;
+    }
+
+    void phrased_fields(RecordView record, unsigned indent, bool first) const {
+        const RecordInfo& layout = record.layout();
+        const u64 place = u64{indent} << 8 | static_cast<u64>(S) << 1 | u64{first};
+        const std::span<Phrase> phrases =
+            phrases_->find(layout, place, [&layout, keys = show_keys_](auto& made) {
+                for (const FieldInfo& field : shown_of(layout, nullptr)) {
+                    if (!field.is_filler() && (listing || field.is_shown(keys)))
+                        made.emplace_back(layout, field);
+                }
+            });
+        Output& out = out_;
+        for (Phrase& phrase : phrases) {
+            phrase.print(out, record, [&](const FieldInfo& field) {
+                bool is_first = first && &phrase == phrases.data();
+                one_field(record, field, nullptr, indent, is_first);
+            });
+        }
     }
 
     void one_field(RecordView record, const FieldInfo& field, const u64* mask, unsigned indent,
@@ -94,7 +121,7 @@ private:
         else out_ << ' ' << field.name << '=';
     }
 
-    [[gnu::noinline]] static void other_field(RecordPrinter self, RecordView record,
+    [[gnu::noinline]] static void other_field(const RecordPrinter& self, RecordView record,
                                               const FieldInfo& field, const u64* mask,
                                               unsigned indent) {
         const bool shown = field.is_shown(self.show_keys_);
@@ -149,11 +176,25 @@ private:
                                  std::size_t to) const {
         Output& out = out_;
         const FieldInfo field = array;
-        for (std::size_t index = from; index < to; ++index) {
-            if (index > from) out << (listing ? ' ' : ',');
-            if (field.is_number()) print_number<S>(out, field, field.read(record.bytes(), index));
-            else entry(record, array, index);
+        constexpr char separator = listing ? ' ' : ',';
+        if (from == to) return;
+        if (!field.is_number()) {
+            entry(record, array, from);
+            while (++from < to) out << separator, entry(record, array, from);
+        } else if (are_plain_bytes(field)) {
+            const ByteSpan bytes = record.bytes().subspan(field.offset / 8 + from, to - from);
+            (out << static_cast<u8>(bytes[0])).separated(separator, bytes.subspan(1));
+        } else {
+            print_number<S>(out, field, field.read(record.bytes(), from));
+            while (++from < to)
+                print_number<S>(out << separator, field, field.read(record.bytes(), from));
         }
+    }
+
+    /// Routes and forwarding tables are such arrays.
+    static bool are_plain_bytes(const FieldInfo& array) {
+        return array.kind == Kind::number && array.entry_width == 8 && array.offset % 8 == 0 &&
+               array.scramble == 0;
     }
 
     void entry(RecordView record, const FieldInfo& field, std::size_t index) const {
@@ -187,7 +228,8 @@ private:
 
     Output& out_;
     bool show_keys_;
-    [[no_unique_address]] Note note_;
+    [[no_unique_address]] Note note_{};
+    Phrasebook* phrases_ = nullptr;
 };
 
 }  // namespace ibwire::detail

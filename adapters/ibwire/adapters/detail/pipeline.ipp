@@ -1,0 +1,91 @@
+#pragma once
+
+#include <ibwire/adapters/detail/worker.hpp>
+#include <ibwire/adapters/pipeline.hpp>
+
+#include <sched.h>
+
+#include <future>
+
+namespace ibwire {
+namespace detail {
+
+inline unsigned usable_cores() {
+    cpu_set_t allowed{};
+    if (::sched_getaffinity(0, sizeof allowed, &allowed) != 0)
+        return std::thread::hardware_concurrency();
+    return static_cast<unsigned>(CPU_COUNT(&allowed));
+}
+
+/// The caller's thread, and the helpers that it starts as the work proves large.
+class Crew {
+public:
+    /// `place` points to it while it lasts.
+    Crew(Job& job, Crew*& place) : job_{job}, place_{place} { place = this; }
+    Crew(const Crew&) = delete;
+    ~Crew() {
+        job_.abandoned = true;
+        helpers_.clear();  // Waits for each.
+        place_ = nullptr;
+    }
+
+    Worker& feeder() const { return *job_.feeder; }
+
+    void run() {
+        Worker own{job_};
+        while (job_.wants_input()) {
+            const auto start = TurnClock::now();
+            own.waited = {};
+            for (std::size_t done = 0; done < 4 * job_.options.chunk_size && job_.wants_input();)
+                done += own.carry();
+            if (job_.wants_input()) grow(own.waited < (TurnClock::now() - start) / 8);
+        }
+        for (std::future<void>& helper : helpers_) helper.get();
+    }
+
+private:
+    /// Where one stage that needs order is the limit, more threads would only queue for it.
+    void grow(bool all_busy) {
+        std::size_t wanted = std::min(job_.options.threads, PipelineOptions::most_threads);
+        if (wanted == 0 && all_busy) {
+            if (cores_ == 0) cores_ = std::min(usable_cores(), most_by_default);
+            wanted = std::min<std::size_t>(helpers_.size() + 2, cores_);
+        }
+        // Where the system refuses a thread, `async` defers the helper, which then finds no work.
+        while (helpers_.size() + 1 < wanted) helpers_.push_back(std::async([this] { help(); }));
+    }
+
+    void help() {
+        Worker worker{job_};
+        while (job_.wants_input()) worker.carry();
+    }
+
+    static constexpr unsigned most_by_default = 16;
+
+    Job& job_;
+    Crew*& place_;
+    unsigned cores_ = 0;
+    std::vector<std::future<void>> helpers_;
+};
+
+}  // namespace detail
+
+IBWIRE_INLINE Result<> Pipeline::run(const std::string& path, Feed feed) {
+    if (options_.chunk_size == 0) detail::caller_bug("a pipeline's chunk size is zero");
+    Result<ChunkedFile> file = ChunkedFile::open(path);
+    if (!file) return file.error();
+    detail::Job job{stages_, options_, feed, *std::move(file)};
+    detail::Crew crew{job, watch_.crew};
+    crew.run();
+    return job.abandoned ? success() : job.whole;
+}
+
+IBWIRE_INLINE void Pipeline::catch_up() {
+    if (watch_.crew != nullptr) watch_.crew->feeder().catch_up();
+}
+
+IBWIRE_INLINE void Pipeline::DataWatch::operator()(const Message& packet) const {
+    if (crew != nullptr) crew->feeder().add_data(packet);
+}
+
+}  // namespace ibwire

@@ -1,0 +1,94 @@
+// What each field of a layout printed lately. The ports of a fabric agree in most fields, so most
+// of a record's text can be copied, and need not be worked out again.
+#pragma once
+
+#include <ibwire/core/aging_map.hpp>
+#include <ibwire/fields/record_view.hpp>
+#include <ibwire/print/output.hpp>
+
+namespace ibwire::detail {
+
+/// The text of one field, name and all, with the bits that gave it.
+class Phrase {
+public:
+    static constexpr std::size_t least_record_size = sizeof(u64);
+
+    Phrase(const RecordInfo& layout, const FieldInfo& field) : field_{&field} {
+        if (!field.is_number() || field.is_array() || field.is_derived()) return;
+        at_ = std::min<std::size_t>(field.offset / 8, layout.size - sizeof(u64));
+        std::array<std::byte, sizeof(u64)> ones{};
+        write_bits(std::span{ones}, field.offset - 8 * at_, field.width, all_ones(field.width));
+        own_bits_ = word_at(ones.data());
+    }
+
+    /// Appends the text again, or else has `spell(field)` append it.
+    void print(Output& out, RecordView record, auto spell) {
+        const u64 word = word_at(record.bytes().data() + at_);
+        if ((word & mask_) == bits_) out << text_;
+        else if (own_bits_ != 0) print_stored(out, word & own_bits_, spell);
+        else if (field_->is_derived()) print_derived(out, record.number(*field_), spell);
+        else spell(*field_);
+    }
+
+private:
+    static u64 word_at(const std::byte* bytes) {
+        u64 word = 0;
+        std::memcpy(&word, bytes, sizeof word);
+        return word;
+    }
+
+    void print_stored(Output& out, u64 bits, auto spell) {
+        if (learn(out, bits, spell)) mask_ = own_bits_, bits_ = bits;
+    }
+
+    void print_derived(Output& out, u64 number, auto spell) {
+        if (derived_ == number) out << text_;
+        else if (learn(out, number, spell)) derived_ = number;
+    }
+
+    /// Only a value that comes twice is kept, so that a counter costs next to nothing.
+    bool learn(Output& out, u64 value, auto spell) {
+        const u64 start = out.count();
+        spell(*field_);
+        return std::exchange(latest_, value) == value && out.copy_since(start, text_);
+    }
+
+    std::size_t at_ = 0;       // Of a word that holds the field.
+    u64 mask_ = 0, bits_ = 1;  // No record matches these.
+    ShortText text_;
+    u64 own_bits_ = 0;  // None unless the field is one stored number.
+    u64 latest_ = 0;
+    std::optional<u64> derived_;
+    const FieldInfo* field_;
+};
+
+/// The phrases of one printer, whose options stay the same. The layouts must outlive it.
+class Phrasebook {
+public:
+    /// `place` tells apart the ways in which one layout is printed. `fill(phrases)` makes new ones.
+    std::span<Phrase> find(const RecordInfo& layout, u64 place, auto fill) {
+        const Key key{&layout, place};
+        if (auto* known = pages_.find(key)) [[likely]]
+            return known->value;
+        return add(key, fill);
+    }
+
+private:
+    struct Key {
+        const RecordInfo* layout = nullptr;
+        u64 place = 0;
+
+        u64 hash() const { return hash_words(reinterpret_cast<std::uintptr_t>(layout) + place); }
+        bool operator==(const Key&) const = default;
+    };
+
+    [[gnu::noinline]] std::span<Phrase> add(Key key, auto fill) {
+        std::vector<Phrase>& phrases = pages_.insert(key).value;
+        fill(phrases);
+        return phrases;
+    }
+
+    AgingMap<Key, std::vector<Phrase>> pages_;
+};
+
+}  // namespace ibwire::detail

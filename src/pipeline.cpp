@@ -1,0 +1,2 @@
+// The compiled form of the pipeline.
+#include <ibwire/adapters/detail/pipeline.ipp>

@@ -1,0 +1,115 @@
+// The shortcuts of dissecting and printing, against the C library and the long way.
+#include "support/bytes.hpp"
+
+#include <ibwire/dissection.hpp>
+#include <ibwire/print/record.hpp>
+
+#include <doctest/doctest.h>
+
+#include <cinttypes>
+#include <random>
+
+using namespace ibwire;
+using namespace ibwire::test;
+
+namespace {
+
+std::string printed(auto value) {
+    Output out;
+    return std::string{(out << value).text()};
+}
+
+template <Style S>
+void check_phrases(const RecordInfo& layout, std::mt19937_64& random) {
+    Buffer bytes(layout.size + 16);
+    std::string drained;
+    Output plain, phrased{[&](std::string_view text) { drained += text; }, 700};
+    detail::Phrasebook phrases;
+    for (int round = 0; round < 12; ++round) {
+        if (round % 4 == 0) randomise(bytes, random);
+        bytes[random() % bytes.size()] ^= std::byte{1} << random() % 8;
+        const RecordView record = *RecordView::over(layout, bytes);
+        detail::RecordPrinter<S>{plain, false}.fields(record, nullptr, 2, round != 7);
+        detail::RecordPrinter<S>{phrased, false, phrases}.fields(record, nullptr, 2, round != 7);
+    }
+    phrased.flush();
+    CHECK(drained == plain.text());
+}
+
+}  // namespace
+
+TEST_CASE("numbers are printed as printf prints them") {
+    std::vector<u64> numbers;
+    for (u64 number = 0; number < 10'300; ++number) numbers.push_back(number);
+    for (u64 power = 1; power != 0; power *= 2) numbers.insert(numbers.end(), {power - 1, power});
+    for (u64 power = 10'000; power < u64{1} << 60; power *= 10)
+        numbers.insert(numbers.end(), {power - 1, power, 10 * power - 1});
+    std::mt19937_64 random{5};
+    for (int i = 0; i < 10'000; ++i) numbers.push_back(random() >> random() % 64);
+
+    for (const u64 number : numbers) {
+        REQUIRE(printed(number) == std::to_string(number));
+        const auto digits = static_cast<unsigned>(1 + number % 16);
+        std::array<char, 24> wanted{};
+        std::snprintf(wanted.data(), wanted.size(), "0x%0*" PRIx64, static_cast<int>(digits),
+                      number & all_ones(4 * digits));
+        REQUIRE(printed(HexDigits{number, digits}) == wanted.data());
+    }
+}
+
+TEST_CASE("an array of characters ends at its first NUL, if it has one") {
+    char name[8] = "mlx5";
+    const char full[2] = {'a', 'b'};
+    Output out;
+    CHECK((out << name << full << "c").text() == "mlx5abc");
+}
+
+TEST_CASE("every record prints the same with remembered phrases") {
+    std::mt19937_64 random{11};
+    for (const Registry::Entry& entry : registry.entries()) {
+        CAPTURE(entry.record->name);
+        check_phrases<Style::summary>(*entry.record, random);
+        check_phrases<Style::listing>(*entry.record, random);
+        check_phrases<Style::json>(*entry.record, random);
+    }
+}
+
+TEST_CASE("a cache changes no dissection") {
+    const auto findings = [](const Dissection& seen) {
+        const RawTable& records = seen.records();
+        return std::tuple{seen.attribute(),
+                          seen.layout(),
+                          records.data(),
+                          records.size(),
+                          records.stride(),
+                          seen.data().size(),
+                          seen.secret_size(),
+                          std::string{seen.error()},
+                          seen.mask() != nullptr ? *seen.mask() : 0};
+    };
+    std::mt19937_64 random{13};
+    DissectionCache cache;
+    for (const Registry::Entry& entry : registry.entries()) {
+        CAPTURE(entry.record->name);
+        const Attribute own = entry.attribute;
+        const MgmtClass carrier =
+            own.mgmt_class == MgmtClass::any ? MgmtClass::perf : own.mgmt_class;
+        for (const Method method :
+             {Method::get, Method::set, Method::send, Method::get_resp, Method::get_table_resp}) {
+            for (const unsigned round : {0U, 1U, 2U, 3U, 4U, 5U}) {
+                Buffer bytes(round == 3 ? 70 : mad_size(own.dialect));
+                if (round != 1) randomise(bytes, random);
+                Value<MadHeader> header;
+                header.set(&MadHeader::base_version, static_cast<u8>(own.dialect))
+                    .set(&MadHeader::mgmt_class, carrier)
+                    .set(&MadHeader::method, method)
+                    .set(&MadHeader::class_version, own.version_in(carrier))
+                    .set(&MadHeader::status, Status{static_cast<u16>(round == 5 ? 4 : 0)})
+                    .set(&MadHeader::attribute_id, own.id);
+                std::ranges::copy(header.bytes(), bytes.begin());
+                const Message message{1, 0, {}, {}, bytes, {}};
+                REQUIRE((findings(Dissection{message, cache}) == findings(Dissection{message})));
+            }
+        }
+    }
+}
