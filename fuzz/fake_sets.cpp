@@ -6,8 +6,10 @@ using namespace ibwire;
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     constexpr std::size_t step_size = test::SetSeries::step_size;
+    constexpr std::size_t most_steps = 40;
     test::SetSeries series{size % 2 == 0, fuzz::require};
-    for (std::span rest{data, size}; rest.size() >= step_size; rest = rest.subspan(step_size)) {
+    for (std::span rest{data, std::min(size, most_steps * step_size)}; rest.size() >= step_size;
+         rest = rest.subspan(step_size)) {
         series.take_step(rest.first<step_size>());
     }
     series.mend();

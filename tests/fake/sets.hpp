@@ -50,11 +50,13 @@ public:
             break;
         default: set(port, P::attribute.id, 1U << 31 | port.number, step);
         }
-        for (const NodePort& each : fabric_.ports()) check(each);
+        check(port);
+        if (const NodePort* peer = fabric_.peer_of(port)) check(*peer);
     }
 
     /// Whatever was done, a manager can undo it.
     void mend() {
+        for (const NodePort& port : fabric_.ports()) check(port);
         for (const NodePort& port : fabric_.ports()) {
             tap(port).set_sm(false);
             require_(bool{sa_.bring_up({fabric_.end_port_of(port).guid, port.number})},

@@ -21,8 +21,8 @@ struct TopologyChange {
     };
 
     Kind kind;
-    /// In the older topology: an end port of the node, or an end of the cable. Null for what came.
-    /// For a cable that moved, it is the end that stayed.
+    /// In the older topology: the first port of the node, or an end of the cable. Null for what
+    /// came. For a cable that moved, it is the end that stayed.
     const NodePort* before = nullptr;
     /// The same in the newer topology. Null for what went.
     const NodePort* after = nullptr;

@@ -59,11 +59,12 @@ public:
 
     std::vector<TopologyChange> list() && {
         for (const Node& node : after_.nodes()) {
-            if (back_.node(node) == nullptr) add(Kind::node_came, nullptr, *after_.find(node.guid));
+            if (back_.node(node) == nullptr)
+                add(Kind::node_came, nullptr, after_.ports_of(node).data());
         }
         for (const Node& node : before_.nodes()) {
             if (forth_.node(node) == nullptr)
-                add(Kind::node_went, *before_.find(node.guid), nullptr);
+                add(Kind::node_went, before_.ports_of(node).data(), nullptr);
         }
         for (const NodePort* end : before_.cables()) trace(host_first(before_, *end));
         for (const NodePort* end : after_.cables()) {
