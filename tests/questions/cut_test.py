@@ -94,6 +94,25 @@ class Cutting(FolderTest):
         self.assertEqual(renumbered(self.decode(cut.read_bytes())),
                          renumbered(self.decode(trace.read_bytes())))
 
+    def test_a_cut_tells_which_requests_had_a_key(self):
+        # The SA answers the same request in two ways, with the key and then without.
+        live = "mcast", "list", "--fake", EXAMPLES / "cluster.topo"
+        for name, options in {"marked": [], "keyed": ["--show-keys"]}.items():
+            with self.subTest(name):
+                trace, cut = self.folder / name, self.folder / f"{name}.cut"
+                self.ibwire(*live, "--sm-key", "1", "--record", trace, *options)
+                self.ibwire("decode", trace, "--write", cut)
+                self.assertEqual(self.ibwire(*live[:2], "--replay", cut), self.ibwire(*live))
+                self.assertEqual(tshark_fields(cut.read_bytes(), "frame.comment")[0],
+                                 ["ibwire: key hidden"])
+
+    def test_a_wrong_base_version_shows_no_key(self):
+        data = c.fabric_capture([(b"\x02" + MESSAGES[1][0][1:],)])
+        self.assertNotIn(KEY_BYTES, self.cut(data, status=1))
+        [shown] = self.decode(data, "-x", status=1)
+        self.assertRegex(shown["bytes"], "^0281")
+        self.assertNotIn(KEY_BYTES.hex(), shown["bytes"])
+
     def test_no_file_is_replaced_unasked(self):
         old, source = self.file("old", b"precious"), self.file("in.pcap", CAPTURE)
         self.assertIn("--force replaces it", self.refusal("--write", old))

@@ -116,6 +116,14 @@ class Encoding(RoundTripTest):
                 self.assertRegex(self.complaint, r"\Aibwire: standard input: line 2: .*\n\Z")
                 self.assertIn(words, self.complaint)
 
+    def test_a_key_in_data_is_written_only_when_asked_for(self):
+        newer = c.fabric_capture([(b"\x01\x81\x07" + MESSAGES[1][0][3:],)])  # Class version 7.
+        unknown = self.ibwire("decode", "-", "--json", "--show-keys", data=newer)
+        for line in (unknown, '{"attribute":"PortInfo","method":"Set","data":"%x"}' % KEY):
+            self.assertEqual(self.hex(line, status=1), [])
+            self.assertIn("data: it may hold a key", self.complaint)
+            self.assertIn(f"{KEY:x}", self.hex(line, "--show-keys")[0])
+
     def test_no_file_is_replaced_unasked(self):
         old, source = self.file("old", b"precious"), self.file("in.json", PATH)
         self.ibwire("encode", source, "--write", old, status=2)

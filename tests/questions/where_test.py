@@ -38,6 +38,9 @@ class Conditions(FolderTest):
         self.check({
             "frame>=13": [13, 14],
             "class=sa and method=GetResp": [11],
+            "class=smp": [1, 2, 3, 8],
+            "class!=smp and frame<6": [4, 5],
+            "class=Subn": [3, 8],
             "attribute=path": [10, 11],
             "attribute=0x7777": [14],
             "status!=0": [11],
@@ -89,6 +92,9 @@ class Conditions(FolderTest):
             "attribute=NodInfo": "did you mean NodeInfo?",
             "lid=four": "expected a decimal number",
             "hop_count=256": "the most that it holds is 255",
+            "link_speed>=25": "give a name",
+            "node_description~gpu|lid=3": "join comparisons with",
+            "node_description~gpu,lid=3": "join comparisons with",
             "lid~3": "compare it with one of",
             "latency>10": "such as 10ms",
             "time>2023-02-30": "expected a time in UTC",
@@ -120,6 +126,8 @@ class Conditions(FolderTest):
         for condition, requests in {"port_state=Down": 1, "latency>4.5ms": 2,
                                     "class=CM": 2}.items():
             self.assertEqual(self.stats(CAPTURE, "--where", condition)["requests"], requests)
+        keyed = self.stats(CAPTURE, "--where", f"header.m_key={KEY}", "--show-keys")
+        self.assertEqual(keyed["requests"], 1)
 
 
 class Selections(FolderTest):
@@ -129,6 +137,8 @@ class Selections(FolderTest):
         self.assertEqual(self.frames("--since", "2023-11-15"), [])
         self.assertEqual(len(self.frames("--until", "2023-11-14")), 13)
         self.assertEqual(self.frames("--lid", "5-6,7"), [3, 4, 8, 9, 12])
+        self.assertEqual(self.frames("--lid", "8-"), [13, 14])
+        self.assertEqual(self.frames("--lid", "0xffff"), [1, 2])
         for wrong in (["--frame", "9-2"], ["--lid", "1-70000"], ["--since", "noon"]):
             self.assertIn(wrong[1], self.refusal(*wrong))
 

@@ -97,6 +97,7 @@ inline void add_decode_commands(CLI::App& app, Command& chosen) {
         *app.add_subcommand("stats", "Pair requests with replies: errors, retries and latency");
     add_input_options(counting, *options);
     counting.add_flag("--json", options->json, "One JSON object, with every detail");
+    counting.add_flag("--show-keys", options->show_keys, "Let a condition compare keys");
     counting.callback([&chosen, options] { chosen = [options] { return stats(*options); }; });
 }
 

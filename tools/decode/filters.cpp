@@ -42,8 +42,12 @@ std::optional<NumberRange> parse_range(std::string_view typed, u64 most) {
 }
 
 Result<> add_lid(Filter& filter, std::string_view typed) {
-    if (const auto range = parse_range(typed, 0xFFFF))
+    if (auto range = parse_range(typed, 0xFFFF)) {
+        // RoCE has the first, and a directed route the last, for want of a LID.
+        if (range->first != range->last)
+            range = {std::max<u64>(range->first, 1), std::min<u64>(range->last, 0xFFFE)};
         return filter.lid_ranges.push_back(*range), success();
+    }
     return Error::malformed(in_quotes(typed) +
                             " is no LID: give a number up to 0xffff, or a range such as 10-20");
 }

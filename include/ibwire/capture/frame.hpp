@@ -33,6 +33,7 @@ struct MadFrame {
     const Frame& frame;
     const Message& datagram;                 ///< Its bytes lie inside the frame's.
     std::string_view interface_description;  ///< What a pcapng file says of its interface.
+    std::string_view comment = {};           ///< Its first comment on the frame.
 };
 
 /// The most that a pcap record or a pcapng block may claim.

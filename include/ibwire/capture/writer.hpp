@@ -42,6 +42,15 @@ inline void append_option(std::vector<std::byte>& out, pcapng::Option option,
     out.resize(out.size() + pcapng::padded(text.size()) - text.size());
 }
 
+/// Follows a frame of `frame_size` bytes in its packet block.
+inline void append_comment(std::vector<std::byte>& out, std::size_t frame_size,
+                           std::string_view comment) {
+    if (comment.empty()) return;
+    out.resize(out.size() + pcapng::padded(frame_size) - frame_size);
+    append_option(out, pcapng::Option::comment, comment.substr(0, max_description_size));
+    append_option(out, pcapng::Option::end, {});
+}
+
 inline void append_section(std::vector<std::byte>& out) {
     append_block(out, pcapng::Block::section, [&] {
         constexpr u64 unknown_length = ~u64{0};
@@ -117,10 +126,7 @@ inline Result<> append_frame(std::vector<std::byte>& out, const Message& message
         append(out, deth.bytes());
         append(out, mad);
         out.resize(end);
-        if (comment.empty()) return;
-        out.resize(end + pcapng::padded(frame_size) - frame_size);
-        append_option(out, pcapng::Option::comment, comment.substr(0, max_description_size));
-        append_option(out, pcapng::Option::end, {});
+        append_comment(out, frame_size, comment);
     });
     return success();
 }

@@ -2,6 +2,7 @@
 
 #include <ibwire/capture/cut.hpp>
 #include <ibwire/capture/detail/held.hpp>
+#include <ibwire/capture/detail/key_comment.hpp>
 #include <ibwire/capture/detail/ordered_blocks.hpp>
 #include <ibwire/fields/keys.hpp>
 #include <ibwire/mad/rmpp_reassembler.hpp>
@@ -32,6 +33,7 @@ public:
             latest_.mad_size = static_cast<u32>(datagram.bytes.size());
             latest_.end = start + size;
             detail::append(latest_.block, frame.bytes);
+            detail::append_comment(latest_.block, size, comment_on(datagram, seen.comment));
         });
         latest_mad_ = datagram.bytes.data();
         if (const auto key = transfer_of(datagram)) keep_segment(*key);
@@ -89,6 +91,13 @@ private:
     };
 
     using Transfers = detail::AgingMap<Transfer, std::vector<Piece>>;
+
+    /// Replay answers a request that had a key otherwise than one that had none.
+    std::string_view comment_on(const Message& message, std::string_view own = {}) const {
+        const auto mad = Mad::over(message.bytes);
+        const bool hides_key = !show_keys_ && mad && detail::is_keyed_request(*mad);
+        return hides_key ? detail::hidden_key_comment : own;
+    }
 
     static std::optional<Transfer> transfer_of(const Message& message) {
         const auto mad = Mad::over(message.bytes);
@@ -161,8 +170,10 @@ private:
         using detail::OrderedBlocks;
         if (!message.error.empty())
             return Error::malformed("it is damaged and has no frames, so it is not saved");
+        const std::string_view comment = comment_on(message);
         message.bytes = hidden_;
-        if (Result<> framed = append_message(blocks_, message); !framed) return framed;
+        Result<> framed = append_message(blocks_, message, Dialect::infiniband, comment);
+        if (!framed) return framed;
         const u32 interface = file_.interface(LinkType::erf, {});
         for (std::size_t at = 0; at < blocks_.size();
              at += load_big<4>(&blocks_[at + OrderedBlocks::size_at]))

@@ -3,6 +3,7 @@
 
 #include <ibwire/capture/detail/json_envelope.hpp>
 #include <ibwire/capture/field_options.hpp>
+#include <ibwire/fields/keys.hpp>
 #include <ibwire/fields/mad_names.hpp>
 #include <ibwire/mad/buffer.hpp>
 #include <ibwire/mad/rmpp_reassembler.hpp>
@@ -14,7 +15,7 @@ namespace ibwire::detail {
 class MessageEncoder {
 public:
     explicit MessageEncoder(const FieldOptions& options)
-        : known_{*options.known}, records_{options.show_keys} {}
+        : known_{*options.known}, show_keys_{options.show_keys}, records_{options.show_keys} {}
 
     /// Its bytes last until the next call.
     Result<Message> encode(JsonValue object) {
@@ -206,8 +207,13 @@ private:
         take_prefix(digits, "0x");
         const std::size_t start = mad().headers_size(), size = (digits.size() + 1) / 2;
         if (Result<> room = make_room(start + size); !room) return room;
-        return parse_field_bytes(facts::shape(Kind::bytes), digits,
-                                 std::span{bytes_}.subspan(start, size));
+        Result<> done = parse_field_bytes(facts::shape(Kind::bytes), digits,
+                                          std::span{bytes_}.subspan(start, size));
+        if (!done || show_keys_) return done;
+        std::vector<std::byte> keyless = bytes_;
+        hide_keys(keyless, known_);
+        if (keyless == bytes_) return done;
+        return Error::malformed("it may hold a key, which is written only with --show-keys");
     }
 
     /// The header's AttributeOffset, unless that is missing or leaves too little room.
@@ -295,6 +301,7 @@ private:
     }
 
     const Registry& known_;
+    bool show_keys_;
     RecordEncoder records_;
     std::map<std::string, std::vector<nvidia::NamedAttribute>> attributes_;
     std::vector<std::byte> bytes_;

@@ -55,6 +55,11 @@ private:
             return ns ? ValueTest::with_span(relation, *ns, *ns) : ns.error();
         }
         if (fact_->sort == Sort::mgmt_class && by_value) {
+            const bool equates = relation == Relation::equal || relation == Relation::unequal;
+            if (equates && same_name(term.value, "smp")) {
+                return ValueTest::among(
+                    {static_cast<u8>(MgmtClass::subn), static_cast<u8>(MgmtClass::subn_directed)});
+            }
             const Result<MgmtClass> named = parse_class(term.value);
             if (!named) return named.error();
             return ValueTest::of(fact_->shape, relation, to_hex(static_cast<u8>(*named)));

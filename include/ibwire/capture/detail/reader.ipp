@@ -22,7 +22,8 @@ IBWIRE_HOT_LOOP IBWIRE_INLINE Result<> CaptureReader::feed(ByteSpan chunk, Messa
         } else {
             ++counts_[Traffic::mad];
             if (mad_watch_) [[unlikely]]
-                (*mad_watch_)({frame, datagram, frames_.interface_description()});
+                (*mad_watch_)(
+                    {frame, datagram, frames_.interface_description(), frames_.comment()});
             reassembler_.push(datagram, deliver);
         }
     });

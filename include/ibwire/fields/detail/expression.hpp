@@ -159,6 +159,11 @@ private:
         // `=<`, `=~` and `<>` are slips, and no values.
         if (end == 0 || rest_.find_first_of("=<>~") == 0) return expected("a value");
         const std::string bare{rest_.substr(0, end)};
+        // Else `name~gpu,lid=3` would look for all of that in the name, and find nothing.
+        if (bare.find_first_of("=<>~") != std::string::npos) {
+            return error(join("join comparisons with `and` or `or`, or put ", in_quotes(bare),
+                              " in quotes"));
+        }
         rest_.remove_prefix(end);
         return bare;
     }

@@ -37,9 +37,17 @@ IBWIRE_INLINE std::size_t secret_size(Mad mad, const Registry& known) {
 IBWIRE_INLINE void hide_keys(MutableByteSpan message, const Registry& known) {
     const auto header = view<MadHeader>(message);
     if (!header) return;
+    const u8 version = header->get(&MadHeader::base_version);
+    if (Dialect{version} != Dialect::infiniband && Dialect{version} != Dialect::omni_path) {
+        // The version may be all that is wrong with it, so its keys may lie where either has them.
+        for (const Dialect dialect : {Dialect::infiniband, Dialect::omni_path}) {
+            header->set(&MadHeader::base_version, static_cast<u8>(dialect));
+            hide_keys(message, known);
+        }
+        return void(header->set(&MadHeader::base_version, version));
+    }
     const std::optional<Mad> mad = Mad::over(message);
-    const ClassInfo facts = class_info(header->get(&MadHeader::mgmt_class),
-                                       Dialect{header->get(&MadHeader::base_version)});
+    const ClassInfo facts = class_info(header->get(&MadHeader::mgmt_class), Dialect{version});
     const AttributeInfo* const entry =
         mad ? detail::safe_payload_of(*mad, known.find(*mad)) : nullptr;
     const std::size_t start =

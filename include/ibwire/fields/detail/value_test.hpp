@@ -44,6 +44,13 @@ public:
         }
     }
 
+    /// Equal to any of `codes`.
+    static ValueTest among(std::vector<u64> codes) {
+        ValueTest made{Form::codes, 0, 0};
+        made.codes_ = std::move(codes);
+        return made;
+    }
+
     static Result<ValueTest> of(const FieldInfo& field, Relation relation, std::string_view text) {
         if (relation == Relation::alone) return between(field.kind == Kind::boolean ? 1 : 0, most);
         if (field.kind == Kind::record || field.kind == Kind::overlay)
@@ -112,11 +119,11 @@ private:
     }
 
     static ValueTest of_names(Names names, auto wanted) {
-        ValueTest made{Form::codes, 0, 0};
+        std::vector<u64> codes;
         for (const Name& name : names) {
-            if (wanted(name.text)) made.codes_.push_back(name.code);
+            if (wanted(name.text)) codes.push_back(name.code);
         }
-        return made;
+        return among(std::move(codes));
     }
 
     /// The 2048 of "2048 bytes".
@@ -135,7 +142,11 @@ private:
         const auto is_quantity = [](const Name& n) { return n.code == 0 || quantity_in(n.text); };
         const bool by_meaning = relation < Relation::contains && field.names.size() > 1 &&
                                 std::ranges::all_of(field.names, is_quantity);
-        return by_meaning ? of_quantity(field, relation, text) : of_number(field, relation, text);
+        if (by_meaning) return of_quantity(field, relation, text);
+        // A derived field's codes are our own, so the 25 of `link_speed>=25` is meant as no code.
+        if (field.is_derived() && parse_number(text))
+            return Error::malformed(join("give a name, such as ", field.names.back().text));
+        return of_number(field, relation, text);
     }
 
     /// Rates, MTUs and widths, whose codes are in no useful order.

@@ -1,22 +1,13 @@
-// Whether a request had a key in its header, which a trace tells without holding the key.
+// Which requests had a key in their header, in a trace that does not say.
 #pragma once
 
-#include <ibwire/mad/mad.hpp>
+#include <ibwire/capture/detail/key_comment.hpp>
 #include <ibwire/mad/message.hpp>
 
 #include <algorithm>
 #include <vector>
 
 namespace ibwire::detail {
-
-/// The packet comment of a request whose key was zeroed.
-inline constexpr std::string_view hidden_key_comment = "ibwire: key hidden";
-
-inline bool is_keyed_request(Mad mad) {
-    const std::size_t at = mad.facts().key_offset;
-    return at != 0 && at + 8 <= mad.bytes().size() && !mad.is_response() &&
-           load_big<8>(&mad.bytes()[at]) != 0;
-}
 
 /// The first format has no comments. But its writer asked for one table twice in a row only to ask
 /// with the key and then without, as `multicast::list` does.
