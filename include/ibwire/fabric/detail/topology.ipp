@@ -10,10 +10,10 @@ namespace ibwire {
 
 IBWIRE_INLINE Topology::Topology() = default;
 IBWIRE_INLINE Topology::Topology(const Topology& other) = default;
-[[gnu::noinline]] IBWIRE_INLINE Topology::Topology(Topology&& other) noexcept = default;
+IBWIRE_INLINE Topology::Topology(Topology&& other) noexcept = default;
 IBWIRE_INLINE Topology& Topology::operator=(const Topology& other) = default;
 IBWIRE_INLINE Topology& Topology::operator=(Topology&& other) noexcept = default;
-[[gnu::noinline]] IBWIRE_INLINE Topology::~Topology() = default;
+IBWIRE_INLINE Topology::~Topology() = default;
 
 IBWIRE_INLINE std::vector<const NodePort*> Topology::cables() const {
     std::vector<const NodePort*> ends;

@@ -49,7 +49,7 @@ IBWIRE_INLINE FakePort::FakePort(std::shared_ptr<fake::detail::Network> network,
 
 IBWIRE_INLINE FakePort::FakePort(FakePort&& other) noexcept = default;
 IBWIRE_INLINE FakePort& FakePort::operator=(FakePort&& other) noexcept = default;
-[[gnu::noinline]] IBWIRE_INLINE FakePort::~FakePort() = default;
+IBWIRE_INLINE FakePort::~FakePort() = default;
 
 IBWIRE_INLINE Result<> FakePort::send(const Address& to, ByteSpan bytes, Duration timeout) {
     const std::scoped_lock lock{open_->network->mutex};
