@@ -83,7 +83,7 @@ public:
         u16 lid = 0;
         u8 sl = sl_.value_or(0);
         u16 p_key = p_key_.value_or(0);
-        const Result<> numbers =
+        Result<> numbers =
             all_of({given->read("lid", lid), given->read("qp", address.qp, Kind::number, 24),
                     given->read("sl", sl, Kind::number, 4), given->read("p_key", p_key)});
         if (!numbers) return numbers;
@@ -93,7 +93,9 @@ public:
         if ((*given)["sl"]) sl_ = sl;
         if ((*given)["p_key"]) p_key_ = p_key;
         address.lid = Lid{lid};
-        if (const auto& gid = (*given)["gid"]; gid && !(address.gid = Gid::parse(gid->string())))
+        const auto& gid = (*given)["gid"];
+        if (gid) address.gid = Gid::parse(gid->string());
+        if (gid && !address.gid)
             return inside("gid", Error::malformed("expected a GID such as fe80::2:c903:0:1"));
         return success();
     }

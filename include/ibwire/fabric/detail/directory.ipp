@@ -62,6 +62,7 @@ IBWIRE_INLINE Result<std::vector<Guid>> FabricDirectory::find(std::string_view t
     if (const NamedNode* node = at(Guid::parse(typed).value_or(Guid{})))
         return std::vector{node->guid};
     std::vector<std::string> names;
+    names.reserve(nodes_.size());
     for (const NamedNode& node : nodes_) names.push_back(node.name.substr(0, 100));
     const std::string* const near = nearest_name(typed, names);
     return Error::malformed("no node is called " + in_quotes(typed) +
