@@ -26,8 +26,8 @@ def shell(line: str, path: Path, runs: int = 3) -> float:
 
 def compressed(path: Path) -> None:
     for tool in ("gzip", "zstd", "lz4", "xz", "bzip2"):
-        # The last two are slow, so they get a tenth.
-        packed = inputs.packed(inputs.sample(path, 10) if tool in ("xz", "bzip2") else path, tool)
+        # The last two are slow, so they get a smaller file.
+        packed = inputs.packed(inputs.one_sweep() if tool in ("xz", "bzip2") else path, tool)
         row(f"`decode`, {tool}", "s", seconds([IBWIRE, "decode", packed], 3),
             f"`{tool} -dc`", seconds([tool, "-dc", packed], 2), WITHIN_10_PERCENT)
 
@@ -35,8 +35,8 @@ def compressed(path: Path) -> None:
 def pipes(path: Path) -> None:
     row("`decode`, from a pipe", "s", shell('cat "$1" | {ibwire} decode -', path),
         "`cat`", shell('cat "$1" | cat', path), WITHIN_20_PERCENT)
-    part = inputs.sample(path, 10)
-    text = inputs.written("tenth.json",
+    part = inputs.one_sweep()
+    text = inputs.written("sweeps.json",
                           lambda: subprocess.check_output([IBWIRE, "decode", "--json", part]))
     row("`decode --json`, into a pipe", "s", shell('{ibwire} decode --json "$1" | cat', part),
         "`cat`", shell('cat "$1" | cat', text), WITHIN_20_PERCENT)

@@ -48,7 +48,7 @@ def tshark(path: Path, options: str, one_in: int) -> float:
 
     if one_in == 1:
         return once(path)
-    part, start = inputs.sample(path, one_in), once(inputs.tiny())
+    part, start = inputs.sample(path, one_in), seconds(["tshark", "-r", inputs.tiny()], runs=3)
     return start + (once(part) - start) * inputs.frames_in(path) / inputs.frames_in(part)
 
 
@@ -83,7 +83,7 @@ def memory() -> None:
             peak_memory([IBWIRE, *command.split(), *[path] * 10]), "limit", 32 * MB, 1)
 
     mix, unanswered = inputs.mix(), inputs.unanswered()
-    for command in ("decode", "decode --json", "decode -v --threads 16", "stats"):
+    for command in ("decode", "decode --json", "decode -v --threads 12", "stats"):
         check(command, "", mix)
     for command in ("decode", "stats"):
         check(command, ", none answered", unanswered)

@@ -15,7 +15,7 @@ PARSE_LINES = "import json, sys\nfor line in open(sys.argv[1]): json.loads(line)
 
 def encoding(mix: Path) -> None:
     """No other program makes MADs of JSON, so the peer only parses it."""
-    tenth = inputs.made(f"tenth-{mix.name}", lambda part: inputs.sample(mix, part))
+    tenth = inputs.sample(mix, 10)
     lines = inputs.written("tenth.json", lambda: b"".join(
         line for line in subprocess.run([IBWIRE, "decode", "--json", tenth], capture_output=True,
                                         check=False).stdout.splitlines(keepends=True)

@@ -4,6 +4,7 @@
 #include "decode/progress.hpp"
 
 #include <ibwire/adapters/capture_file.hpp>
+#include <ibwire/adapters/descriptor.hpp>
 #include <ibwire/adapters/pipeline.hpp>
 #include <ibwire/paste/input_reader.hpp>
 #include <ibwire/print/text.hpp>
@@ -19,12 +20,13 @@ inline int complain(const std::string& path, const Error& error) {
 }
 
 /// Else the buffer of each large table goes back to the kernel, and the next must fault it in
-/// again.
+/// again. With one heap, what a thread frees serves the others too.
 inline void keep_freed_memory() {
 #ifdef __GLIBC__
     constexpr int most = 32 << 20;
     mallopt(M_MMAP_THRESHOLD, most);
     mallopt(M_TRIM_THRESHOLD, most);
+    mallopt(M_ARENA_MAX, 1);
 #endif
 }
 
@@ -44,6 +46,7 @@ public:
 
     /// Runs `stages`, whose text goes to standard output, and returns the exit status.
     int read(Stages stages, unsigned threads) {
+        widen_pipe(STDOUT_FILENO);
         out_.flush();
         stages.write = [this](std::string_view text) { return out_.pass_on(text); };
         stages.progress = [this](double done) { show(done); };

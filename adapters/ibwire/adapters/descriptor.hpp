@@ -58,6 +58,14 @@ inline Descriptor open_descriptor(const std::string& path, int flags, mode_t mod
     return Descriptor{::open(path.c_str(), flags | O_CLOEXEC, mode)};
 }
 
+/// Lets a pipe hold 1 MiB, so that its two ends seldom wait for each other. It does nothing to
+/// another file, or where the system refuses.
+inline void widen_pipe(int descriptor) {
+    constexpr int wide = 1 << 20;
+    const int size = ::fcntl(descriptor, F_GETPIPE_SZ);
+    if (size >= 0 && size < wide) ::fcntl(descriptor, F_SETPIPE_SZ, wide);
+}
+
 /// Writes all of `bytes`, through a function like POSIX's `write`. After a failure, `errno` has the
 /// cause.
 inline bool write_all(int descriptor, ByteSpan bytes,

@@ -60,7 +60,7 @@ private:
         while (job_.wants_input()) worker.carry();
     }
 
-    static constexpr unsigned most_by_default = 16;
+    static constexpr unsigned most_by_default = 12;  // They then need less than 32 MB.
 
     Job& job_;
     Crew*& place_;

@@ -22,6 +22,8 @@ public:
         if (::fstat(*descriptor_, &status) == 0 && S_ISREG(status.st_mode)) {
             size_ = static_cast<u64>(status.st_size);
             position_ = static_cast<u64>(::lseek(*descriptor_, 0, SEEK_CUR));
+        } else {
+            widen_pipe(*descriptor_);
         }
     }
 
