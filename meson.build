@@ -1,5 +1,5 @@
 project('ibwire', 'cpp',
-  version: '0.1.0',
+  version: '0.2.0',
   license: 'MIT',
   meson_version: '>=0.63',
   default_options: ['cpp_std=c++20', 'buildtype=release', 'warning_level=3'])
