@@ -7,7 +7,9 @@ import unittest
 from pathlib import Path
 
 ROOT = Path(sys.argv[1])
-LAYOUT = 'About about{"PortInfo"}; Field<Lid, 0, 16> lid{this, "lid"};'
+LAYOUT = """namespace ibwire {
+struct PortInfo { About about{"PortInfo"}; Field<Lid, 0, 16> lid{this, "lid"}; };
+}  // namespace ibwire"""
 
 
 def findings(path, code):
@@ -28,6 +30,8 @@ class Structure(unittest.TestCase):
                 ("include/ibwire/new/a.hpp", "", "in no layer"),
                 ("include/ibwire/mad/a.hpp", "#ifdef IBWIRE_COMPILED", "only leave out"),
                 ("include/ibwire/mad/detail/a.ipp", "", "one file of src/"),
+                ("include/ibwire/stats/a.hpp", "namespace ibwire::detail {\nclass PortInfo {};",
+                 "defines PortInfo, as"),
                 ("tools/a.cpp", "detail::split(a);", "private detail::split"),
                 ("examples/a.cpp", "#include <ibwire/core/detail/config.hpp>", "private"),
                 ("tools/a.cpp", 'field.name == "lid"', '"lid"'),
