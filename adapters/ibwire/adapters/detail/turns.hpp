@@ -56,13 +56,13 @@ struct Gates {
 };
 
 /// A place in the queue at every gate. It is given up at each, whatever becomes of its holder.
-class Ticket {
+class TurnTicket {
 public:
     /// The time that it waits is added to `waited`.
-    Ticket(Gates& gates, TurnClock::duration& waited)
+    TurnTicket(Gates& gates, TurnClock::duration& waited)
         : gates_{gates.of_turn}, number_{gates.drawn++}, waited_{waited} {}
-    Ticket(const Ticket&) = delete;
-    ~Ticket() { leave(Turn::write); }
+    TurnTicket(const TurnTicket&) = delete;
+    ~TurnTicket() { leave(Turn::write); }
 
     /// Returns when every earlier ticket has left `turn`.
     void reach(Turn turn) { reach(gates_[static_cast<std::size_t>(turn)]); }

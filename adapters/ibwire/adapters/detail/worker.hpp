@@ -170,7 +170,7 @@ private:
     std::size_t printed_ = 0;
     Output out_;
     Stages::Print print_;
-    std::optional<Ticket> ticket_;
+    std::optional<TurnTicket> ticket_;
 };
 
 }  // namespace ibwire::detail
