@@ -3,6 +3,7 @@
 import ipaddress
 import struct
 import unittest
+from pathlib import Path
 
 from support import captures as c
 from support.commands import CommandTest
@@ -138,6 +139,16 @@ class Findings(CommandTest):
             text = "cannot join ff12:401b:ffff::ffff:ffff (invalid request)"
             self.assertEqual(self.findings(join), [(4, None, text, 2)])
             self.assertEqual(self.findings([*join, group]), [(4, None, text + why, 2)])
+
+    def test_sites_and_ends_have_their_nodes_names(self):
+        names = "--names", Path(__file__).parents[2] / "examples/cluster.topo"
+        capture = c.fabric_capture([port([0, 1, 3], 3), port([0, 1, 3], 3, state=DOWN),
+                                    counters(2, 7, lid=3), (c.cm(0x10, 1), 5, 6)])
+        found = self.stats(capture, *names)
+        self.assertEqual([each.get("name") for each in found["findings"]], ["spine0", "leaf1"])
+        self.assertEqual([found["connections"][0][end].get("name") for end in ("client", "server")],
+                         ["node1", "node2"])
+        self.assertIn('LID 3 "leaf1" port 2: ', self.ibwire("stats", "-", *names, data=capture))
 
     def test_findings_have_a_limit(self):
         found = self.stats(c.fabric_capture(counters(1, 1, 1, lid) for lid in range(1, 9001)))

@@ -27,8 +27,9 @@ int stats(const DecodeOptions& options) {
 
     statistics.finish();
     statistics.copies = source.reader().counts()[Traffic::copy];
-    if (options.json) print_json(out, statistics);
-    else print(out, statistics);
+    const SiteNames names = site_names(selection->names());
+    if (options.json) print_json(out, statistics, names);
+    else print(out, statistics, names);
     out.flush();
     selection->remark();
     return out.close(std::max(status, report_damaged(statistics.damaged.count)));
