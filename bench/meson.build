@@ -13,7 +13,6 @@ bench_env = {
 
 subdir('codec')
 subdir('decode')
-subdir('encode')
 subdir('catalogue')
 subdir('client')
 subdir('fake')
