@@ -108,6 +108,10 @@ class Get(OnTheFake):
         self.assertIn("LID 99: no reply",
                       self.ibwire("get pi --lid 99 --port all", status=1).stderr)
 
+    def test_a_silent_node_is_named_once(self):
+        for line in "get ni --lid 99", "get pi --lid 99 --port all":
+            self.assertIn("LID 99: no reply after 4 attempts", self.ibwire(line, status=1).stderr)
+
     def test_no_target_is_the_local_port(self):
         self.assertEqual(self.records("get nodedesc --node node2"),
                          [{"target": {"route": "0"}, "node_string": "node2"}])

@@ -325,6 +325,7 @@ TEST_CASE_FIXTURE(Fixture, "a file that is no capture is refused") {
     CHECK(Replay::open(path).error().cause == std::errc::no_such_file_or_directory);
     std::ofstream{path} << "This is a text file, and long enough for a header.";
     CHECK(Replay::open(path).error().kind == Error::Kind::malformed);
+    CHECK(Replay::open(path).error().message == path + ": this is not a pcap or pcapng file");
 }
 
 TEST_CASE_FIXTURE(Fixture, "replay tells Omni-Path LIDs apart that have the same low 16 bits") {

@@ -67,9 +67,10 @@ public:
                 rows.push_back(row_of(errand));
                 answered[errand.node] = true;
             } else {
-                status = fail(exit_failed, text_of(errand) + ": " +
-                                               (errand.answer ? "the reply is empty"
-                                                              : errand.answer.error().message));
+                const std::string why = errand.answer
+                                            ? "the reply is empty"
+                                            : nodes_[errand.node].reason(errand.answer.error());
+                status = fail(exit_failed, text_of(errand) + ": " + why);
             }
         }
         remark(
@@ -88,7 +89,9 @@ private:
         for (const auto port : or_none<u8>(nodes_[node].ports)) {
             for (const auto block : or_none<u16>(plan_.blocks)) {
                 for (const auto modifier : or_none<u32>(plan_.modifiers)) {
-                    errands_.push_back({node, {port, block, modifier.value_or(0)}});
+                    Errand& errand = errands_.emplace_back();
+                    errand.node = node;
+                    errand.part = {port, block, modifier.value_or(0)};
                 }
             }
         }

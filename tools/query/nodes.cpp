@@ -101,7 +101,7 @@ void ask_for_ports(Client& client, const Plan& plan, Nodes& nodes, int& status) 
                                         : std::vector{perf::owning_port(*infos[i])};
         } else if (plan.all_ports) {
             node.ports.clear();
-            status = fail(exit_failed, node.label() + ": " + infos[i].error().message);
+            status = fail(exit_failed, node.label() + ": " + node.reason(infos[i].error()));
         } else {
             node.ports = {1};
             node.port_is_guess = true;
@@ -115,6 +115,12 @@ void ask_for_ports(Client& client, const Plan& plan, Nodes& nodes, int& status) 
 std::string ChosenNode::label() const {
     return target.route ? "route " + to_string(*target.route)
                         : "LID " + to_string(target.address->lid);
+}
+
+std::string ChosenNode::reason(const Error& error) const {
+    const std::string silence = "no reply from " + label() + ' ';
+    if (!error.message.starts_with(silence)) return error.message;
+    return "no reply " + error.message.substr(silence.size());
 }
 
 Nodes choose_nodes(Client& client, const Plan& plan, int& status) {

@@ -16,6 +16,9 @@ struct ChosenNode {
 
     /// "LID 5" or "route 0,1".
     std::string label() const;
+
+    /// The error's message, for a line that has named this node already.
+    std::string reason(const Error& error) const;
 };
 
 /// With no node in the plan, the local port. One that cannot be found is reported and left out,

@@ -71,9 +71,14 @@ IBWIRE_INLINE Replay& Replay::operator=(Replay&& other) noexcept = default;
 IBWIRE_INLINE Replay::~Replay() = default;
 
 IBWIRE_INLINE Result<Replay> Replay::open(const std::string& path, const ReplayOptions& options) {
-    return State::load(options, [&](CaptureReader& reader, auto& deliver, auto go_on) {
+    const auto read = [&](CaptureReader& reader, auto& deliver, auto go_on) {
         return read_capture(path, deliver, reader, go_on);
-    });
+    };
+    Result<Replay> replay = State::load(options, read);
+    // A failure to open or read the file names it already.
+    if (!replay && replay.error().kind != Error::Kind::transport)
+        replay.error().message.insert(0, printable(path) + ": ");
+    return replay;
 }
 
 IBWIRE_INLINE Result<Replay> Replay::load(const Read& read, const ReplayOptions& options) {
