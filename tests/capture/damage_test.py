@@ -1,8 +1,11 @@
 """Damaged and oversized input gives all that can be read, then the cause."""
 
 import gzip
+import shutil
 import struct
+import tempfile
 import unittest
+from pathlib import Path
 
 from support import captures as c
 from support.commands import CommandTest
@@ -38,6 +41,14 @@ class Damage(CommandTest):
         for data, cause in [(packed[:-4], "cut off"), (packed[:-8] + bytes(8), "damaged")]:
             self.assertEqual(len(self.decode(data, status=1)), 2)
             self.assertRegex(self.complaint, f"gzip data is {cause}.*at byte")
+
+    def test_an_archive_is_named(self):
+        with tempfile.TemporaryDirectory() as inside, tempfile.TemporaryDirectory() as outside:
+            Path(inside, "a.pcap").write_bytes(PCAP)
+            for form in "zip", "tar", "gztar":
+                archive = Path(shutil.make_archive(f"{outside}/a", form, inside))
+                self.assertEqual(self.decode(archive.read_bytes(), status=1), [])
+                self.assertIn("archive: unpack it", self.complaint)
 
     def test_no_capture_at_all(self):
         for data, cause in [(b"", "empty"), (b"hello\n", "no pcap"), (PCAP[:10], "cut off"),

@@ -3,6 +3,8 @@
 
 #include <ibwire/paste/hex_reader.hpp>
 
+#include <algorithm>
+
 namespace ibwire {
 
 /// Finds the blocks of bytes in input that is no capture.
@@ -25,7 +27,7 @@ public:
         if (form_ == Form::unknown) {
             if (Result<> fed = decide(deliver); !fed) return fed;
         }
-        if (form_ == Form::raw) return deliver(raw_), success();
+        if (form_ == Form::raw && !is_archive()) return deliver(raw_), success();
         if (form_ != Form::text) return unusable();
         if (Result<> whole = hex_.finish(deliver); !whole) return whole;
         return hex_.blocks() == 0 ? unusable() : success();
@@ -51,7 +53,15 @@ private:
         return form_ == Form::text ? feed(std::exchange(raw_.bytes, {}), deliver) : success();
     }
 
+    bool is_archive() const {
+        constexpr std::size_t tar_magic_at = 257;
+        const std::string_view all = as_text(raw_.bytes);
+        return all.starts_with("PK\3\4") ||
+               all.substr(std::min(tar_magic_at, all.size())).starts_with("ustar");
+    }
+
     Result<> unusable() const {
+        if (is_archive()) return Error::malformed("this is a zip or tar archive: unpack it first");
         if (form_ == Form::utf_16) return Error::malformed("this text is UTF-16: save it as UTF-8");
         if (form_ == Form::text)
             return Error::malformed("this is no pcap or pcapng file, and has no hex dump in it");
