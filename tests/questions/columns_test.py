@@ -118,6 +118,9 @@ class Columns(FolderTest):
         self.assertEqual(self.ibwire(*name, "--csv").split()[1], f"3,leaf1,{digits}")
         self.assertIn(f'"bytes":"{digits}"', self.ibwire(*name, "--json"))
 
+    def test_blanks_around_a_name_do_not_matter(self):
+        self.assertEqual(self.csv("frame, lid ,port_state\r"), self.csv("frame,lid,port_state"))
+
     def test_mistakes(self):
         self.assertIn("did you mean port_state?", self.refusal("-f", "frame,port_stat"))
         self.assertIn("twice", self.refusal("-f", "lid,lid"))

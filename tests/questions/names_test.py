@@ -64,6 +64,9 @@ class Names(FolderTest):
         self.assertIn('did you mean "spine0"?',
                       self.refusal("--names", TOPOLOGY, "--node", "spin0"))
         self.assertIn("--names", self.refusal("--node", "leaf1"))
+        self.assertIn("a pipe cannot be read ahead", self.complaint)
+        self.assertIn("--where 'source.gid=10.0.0.7 or destination.gid=10.0.0.7'",
+                      self.refusal("--node", "10.0.0.7"))
 
     def test_routes_start_where_the_capture_was_made(self):
         at_node2 = [(c.directed(c.GET, 0x11, 1, [0, 1]),),

@@ -95,6 +95,12 @@ class Conditions(FolderTest):
             "link_speed>=25": "give a name",
             "node_description~gpu|lid=3": "join comparisons with",
             "node_description~gpu,lid=3": "join comparisons with",
+            "node_description~gpu*": "no wildcards",
+            "node_description=\u201cgpu07\u201d": "straight quotes",
+            "infiniband.lrh.slid == 2": "did you mean source.lid?",
+            "ip.dst == 10.0.0.7": "did you mean destination.gid?",
+            "frame.number == 3": "did you mean frame?",
+            "route=0,1": "did you mean initial_path[1]",
             "lid~3": "compare it with one of",
             "latency>10": "such as 10ms",
             "time>2023-02-30": "expected a time in UTC",
@@ -141,6 +147,8 @@ class Selections(FolderTest):
         self.assertEqual(self.frames("--lid", "0xffff"), [1, 2])
         for wrong in (["--frame", "9-2"], ["--lid", "1-70000"], ["--since", "noon"]):
             self.assertIn(wrong[1], self.refusal(*wrong))
+        self.assertIn("across midnight", self.refusal("--since", "22:00", "--until", "1:00"))
+        self.assertEqual(len(self.frames("--since", "9:00", "--until", "22:13")), 13)
 
     def test_lid_says_what_it_cannot_see(self):
         self.frames("--lid", "5")

@@ -5,6 +5,7 @@
 
 #include <ibwire/adapters/descriptor.hpp>
 #include <ibwire/adapters/names_file.hpp>
+#include <ibwire/fields/spelling.hpp>
 
 namespace ibwire::tool {
 namespace {
@@ -24,6 +25,27 @@ Result<MessageCondition> condition_of(std::string_view option, const std::string
     Result<MessageCondition> parsed = MessageCondition::parse(text, fields);
     if (!parsed) parsed.error().message.insert(0, std::string{option} + ": ");
     return parsed;
+}
+
+/// The hour and the minute, of a time in UTC that has no date.
+std::optional<std::pair<u64, u64>> time_of_day(const std::optional<std::string>& typed) {
+    if (!typed || typed->find_first_of("+-") != std::string::npos) return std::nullopt;
+    const std::vector<std::string_view> parts = split(*typed, ":Z");
+    const auto hour = parse_number(parts[0]);
+    const auto minute = parts.size() > 1 ? parse_number(parts[1]) : std::nullopt;
+    return hour && minute ? std::optional{std::pair{*hour, *minute}} : std::nullopt;
+}
+
+/// RoCE has no sweep, so the advice to give names would lead nowhere.
+Result<> refuse_ip_addresses(std::span<const std::string> nodes) {
+    for (const std::string& typed : nodes) {
+        const std::optional<Gid> address = Gid::parse(typed);
+        if (!address || !address->is_ipv4()) continue;
+        std::string advice = "--node takes a name or a GUID; for an address, use --where ";
+        advice.append("'source.gid=").append(typed).append(" or destination.gid=").append(typed);
+        return Error::malformed(advice + "'");
+    }
+    return success();
 }
 
 }  // namespace
@@ -53,7 +75,10 @@ Result<MessageSelection> MessageSelection::of(const DecodeOptions& options) {
 Result<> MessageSelection::add_names(const DecodeOptions& options) {
     if (options.names.empty() && options.filter.nodes.empty()) return success();
     Result<LoadedNames> loaded = load_names(options.names, options.files);
-    if (!loaded && options.names.empty()) loaded.error().message += "; --node needs --names FILE";
+    if (!loaded && options.names.empty()) {
+        if (Result<> named = refuse_ip_addresses(options.filter.nodes); !named) return named;
+        loaded.error().message += "; --node needs --names FILE";
+    }
     if (!loaded) return loaded.error();
     for (const std::string& warning : loaded->warnings) warn(warning);
     for (const std::string& typed : options.filter.nodes) {
@@ -68,6 +93,10 @@ Result<> MessageSelection::add_names(const DecodeOptions& options) {
 }
 
 Result<> MessageSelection::add_conditions(const FilterOptions& options) {
+    const auto since = time_of_day(options.since), until = time_of_day(options.until);
+    if (since && until && *until < *since)
+        return Error::malformed("--until is before --since; across midnight, give the dates too");
+
     // Each is read alone first, so that an error shows what was typed.
     std::string all;
     const auto add = [&](std::string_view option, const std::string& text) -> Result<> {

@@ -76,6 +76,11 @@ private:
     CapturedSweep sweep_;
 };
 
+inline bool can_read_twice(const std::string& path) {
+    struct stat facts{};
+    return path != "-" && ::stat(path.c_str(), &facts) == 0 && S_ISREG(facts.st_mode);
+}
+
 /// Reads those of `captures` that can be read again later, until `take` returns true. Whoever
 /// reads them then will hear of their faults.
 inline void read_ahead(std::span<const std::string> captures,
@@ -84,9 +89,7 @@ inline void read_ahead(std::span<const std::string> captures,
     bool done = false;
     const auto deliver = [&](const Message& message) { done = done || take(message); };
     for (const std::string& path : captures) {
-        struct stat facts{};
-        if (done || path == "-" || ::stat(path.c_str(), &facts) != 0 || !S_ISREG(facts.st_mode))
-            continue;
+        if (done || !can_read_twice(path)) continue;
         static_cast<void>(
             read_capture_part(path, deliver, reader, [&](const ChunkedFile&) { return !done; }));
     }
@@ -107,6 +110,8 @@ IBWIRE_INLINE Result<LoadedNames> load_names(std::span<const std::string> paths,
                                [&](const Message& message) { return own.add(message), false; });
         Result<Discovery> found = given.has_capture ? given.swept() : own.finish();
         if (found) given.topology = std::move(found->topology);
+        else if (paths.empty() && !std::ranges::all_of(captures, detail::can_read_twice))
+            return Error::malformed("no names: a pipe cannot be read ahead for its sweep");
         else if (!given.map) return Error::malformed("no names: " + found.error().message);
     }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <ibwire/capture/detail/facts.hpp>
+#include <ibwire/capture/detail/foreign_names.hpp>
 #include <ibwire/capture/field_options.hpp>
 #include <ibwire/fields/detail/field_paths.hpp>
 #include <ibwire/ib/private_data.hpp>
@@ -81,7 +82,16 @@ private:
         return found;
     }
 
+    static Error no_field(std::string_view typed, std::string_view meant) {
+        return Error::malformed(join("no message has a field ", in_quotes(typed), ": ",
+                                     meant.empty()
+                                         ? "`ibwire layout RECORD` lists a record's fields"
+                                         : join("did you mean ", meant, "?")));
+    }
+
     Error unknown(std::string_view typed) {
+        if (const std::string_view meant = own_name_for(typed); !meant.empty())
+            return no_field(typed, meant);
         const std::string_view last = typed.substr(typed.rfind('.') + 1);
         const std::string_view own = last.substr(0, last.find('['));
         std::size_t layouts = 0;
@@ -96,9 +106,7 @@ private:
         }
         if (layouts != 0 && own != last)
             return Error::malformed(join("no array has the entry ", in_quotes(typed)));
-        return Error::malformed(join("no message has a field ", in_quotes(typed), ": ",
-                                     near != nullptr ? join("did you mean ", *near, "?")
-                                                     : "`ibwire layout RECORD` lists a record's"));
+        return no_field(typed, near != nullptr ? *near : "");
     }
 
     bool has_names_;

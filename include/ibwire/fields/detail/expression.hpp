@@ -164,6 +164,11 @@ private:
             return error(join("join comparisons with `and` or `or`, or put ", in_quotes(bare),
                               " in quotes"));
         }
+        // These too would be taken as part of a text, and find nothing.
+        if (bare.starts_with("\xE2\x80"))  // UTF-8's punctuation, as a mail program puts it in.
+            return error("write straight quotes, not typographic ones");
+        if (bare.find('*') != std::string::npos)
+            return error("there are no wildcards: `~` finds a part, and a real * goes in quotes");
         rest_.remove_prefix(end);
         return bare;
     }

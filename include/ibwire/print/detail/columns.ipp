@@ -38,8 +38,12 @@ IBWIRE_INLINE Result<Columns> Columns::parse(std::span<const std::string> names,
         return Error::malformed(detail::join("name from 1 to ", most, " columns"));
     const auto compiled = std::make_shared<Compiled>(Compiled{options});
     detail::Vocabulary vocabulary{options};
-    for (const std::string& name : names) {
-        if (std::ranges::count(names, name) > 1)
+    std::vector<std::string> plain{names.begin(), names.end()};
+    for (std::string& name : plain) {
+        name.erase(name.find_last_not_of(" \t\r") + 1).erase(0, name.find_first_not_of(" \t"));
+    }
+    for (const std::string& name : plain) {
+        if (std::ranges::count(plain, name) > 1)
             return Error::malformed(in_quotes(name) + " is named twice");
         if (name == "bytes") {
             compiled->all.push_back({name, detail::ColumnPlan::Shows::bytes});
