@@ -16,7 +16,7 @@ WITHIN_20_PERCENT = 1 / 1.2
 def beside_release(name: str, path: Path, *commands: str, runs: int = 3) -> None:
     for command in commands:
         ours, old = (seconds([program, *command.split(), path], runs)
-                     for program in (IBWIRE, inputs.release()))
+                     for program in (Path(IBWIRE), inputs.release()))
         row(f"`{command}`, {name}", "s", ours, "0.1.0", old, 0)
 
 
