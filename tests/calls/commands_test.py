@@ -157,8 +157,8 @@ class Get(OnTheFake):
     def test_tables_of_zeros_say_so(self):
         self.assertEqual(self.ibwire("get counters --lid 1 --port 1,2").stdout,
                          "LID  port  counters\n1    1     all zero\n1    2     all zero\n")
-        self.assertEqual(self.ibwire("get pkeys --lid 1 --block 1,2").stdout,
-                         "LID  block  p_key_block\n1    1      0x0000\n1    2      0x0000\n")
+        self.assertEqual(self.ibwire("get pkeys --lid 5,6 --block 1").stdout,
+                         "LID  block  p_key_block\n5    1      0x0000\n6    1      0x0000\n")
 
     def test_a_capability_finds_ports_that_have_more(self):
         for dialect in ("", "--opa"):

@@ -98,7 +98,7 @@ class Commands(WithFolder):
             "get portinf0 --lid 1": "did you mean PortInfo?",
             "get nodeinfo --guid x": "is no GUID",
             "get nodeinfo --block 1": "does not apply",
-            "get cpi --class sna": "is no class",
+            "get cpi --class sna": "unknown class",
             "get nodeinfo --class cc": "no attribute of class CC",
             "get path --lid 1": "use `ibwire sa PathRecord",
             "get nodeinfo --lid 0": "from 1 to 49151",
