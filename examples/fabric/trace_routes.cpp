@@ -23,11 +23,11 @@ struct Task {
     };
 };
 
-/// `co_await Answer{client, call}` submits the call, and goes on with its result.
+/// `co_await Awaited{client, call}` submits the call, and goes on with its result.
 template <class Call>
-class Answer {
+class Awaited {
 public:
-    Answer(Client& client, const Call& call) : client_{client}, call_{call} {}
+    Awaited(Client& client, const Call& call) : client_{client}, call_{call} {}
 
     bool await_ready() const { return false; }
 
@@ -55,7 +55,7 @@ Task trace(Client& client, const Topology& fabric, const NodePort& goal, std::st
         u8 exit = at->number;
         if (fabric.node_of(*at).is_switch()) {
             const auto call = smp::get<Table>(*route, lid / 64);
-            const Result<Value<Table>> table = co_await Answer{client, call};
+            const Result<Value<Table>> table = co_await Awaited{client, call};
             if (!table) co_return void(line += table.error().message);
             exit = table->get(&Table::port_block)[lid % 64];
         }

@@ -190,7 +190,8 @@ private:
 
     /// The next question will mostly share an end with this one, and either may be that end.
     void grow_both(Index near, Index far) {
-        if ((grown_ += 2) * trees_.size() * sizeof(Way) > max_route_cache_bytes) {
+        grown_ += 2;
+        if (grown_ * trees_.size() * sizeof(Way) > max_route_cache_bytes) {
             for (std::vector<Way>& tree : trees_) tree = std::vector<Way>{};
             grown_ = 2;
         }
