@@ -2,6 +2,7 @@
 #include "support/bytes.hpp"
 
 #include <ibwire/dissection.hpp>
+#include <ibwire/ib/notice.hpp>
 #include <ibwire/print/record.hpp>
 
 #include <doctest/doctest.h>
@@ -71,6 +72,20 @@ TEST_CASE("every record prints the same with remembered phrases") {
         check_phrases<Style::summary>(*entry.record, random);
         check_phrases<Style::listing>(*entry.record, random);
         check_phrases<Style::json>(*entry.record, random);
+    }
+}
+
+TEST_CASE("a trap is named only in a generic notice, whichever kind came before") {
+    detail::Phrasebook phrases;
+    Value<Notice> notice;
+    notice.set(&Notice::trap_number, 128);
+    for (const bool generic : {false, false, true, true, true, false}) {
+        if (generic) notice.set(&Notice::is_generic, 1);
+        else notice.set(&Notice::is_generic, 0);
+        Output out;
+        detail::RecordPrinter<Style::summary>{out, false, phrases}.fields(
+            *RecordView::over(info<Notice>, notice.bytes()), nullptr, 0);
+        CHECK((out.text().find("trap_number=128 (") != std::string_view::npos) == generic);
     }
 }
 

@@ -15,6 +15,7 @@ public:
 
     Phrase(const RecordInfo& layout, const FieldInfo& field) : field_{&field} {
         if (!field.is_number() || field.is_array() || field.is_derived()) return;
+        if (field.role == Role::trap) return;  // Other fields decide whether its name is printed.
         at_ = std::min<std::size_t>(field.offset / 8, layout.size - sizeof(u64));
         std::array<std::byte, sizeof(u64)> ones{};
         write_bits(std::span{ones}, field.offset - 8 * at_, field.width, all_ones(field.width));
@@ -56,7 +57,7 @@ private:
     std::size_t at_ = 0;       // Of a word that holds the field.
     u64 mask_ = 0, bits_ = 1;  // No record matches these.
     ShortText text_;
-    u64 own_bits_ = 0;  // None unless the field is one stored number.
+    u64 own_bits_ = 0;  // None unless one stored number decides the text.
     u64 latest_ = 0;
     std::optional<u64> derived_;
     const FieldInfo* field_;
