@@ -87,6 +87,7 @@ def memory() -> None:
         check(command, "", mix)
     for command in ("decode", "stats"):
         check(command, ", none answered", unanswered)
+    check("stats --threads 12", ", tables of 48,000 nodes", inputs.huge_tables())
 
 
 speed("OpenSM sweeps", inputs.sweeps())

@@ -2,6 +2,7 @@
 
 #include <ibwire/adapters/capture_file.hpp>
 #include <ibwire/adapters/descriptor.hpp>
+#include <ibwire/adapters/detail/turns.hpp>
 #include <ibwire/adapters/pipeline.hpp>
 #include <ibwire/capture/writer.hpp>
 #include <ibwire/print/message.hpp>
@@ -204,6 +205,20 @@ TEST_CASE("a silent pipe holds up neither a refused write nor damage") {
     }
 }
 
+TEST_CASE("a thread sleeps at a stalled gate, however long it would stay awake") {
+    using namespace std::chrono_literals;
+    detail::Gate gate;
+    gate.stall();
+    auto waiter = std::async(std::launch::async, [&] {
+        gate.wait(1, detail::TurnClock::now() + 1h);
+        return gate.admits(1);
+    });
+    // Awake, it would yield in a loop, and so never be seen asleep.
+    while (!gate.has_sleepers()) std::this_thread::sleep_for(1ms);
+    gate.admit_next();
+    CHECK(waiter.get());
+}
+
 TEST_CASE("a reader's callback can wait for all before it") {
     struct Marking : CaptureReader {
         Pipeline* pipeline = nullptr;
@@ -279,4 +294,17 @@ TEST_CASE("an exception on any thread comes out of read") {
                             std::runtime_error);
         }
     }
+}
+
+TEST_CASE("a printer that cannot be made ends an endless input") {
+    struct Insatiable : CaptureReader {
+        static Result<> feed(ByteSpan /*chunk*/, MessageSink /*deliver*/) { return success(); }
+    } reader;
+    std::atomic<unsigned> made = 0;
+    const Stages failing{.printer = [&](Output&) {
+        if (++made == 2) throw std::runtime_error{"no"};
+        return nullptr;
+    }};
+    CHECK_THROWS_AS((void)Pipeline(failing, {2, 1000}).read("/dev/zero", reader),
+                    std::runtime_error);
 }

@@ -42,7 +42,8 @@ struct Stages {
     /// Hears what a reader's `watch_data` would, in its place between the calls of `observe`.
     std::function<void(const Message& packet)> observe_data = nullptr;
 
-    /// Makes each thread's own `Print`. Those run at the same time as each other and as `observe`.
+    /// Each thread calls this once, to make its own `Print`. Those calls, and the `Print`s, run at
+    /// the same time as each other and as every other stage.
     std::function<Print(Output& out)> printer = nullptr;
 
     /// Takes what was printed, in order. If it returns false the reading ends, without an error.
@@ -79,7 +80,8 @@ public:
         return read(path, reader);
     }
 
-    /// The same, with a `CaptureReader` or an `InputReader` of your own.
+    /// The same, with a `CaptureReader` or an `InputReader` of your own. With `observe_data`, this
+    /// sets the reader's `watch_data`, so feed that reader only while this pipeline lasts.
     Result<> read(const std::string& path, auto& reader) {
         return read(path, reader, [&](MessageSink deliver) { return reader.finish(deliver); });
     }

@@ -56,6 +56,11 @@ private:
     }
 
     void help() {
+        // A worker that could not be made has no chunk to leave half done.
+        const auto give_up = [](Job* job) {
+            if (job->wants_input()) job->abandoned = true;
+        };
+        const std::unique_ptr<Job, decltype(give_up)> at_exit{&job_, give_up};
         Worker worker{job_};
         while (job_.wants_input()) worker.carry();
     }

@@ -18,10 +18,11 @@ using TurnClock = std::chrono::steady_clock;
 class alignas(64) Gate {
 public:
     bool admits(u64 ticket) const { return admitted_ == ticket; }
+    bool has_sleepers() const { return sleepers_ != 0; }
 
     /// Most turns come sooner than a sleeping thread would wake, so it stays awake at first.
     void wait(u64 ticket, TurnClock::time_point now) {
-        for (const auto bedtime = now + awake; now < bedtime; now = TurnClock::now()) {
+        for (const auto bedtime = now + awake; now < bedtime && !stalled_; now = TurnClock::now()) {
             if (admits(ticket)) return;
             std::this_thread::yield();
         }
@@ -31,9 +32,13 @@ public:
         --sleepers_;
     }
 
+    /// The holder will be long, so the others sleep at once.
+    void stall() { stalled_ = true; }
+
     void admit_next() {
+        stalled_.store(false, std::memory_order_relaxed);
         ++admitted_;
-        if (sleepers_ == 0) return;
+        if (!has_sleepers()) return;
         const std::scoped_lock lock{mutex_};
         bell_.notify_all();
     }
@@ -43,6 +48,7 @@ private:
 
     std::atomic<u64> admitted_ = 0;
     std::atomic<unsigned> sleepers_ = 0;
+    std::atomic<bool> stalled_ = false;
     std::mutex mutex_;
     std::condition_variable bell_;
 };
@@ -66,6 +72,9 @@ public:
 
     /// Returns when every earlier ticket has left `turn`.
     void reach(Turn turn) { reach(gates_[static_cast<std::size_t>(turn)]); }
+
+    /// During `turn`: says that it will last long.
+    void stall(Turn turn) { gates_[static_cast<std::size_t>(turn)].stall(); }
 
     /// Leaves `turn`, and those before it.
     void leave(Turn turn) {

@@ -96,6 +96,7 @@ private:
 
     /// A pipe may stay silent for ever, so first see whether an earlier chunk ends the run.
     bool may_wait() {
+        ticket_->stall(Turn::read);
         ticket_->reach(Turn::write);
         return job_.wants_input();
     }
