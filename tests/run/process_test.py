@@ -1,15 +1,33 @@
 """How `ibwire run` starts a program, or refuses to, and how it ends."""
 
+import errno
 import json
 import shutil
 import signal
 import subprocess
+import sys
 import unittest
 from pathlib import Path
 
 from run.harness import BUILD, IBWIRE, RunCase
 
 STATIC_PROGRAM = "/sbin/ldconfig"
+
+# Its child outlives the run, and prints what each `umad_recv` of the next 0.3 s returns.
+LEFT_BEHIND = """
+import ctypes, os, time
+umad = ctypes.CDLL(None)
+port = umad.umad_open_port(None, 0)
+def receive(timeout_ms):
+    room, length = ctypes.create_string_buffer(512), ctypes.c_int(256)
+    return umad.umad_recv(port, room, ctypes.byref(length), timeout_ms)
+if os.fork() == 0:
+    results, start = [receive(-1)], time.monotonic()
+    while len(results) < 2 or time.monotonic() < start + 0.3:
+        results.append(receive(100))
+    print(*results, flush=True)
+os._exit(0)
+"""
 
 
 class ProcessTest(RunCase):
@@ -71,6 +89,11 @@ class ProcessTest(RunCase):
 
         shutil.copy(BUILD / "tools/run/fabric.so", library)
         self.assertEqual(self.faked("ibstat", "-l", ibwire=ibwire).stdout, "ibwire0\n")
+
+    def test_a_program_that_is_left_behind_fails_without_spinning(self):
+        results = self.faked(sys.executable, "-c", LEFT_BEHIND).stdout.split()
+        self.assertEqual(set(results), {str(-errno.EIO)})
+        self.assertLess(len(results), 6)
 
     def test_wrong_usage_starts_nothing(self):
         for arguments, cause in ((["--", "echo"], "give --fake"),

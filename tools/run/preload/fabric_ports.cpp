@@ -23,6 +23,7 @@ struct OpenPort {
     std::mutex receiving;
     std::bitset<UMAD_CA_MAX_AGENTS> agents;
     std::vector<std::byte> frame;
+    bool knows_of_end = false;  ///< Guarded by `receiving`.
 
     bool has(int agent) const {
         const auto index = static_cast<std::size_t>(agent);
@@ -105,6 +106,14 @@ bool kernel_would_take(ByteSpan bytes) {
 int wait_for_frame(OpenPort& port, int timeout_ms) {
     const int ready = port.end.wait(timeout_ms);
     return ready == 1 ? 0 : ready == 0 ? failure(ETIMEDOUT) : -EIO;
+}
+
+/// The run is over. OpenSM logs that and tries again, which at full speed would fill the disk.
+int report_end(OpenPort& port, int timeout_ms) {
+    constexpr int longest_ms = 1000;
+    if (std::exchange(port.knows_of_end, true))
+        poll(nullptr, 0, timeout_ms < 0 ? longest_ms : std::min(timeout_ms, longest_ms));
+    return failure(EIO);
 }
 
 }  // namespace
@@ -209,7 +218,7 @@ int umad_recv(int id, void* umad, int* length, int timeout_ms) {
     const std::scoped_lock lock{port->receiving};
     PortEnd& end = port->end;
     auto* const frame = static_cast<std::byte*>(umad);
-    if (!end.has_frame()) return failure(end.has_ended() ? EIO : EAGAIN);
+    if (!end.has_frame()) return end.has_ended() ? report_end(*port, timeout_ms) : failure(EAGAIN);
     if (!end.peek({frame, frame_header_size})) return failure(EIO);
     const auto& header = *static_cast<ib_user_mad_t*>(umad);
     const int room = std::exchange(*length, static_cast<int>(header.length - frame_header_size));
