@@ -22,7 +22,7 @@ def on_ibsim(name: str, topology: str) -> None:
             return time.perf_counter() - start
 
         runs = [(once([IBWIRE, "counters"]), once(PEER)) for _ in range(5)]
-        ours, theirs = map(min, zip(*runs))
+        ours, theirs = min(run[0] for run in runs), min(run[1] for run in runs)
         row(f"`counters`, with discovery, {name}", "s", ours, f"`{' '.join(PEER)}`", theirs, 3)
 
 
