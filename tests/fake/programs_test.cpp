@@ -111,6 +111,23 @@ TEST_CASE_FIXTURE(
           NodeType::channel_adapter);
 }
 
+TEST_CASE_FIXTURE(Two, "a program's reply retraces a route that is partly by LID") {
+    using D = DirectedRouteHeader;
+    REQUIRE(server.listen(MgmtClass::subn_directed, Method::get));
+    FakePort asker = sa.connect();
+    asker.while_waiting([&] { echo(); });
+    Client client{asker};
+
+    auto from_lid = smp::get<SMInfo>(*Route::parse("0,2"));
+    from_lid.to->lid = (*sa.fabric().find("leaf1"))->lid;
+    from_lid.mad.header<D>().set(&D::dr_slid, asker.port()->lid);
+    CHECK(client.call(from_lid));
+
+    auto to_lid = smp::get<SMInfo>(*Route::parse("0,1,3"));
+    to_lid.mad.header<D>().set(&D::dr_dlid, there.lid);
+    CHECK(client.call(to_lid));
+}
+
 TEST_CASE_FIXTURE(
     Two, "a program that becomes the manager gets the SA's requests, and its tables pass whole") {
     OwnedMessage asked;

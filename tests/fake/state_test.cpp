@@ -208,6 +208,27 @@ TEST_CASE_FIXTURE(Tree, "a route may go to a LID first, and to another afterward
     CHECK(client.call(call)->get(&NodeDescription::node_string) == "node2");
 }
 
+TEST_CASE_FIXTURE(Unmanaged, "a route from a LID reaches a switch that has no table yet") {
+    auto call = smp::get<NodeDescription>(route("0,3"));
+    call.to->lid = Lid{2};
+    call.mad.header<DirectedRouteHeader>().set(&DirectedRouteHeader::dr_slid, Lid{1});
+    const auto answered = client.call(call);
+    REQUIRE(answered);
+    CHECK(answered->get(&NodeDescription::node_string) == "spine0");
+    forward("0,1", Lid{1}, 0xFF);
+    CHECK_FALSE(client.call(call));
+}
+
+TEST_CASE_FIXTURE(Tree, "ports that have lost the manager still reach each other") {
+    REQUIRE(sa.take_node_down("node0"));
+    Client left{*sa.connect("node1"), {.retries = 0}};
+    CHECK(left.call(perf::get<PortCounters>(lid("node3"), 1)));
+    CHECK_FALSE(left.call(sa::get<ClassPortInfo>()));
+    CHECK_FALSE(left.call(smp::get<NodeInfo>(lid("node0"))));
+    const auto exits = *left.call(smp::get<LinearForwardingTable>(route("0,1")));
+    CHECK(exits.get(&LinearForwardingTable::port_block)[lid("node1").value()] == 2);
+}
+
 TEST_CASE_FIXTURE(Tree, "a disabled port takes its link down, and a flap is counted at both ends") {
     const auto physical = [&](PhysicalState state) {
         return set("0,1", 2,

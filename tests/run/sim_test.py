@@ -30,6 +30,14 @@ class SimTest(RunCase):
         self.assertEqual(re.findall(r"\.(\w+)$", printed, re.M),
                          ["node3", "node7", "leaf1", "node5", "node2", "node9"])
 
+    def test_a_lid_names_the_port_that_has_it_now(self):
+        self.assertEqual(self.words("""
+            ibportstate -D 0,1,2 1 lid 9 >&2
+            IBWIRE_NODE=9 smpquery -D nodedesc 0 | sed "s/.*[.]//"
+            ibwire sim down 9; IBWIRE_NODE=node1 ibstat | grep State
+            ibwire sim down 8 2>&1 || true""", "--no-sm", "--node", "node0"),
+            "node1 State: Down ibwire: no port has LID 8".split())
+
     def test_an_unknown_node_is_named(self):
         done = self.script("IBWIRE_NODE=node99 smpquery -D nodedesc 0 2>/dev/null", status=255)
         self.assertRegex(done.stderr, r"^ibwire: IBWIRE_NODE: .*node99.*\n\Z")

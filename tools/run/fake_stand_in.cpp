@@ -74,7 +74,9 @@ public:
 
     Result<> change(std::string_view node, const Change& change) override {
         using enum SimOptions::Action;
-        Where where = find_node(node);
+        const Result<Where> found = find_node(node);
+        if (!found) return found.error();
+        Where where = *found;
         if (change.port >= 0) where.number = static_cast<u8>(change.port);
         switch (change.action) {
         case down: return where.number ? sa_.take_down(where) : sa_.take_node_down(where);
@@ -88,11 +90,26 @@ public:
 
 private:
     /// A name comes before a number that is spelled alike.
-    Where find_node(std::string_view words) const {
+    Result<Where> find_node(std::string_view words) const {
         const std::optional<u64> number = parse_number<u64>(words);
-        if (!number || sa_.fabric().find(words)) return words;
-        if (*number <= Lid::last_unicast.value()) return Lid{static_cast<u16>(*number)};
-        return Guid{*number};
+        if (!number || sa_.fabric().find(words)) return Where{words};
+        if (*number <= Lid::last_unicast.value()) return find_owner(Lid{static_cast<u16>(*number)});
+        return Where{Guid{*number}};
+    }
+
+    /// The port that has `lid` now. A real manager need not give out the built-in one's LIDs.
+    Result<Where> find_owner(Lid lid) const {
+        const auto owns = [&](const NodePort& port) {
+            const Port now = *sa_.connect(port.guid)->port();
+            const auto lmc = static_cast<u8>(now.lmc);
+            return now.lid != Lid{} && now.lid.base(lmc) == lid.base(lmc);
+        };
+        const NodePort* const usual = sa_.fabric().port(lid);
+        if (usual != nullptr && owns(*usual)) return Where{usual->guid};
+        for (const NodePort& port : sa_.fabric().ports()) {
+            if (port.is_end_port() && owns(port)) return Where{port.guid};
+        }
+        return Error::malformed("no port has LID " + std::to_string(lid.value()));
     }
 
     /// NODE, or NODE:PORT.
@@ -102,8 +119,8 @@ private:
         const std::optional<u8> number =
             colon != words.npos ? parse_number<u8>(words.substr(colon + 1)) : std::nullopt;
         if (!number || sa_.fabric().find(words)) return find_node(words);
-        Where where = find_node(words.substr(0, colon));
-        where.number = number;
+        Result<Where> where = find_node(words.substr(0, colon));
+        if (where) where->number = number;
         return where;
     }
 

@@ -39,7 +39,7 @@ public:
     /// `mailbox` is the sender's, unless a tap or a node sends.
     Journey(Parts& parts, const NodePort& sender, Mailbox* mailbox, const Address& to, Mad mad)
         : parts_{parts}, sender_{sender}, mailbox_{mailbox}, to_{to}, mad_{mad},
-          entry_{parts.wire.carry(sender, to, mad, back_)} {
+          entry_{parts.wire.carry(sender, to, mad, trail_)} {
         if (entry_ != nullptr && !is_in_partition()) entry_ = nullptr;
     }
 
@@ -50,8 +50,7 @@ public:
 
     /// The sender, as the other end sees it.
     Address from() const {
-        const bool is_directed = mad_.route() && to_.lid.is_permissive();
-        Address address{is_directed ? Lid::permissive : sender_lid(), to_.qp, to_.sl, to_.p_key};
+        Address address{source_lid(), to_.qp, to_.sl, to_.p_key};
         if (to_.gid)
             address.gid =
                 Gid{parts_.nodes.read<PortInfo>(sender_).get(&PortInfo::gid_prefix), sender_.guid};
@@ -81,10 +80,15 @@ public:
     }
 
 private:
-    Lid sender_lid() const {
-        return parts_.nodes.is_as_managed()
-                   ? sender_.lid
-                   : parts_.nodes.read<PortInfo>(sender_).get(&PortInfo::lid);
+    Lid lid_of(const NodePort& port) const {
+        return parts_.nodes.is_as_managed() ? port.lid
+                                            : parts_.nodes.read<PortInfo>(port).get(&PortInfo::lid);
+    }
+
+    /// Of the last part of the way.
+    Lid source_lid() const {
+        if (trail_.last == nullptr) return lid_of(sender_);
+        return trail_.last == target() ? Lid::permissive : lid_of(*trail_.last);
     }
 
     /// Only a table that was set is enforced: those of `Fabric::set_p_keys` are for the SA to show.
@@ -100,16 +104,23 @@ private:
         return false;
     }
 
+    /// A reply needs the tables only for the parts of the way that its request went by LID.
     bool has_way_back() {
-        const bool is_directed = mad_.route() && to_.lid.is_permissive();
-        return is_directed || parts_.nodes.is_as_managed() || target() == &sender_ ||
-               parts_.wire.by_lid(*target(), sender_lid(), to_.qp == 0) != nullptr;
+        if (parts_.nodes.is_as_managed()) return true;
+        if (trail_.last == nullptr) return reaches(*target(), sender_);
+        return reaches(*target(), *trail_.last) && reaches(*trail_.first, sender_);
+    }
+
+    bool reaches(const NodePort& start, const NodePort& goal) {
+        if (&start == &goal) return true;
+        const NodePort* entry = parts_.wire.by_lid(start, lid_of(goal), to_.qp == 0);
+        return entry != nullptr && &parts_.fabric.end_port_of(*entry) == &goal;
     }
 
     void write_return_path(Buffer& mad) const {
         const MutableView<DirectedRouteHeader> header = *view<DirectedRouteHeader>(mad);
         for (std::size_t hop = 1; hop <= header.get(&DirectedRouteHeader::hop_count); ++hop) {
-            header.get(&DirectedRouteHeader::return_path).set(hop, back_[hop]);
+            header.get(&DirectedRouteHeader::return_path).set(hop, trail_.back[hop]);
         }
     }
 
@@ -120,7 +131,7 @@ private:
         if (is_for_agent && mad_.mgmt_class() == MgmtClass::perf)
             return parts_.counters.answer(*entry_, mad_, reply), true;
         if (is_for_agent && is_smp(mad_.mgmt_class())) {
-            const MKeys::Access access = parts_.m_keys.check(*target(), mad_, sender_lid());
+            const MKeys::Access access = parts_.m_keys.check(*target(), mad_, lid_of(sender_));
             if (access == MKeys::Access::none) return false;
             if (!mad_.carries(SMInfo::attribute)) {
                 SmpRequest{parts_.nodes, parts_.links, parts_.cabling, *entry_, mad_, reply}.answer(
@@ -162,7 +173,7 @@ private:
     Mailbox* mailbox_;
     const Address& to_;
     Mad mad_;
-    Wire::ReturnPath back_{};
+    Wire::Trail trail_;
     const NodePort* entry_;
 };
 

@@ -11,11 +11,18 @@ public:
     /// The ports by which a directed route entered its nodes, from 1 on.
     using ReturnPath = std::array<u8, 64>;
 
+    /// The directed part of a route, which a reply retraces. Its ends are end ports.
+    struct Trail {
+        const NodePort* first = nullptr;
+        const NodePort* last = nullptr;
+        ReturnPath back{};
+    };
+
     explicit Wire(Subnet& subnet)
         : subnet_{subnet}, nodes_{subnet.nodes()}, fabric_{subnet.fabric()} {}
 
     /// A directed route may start at a LID, and may go on to one.
-    const NodePort* carry(const NodePort& sender, const Address& to, Mad mad, ReturnPath& back) {
+    const NodePort* carry(const NodePort& sender, const Address& to, Mad mad, Trail& trail) {
         const bool smp = is_smp(mad.mgmt_class());
         if (to.qp != (smp ? 0U : 1U) || subnet_.cabling().has(sender, Cabling::dead))
             return nullptr;
@@ -24,16 +31,19 @@ public:
             mad.mgmt_class() == MgmtClass::subn_directed && to.lid.is_permissive();
         const NodePort* at = starts_here ? &sender : by_lid(sender, to.lid, smp);
         if (at == nullptr || !route) return at;
-        at = along(*at, *route, mad.is_response(), back);
-        const Lid last = route->get(&DirectedRouteHeader::dr_dlid);
-        if (at == nullptr || !last.is_unicast() || mad.is_response()) return at;
-        return by_lid(fabric_.end_port_of(*at), last, true);
+        trail.first = &fabric_.end_port_of(*at);
+        at = along(*at, *route, mad.is_response(), trail.back);
+        if (at == nullptr) return nullptr;
+        trail.last = &fabric_.end_port_of(*at);
+        const Lid onward = mad.is_response() ? route->get(&DirectedRouteHeader::dr_slid)
+                                             : route->get(&DirectedRouteHeader::dr_dlid);
+        return onward.is_unicast() ? by_lid(*trail.last, onward, true) : at;
     }
 
     /// An SMP passes links that are only up. Any other MAD needs them active.
     const NodePort* by_lid(const NodePort& sender, Lid lid, bool smp) {
         if (!nodes_.is_as_managed()) return by_tables(sender, lid, smp);
-        const NodePort* target = subnet_.port(lid);
+        const NodePort* target = fabric_.port(lid);
         if (target == nullptr || !subnet_.routes().capacity(sender, *target)) return nullptr;
         return subnet_.routes().entry(sender, *target);
     }

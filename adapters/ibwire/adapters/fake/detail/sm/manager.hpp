@@ -18,7 +18,7 @@ public:
     }
 
     u8 exit(const NodePort& port0, Lid lid) override {
-        const NodePort* to = subnet_.port(lid);
+        const NodePort* to = subnet_.fabric().port(lid);
         if (to == nullptr) return LinearForwardingTable::no_port;
         const auto offset = static_cast<unsigned>(lid.value() - to->lid.value());
         return subnet_.routes().exit(port0, *to, offset).value_or(LinearForwardingTable::no_port);
