@@ -21,7 +21,7 @@ COMMANDS = """
     ibnetdiscover; ibnetdiscover -p; ibhosts; ibswitches; ibrouters; ibnodes
     ibnetdiscover --cache cached; ibcacheedit cached edited; ibnetdiscover --load-cache edited
     iblinkinfo; iblinkinfo --line; ibtracert 1 {host}; ibroute {leaf}; ibroute -M {leaf}; dump_fts
-    dump_fts -M
+    dump_fts -M; dump_lfts; dump_mfts; ibidsverify
     smpquery nodeinfo {leaf}; smpquery nodeinfo {host}; smpquery -D nodedesc 0,1,5
     smpquery -c nodedesc {leaf} 0,5; smpquery portinfo {host}; smpquery portinfo {leaf} 0
     smpquery portinfo {leaf} 5; smpquery switchinfo {leaf}; smpquery pkeys {host}

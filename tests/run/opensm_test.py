@@ -11,8 +11,8 @@ from lab.faked import FakedFabric
 from run.harness import TREE
 
 
-def tables(fabric, *options):
-    return fabric.run("dump_fts", "--no_dests", *options).stdout
+def tables(fabric, node):
+    return fabric.run("dump_fts", "--no_dests", node=node).stdout
 
 
 class OpenSmCase(unittest.TestCase):
@@ -31,13 +31,13 @@ class OpenSmCase(unittest.TestCase):
         links = fabric.run("iblinkinfo", "--line").stdout
         self.assertEqual(set(re.findall(r"(\w+)/\s*LinkUp", links)), {"Active"})
 
-    def assert_as_on_ibsim(self, topology, engine, node=None):
-        options = {"sm_node": node, "sm_options": ["--routing_engine", engine]}
-        with FakedFabric(topology, **options) as fabric:
+    def assert_as_on_ibsim(self, topology, engine, node, ibsim_node):
+        options = ["--routing_engine", engine]
+        with FakedFabric(topology, sm_node=node, sm_options=options) as fabric:
             self.assert_brought_up(fabric, engine)
-            ours = tables(fabric)
-        with Fabric(topology, **options) as fabric:
-            theirs = tables(fabric)
+            ours = tables(fabric, node)
+        with Fabric(topology, sm_node=ibsim_node, sm_options=options) as fabric:
+            theirs = tables(fabric, ibsim_node)
         self.assertIn("valid lids dumped", theirs)
         self.assertEqual(ours, theirs)
 
@@ -46,7 +46,7 @@ class Tree(OpenSmCase):
     def test_each_routing_engine_writes_the_tables_that_it_does_on_ibsim(self):
         for engine in ("minhop", "updn", "ftree"):
             with self.subTest(engine):
-                self.assert_as_on_ibsim(TREE, engine, "node0")
+                self.assert_as_on_ibsim(TREE, engine, "node0", "node0")
 
     def test_it_starts_unconfigured(self):
         with FakedFabric(TREE, managed=False) as fabric:
@@ -77,7 +77,7 @@ class Tree(OpenSmCase):
 
     def test_osmtest_passes_against_it(self):
         with FakedFabric(TREE, sm_node="node0") as fabric:
-            for flow in ("c", "m"):
+            for flow in ("c", "m", "e"):
                 done = fabric.run("osmtest", "-f", flow, "-l", fabric.folder / "log", node="node5")
                 self.assertRegex(done.stdout, "TEST .* PASS")
 
@@ -89,6 +89,15 @@ class Samples(OpenSmCase):
         for file in files:
             with self.subTest(file.name), FakedFabric(file.read_text()) as fabric:
                 self.assert_brought_up(fabric, "minhop")
+
+    def test_the_tables_are_those_on_ibsim(self):
+        for name, engine in (("ibtopotool_1", "minhop"), ("ibtopotool_3", "minhop"),
+                             ("ufm_small_2021", "minhop"), ("topograph_ndr_2025", "minhop"),
+                             ("topograph_ndr_2025", "updn")):
+            topology = Path(os.environ["IBWIRE_SAMPLES"], "topologies", f"{name}.txt").read_text()
+            guid = re.search(r'^Switch\s+\d+ "S-(\w+)"', topology, re.M)[1]
+            with self.subTest(name, engine=engine):
+                self.assert_as_on_ibsim(topology, engine, f"0x{guid}", f"S-{guid}")
 
 
 if __name__ == "__main__":

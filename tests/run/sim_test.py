@@ -31,12 +31,12 @@ class SimTest(RunCase):
                          ["node3", "node7", "leaf1", "node5", "node2", "node9"])
 
     def test_a_lid_names_the_port_that_has_it_now(self):
-        self.assertEqual(self.words("""
+        printed = self.words("""
             ibportstate -D 0,1,2 1 lid 9 >&2
             IBWIRE_NODE=9 smpquery -D nodedesc 0 | sed "s/.*[.]//"
             ibwire sim down 9; IBWIRE_NODE=node1 ibstat | grep State
-            ibwire sim down 8 2>&1 || true""", "--no-sm", "--node", "node0"),
-            "node1 State: Down ibwire: no port has LID 8".split())
+            ibwire sim down 8 2>&1 || true""", "--no-sm", "--node", "node0")
+        self.assertEqual(printed, "node1 State: Down ibwire: no port has LID 8".split())
 
     def test_an_unknown_node_is_named(self):
         done = self.script("IBWIRE_NODE=node99 smpquery -D nodedesc 0 2>/dev/null", status=255)
@@ -64,12 +64,13 @@ class SimTest(RunCase):
             ibwire sim down leaf2; hosts
             ibwire sim down node15; hosts
             IBWIRE_NODE=node15 ibstat | grep State
-            ibwire sim up leaf2; ibwire sim up node15; ibwire sim up leaf1 --port 1; hosts
+            ibwire sim up leaf2; ibwire sim up node15; ibwire sim up leaf1:1; hosts
             """, "--node", "node0"), ["16", "15", "11", "10", "State:", "Down", "16"])
 
     def test_counters_are_set_and_run(self):
         printed = self.script("""
             ibwire sim counters node7 --port 1 symbol_error_counter=120 port_xmit_data=1000000/s
+            ibwire sim counters node7 --port 1 symbol_error_counter=7 bogus=1 || true
             perfquery $(lid node7) 1; sleep 0.2; perfquery $(lid node7) 1""").stdout
         self.assertEqual(re.findall(r"SymbolErrorCounter:\.*(\d+)", printed), ["120", "120"])
         before, after = map(int, re.findall(r"PortXmitData:\.*(\d+)", printed))
@@ -101,6 +102,7 @@ class SimTest(RunCase):
                                  ("counters node7 --port 1 symbol_eror=1", "symbol_eror"),
                                  ("counters node7 --port 1 port_xmit_data=-1/s", "RATE/s"),
                                  ("counters node7 --port 1 port_xmit_data", "FIELD=COUNT"),
+                                 ("counters leaf1 symbol_error_counter=1", "give --port"),
                                  ("drop node7 --class none", "class"),
                                  ("drop node7 --chance 2", "--chance")):
             self.assertIn(cause, self.script(f"ibwire sim {arguments}", status=2).stderr)

@@ -74,7 +74,8 @@ public:
 
     Result<> change(std::string_view node, const Change& change) override {
         using enum SimOptions::Action;
-        const Result<Where> found = find_node(node);
+        const bool has_no_port = node.empty() || change.action == drop;
+        const Result<Where> found = has_no_port ? find_node(node) : find_port(node);
         if (!found) return found.error();
         Where where = *found;
         if (change.port >= 0) where.number = static_cast<u8>(change.port);
@@ -124,14 +125,26 @@ private:
         return where;
     }
 
+    /// They are tried on an empty fake first, so that a mistake in one leaves all unset.
     Result<> set_counters(const Where& where, std::string_view lines) {
+        const Result<const NodePort*> port = sa_.fabric().find(where);
+        if (port && !where.number && (*port)->number == 0)
+            return Error::malformed(Topology::label(sa_.fabric().node_of(**port)) +
+                                    " is a switch: give --port");
+        FakeSa trial;
+        if (Result<> tried = set_each(trial, trial.fabric().home().guid, lines); !tried)
+            return tried;
+        return set_each(sa_, where, lines);
+    }
+
+    static Result<> set_each(FakeSa& sa, const Where& where, std::string_view lines) {
         for (const std::string_view line : split(lines, "\n")) {
-            if (Result<> set = set_counter(where, line); !set) return set;
+            if (Result<> set = set_counter(sa, where, line); !set) return set;
         }
         return success();
     }
 
-    Result<> set_counter(const Where& where, std::string_view setting) {
+    static Result<> set_counter(FakeSa& sa, const Where& where, std::string_view setting) {
         const std::vector<std::string_view> parts = split(setting, "=");
         std::string_view text = parts.back();
         const bool is_rate = text.ends_with("/s");
@@ -139,9 +152,9 @@ private:
         double rate = -1;
         const bool is_whole = std::from_chars(text.begin(), text.end(), rate).ptr == text.end();
         if (parts.size() == 2 && is_rate && is_whole && rate >= 0 && std::isfinite(rate))
-            return sa_.set_counter_rate(where, parts.front(), rate);
+            return sa.set_counter_rate(where, parts.front(), rate);
         if (const auto count = parse_number<u64>(text); parts.size() == 2 && !is_rate && count)
-            return sa_.set_counter(where, parts.front(), *count);
+            return sa.set_counter(where, parts.front(), *count);
         return Error::malformed(printable(setting) + " is neither FIELD=COUNT nor FIELD=RATE/s");
     }
 
