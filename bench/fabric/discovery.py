@@ -23,7 +23,8 @@ def on_ibsim(name: str, topology: str) -> None:
 
         def compare(method: str, work: str, peer: list[str], target: float) -> None:
             ours = [IBWIRE, "discover", "--by", method]
-            best_ours, best_peer = map(min, zip(*((once(ours), once(peer)) for _ in range(5))))
+            runs = [(once(ours), once(peer)) for _ in range(5)]
+            best_ours, best_peer = min(run[0] for run in runs), min(run[1] for run in runs)
             row(f"`discover` by {work}, {name}", "s", best_ours, f"`{' '.join(peer)}`", best_peer,
                 target)
 
