@@ -41,7 +41,7 @@ void require_printed_numbers_to_parse(const RecordInfo& record, ByteSpan bytes) 
         print_value(out, *RecordView::parse(record, bytes), {field, &record}, Style::json, true);
         std::string text{out.text()};
         std::erase(text, '"');
-        const Result<u64> parsed = ibwire::detail::parse_field_number(field, text);
+        const Result<u64> parsed = parse_field_number(field, text);
         require(parsed && *parsed == field.read(bytes), std::string{field.name} + '=' + text);
     });
 }
