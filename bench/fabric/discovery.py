@@ -1,4 +1,4 @@
-"""`ibwire discover` beside ibnetdiscover on ibsim, and on the fake at two sizes."""
+"""`ibwire discover` and `counters` beside infiniband-diags on ibsim, and on the fake."""
 
 import os
 import subprocess
@@ -21,26 +21,24 @@ def on_ibsim(name: str, topology: str) -> None:
             fabric.run(*command, stdout=subprocess.DEVNULL)
             return time.perf_counter() - start
 
-        def compare(method: str, work: str, peer: list[str], target: float) -> None:
-            ours = [IBWIRE, "discover", "--by", method]
-            runs = [(once(ours), once(peer)) for _ in range(5)]
-            best_ours, best_peer = min(run[0] for run in runs), min(run[1] for run in runs)
-            row(f"`discover` by {work}, {name}", "s", best_ours, f"`{' '.join(peer)}`", best_peer,
-                target)
+        def compare(command: str, peer: str, target: float) -> None:
+            runs = [(once([IBWIRE, *command.split()]), once([*peer.split()])) for _ in range(5)]
+            row(f"`{command}`, {name}", "s", min(run[0] for run in runs), f"`{peer}`",
+                min(run[1] for run in runs), target)
 
-        compare("sa", "the SA", ["ibnetdiscover"], 10)
-        compare("route", "route", ["ibnetdiscover", "-o", SMP_WINDOW], 1)
+        compare("discover --by sa", "ibnetdiscover", 10)
+        compare("discover --by route", f"ibnetdiscover -o {SMP_WINDOW}", 1)
+        compare("counters", "ibqueryerrors --data --counters", 3)
 
 
 def on_the_fake(large: Path, tenth: Path) -> None:
     """The same shape with 44 pods, and with 4, has 48,896 and 5,376 nodes."""
     fake_alone = peak_memory([IBWIRE, "sa", "sminfo", "--fake", large])
-    for method, work in (("sa", "the SA"), ("route", "route")):
-        command: Command = [IBWIRE, "discover", "--by", method, "--fake"]
-        row(f"`discover --fake` by {work}, each of 48,896 nodes", "s",
-            seconds([*command, large]) / 48_896, "each of 5,376",
-            seconds([*command, tenth]) / 5_376, 1 / 1.5)
-        row(f"`discover --fake` by {work}, memory beyond the fake's, 48,896 nodes", "bytes",
+    for work in ("discover --by sa", "discover --by route", "counters"):
+        command: Command = [IBWIRE, *work.split(), "--fake"]
+        row(f"`{work} --fake`, each of 48,896 nodes", "s", seconds([*command, large], 3) / 48_896,
+            "each of 5,376", seconds([*command, tenth], 3) / 5_376, 1 / 1.5)
+        row(f"`{work} --fake`, memory beyond the fake's, 48,896 nodes", "bytes",
             peak_memory([*command, large]) - fake_alone, "limit", 256e6, 1)
 
 
