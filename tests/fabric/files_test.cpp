@@ -108,9 +108,8 @@ TEST_CASE("a node name map is read as people write it") {
     };
     for (const char* text :
          {"0x0002c903007b78b0 \"leaf 7\"", "# rack 2\n\n  0X2C903007B78B0\t\"leaf 7\" # spare\r\n",
-          "\xEF\xBB\xBF"
-          "0002c903007b78b0 leaf 7  # no quotes\r",
-          "0002:c903:007b:78b0\"leaf 7\"", "0x2c903007b78b0\u00A0\u201Cleaf 7\u201D",
+          "\uFEFF0002c903007b78b0 leaf 7  # no quotes\r", "0002:c903:007b:78b0\"leaf 7\"",
+          "0x2c903007b78b0\u00A0\u201Cleaf 7\u201D",
           "783964683598000 leaf 7\n0x2c903007b78b0 later"}) {
         CHECK(name(text) == "leaf 7");
     }

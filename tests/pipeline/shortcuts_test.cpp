@@ -8,6 +8,7 @@
 #include <doctest/doctest.h>
 
 #include <cinttypes>
+#include <numeric>
 #include <random>
 
 using namespace ibwire;
@@ -40,8 +41,8 @@ void check_phrases(const RecordInfo& layout, std::mt19937_64& random) {
 }  // namespace
 
 TEST_CASE("numbers are printed as printf prints them") {
-    std::vector<u64> numbers;
-    for (u64 number = 0; number < 10'300; ++number) numbers.push_back(number);
+    std::vector<u64> numbers(10'300);
+    std::iota(numbers.begin(), numbers.end(), 0);
     for (u64 power = 1; power != 0; power *= 2) numbers.insert(numbers.end(), {power - 1, power});
     for (u64 power = 10'000; power < u64{1} << 60; power *= 10)
         numbers.insert(numbers.end(), {power - 1, power, 10 * power - 1});

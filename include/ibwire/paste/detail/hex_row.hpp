@@ -123,9 +123,8 @@ private:
         const std::string_view first = rest.substr(0, count_hex(rest));
         rest.remove_prefix(first.size());
         const bool colon = rest.starts_with(": ");
-        if (first.size() < 4 || first.size() > 8 ||
-            !(colon || (!prefixed && rest.starts_with(' '))))
-            return false;
+        const bool is_set_off = colon || (!prefixed && rest.starts_with(' '));
+        if (first.size() < 4 || first.size() > 8 || !is_set_off) return false;
         rest.remove_prefix(1);
         skip_spaces(rest);
 
@@ -149,7 +148,7 @@ private:
 
     /// Takes groups of at most `widest` digits. False if more than a text column follows them.
     bool take_groups(std::string_view rest, std::size_t widest) {
-        const char opening = character_of(rest.data());
+        const char opening = character_of(&rest.front());  // It starts with a group.
         const auto may_be_text = [opening](char c) { return c == opening || opening == ' '; };
         for (; !rest.empty(); skip_spaces(rest)) {
             const std::size_t size = hex_word_size(rest);
