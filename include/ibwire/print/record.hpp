@@ -38,7 +38,7 @@ void print(Output& out, const T& record, Style style, PrintOptions options = {})
 template <Style S = Style::listing, RecordHolder T>
 void print(Output& out, const T& record, bool show_keys = false) {
     if (S == Style::json) out << '{';
-    detail::RecordPrinter<S>{out, show_keys}.fields(typename T::ConstView{record});
+    detail::RecordPrinter<S>::unrolled_fields(out, typename T::ConstView{record}, show_keys);
     if (S == Style::json) out << '}';
 }
 
