@@ -36,7 +36,7 @@ Transactions::find_loosely(const Key& key, MgmtClass mgmt_class) {
     open_.erase(entry);
 }
 
-[[gnu::noinline]] IBWIRE_INLINE void
+IBWIRE_HOT_LOOP [[gnu::noinline]] IBWIRE_INLINE void
 Transactions::observe_cm(Pairing& pairing, const Message& message, Mad mad, Lost unanswered) {
     const ByteSpan ids = mad.payload();
     if (ids.size() < CmRtu::wire_size) return;

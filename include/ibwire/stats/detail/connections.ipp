@@ -44,7 +44,8 @@ IBWIRE_INLINE Connections::Key Connections::key_of(const Message& message, bool 
     return from_client ? Key{sender, receiver, number} : Key{receiver, sender, number};
 }
 
-[[gnu::noinline]] IBWIRE_INLINE void Connections::observe(const Dissection& seen, bool selected) {
+IBWIRE_HOT_LOOP [[gnu::noinline]] IBWIRE_INLINE void Connections::observe(const Dissection& seen,
+                                                                          bool selected) {
     if (seen.records().empty() || seen.mad()->mgmt_class() != MgmtClass::cm ||
         seen.mad()->method() != Method::send || seen.mad()->payload().size() < CmReq::wire_size) {
         return;
