@@ -15,7 +15,7 @@ using MessageSink = FunctionRef<void(const Message&)>;
 /// Past either limit, the transfer that has waited longest is reported and dropped.
 struct RmppLimits {
     std::size_t open_transfers = 16'384;
-    /// The largest table of a 48,000-node fabric, its forwarding tables, is about 170 MB.
+    /// The largest table of a 48,000-node fabric, its forwarding tables, is about 210 MB.
     std::size_t memory = std::size_t{256} << 20;
 };
 
