@@ -119,7 +119,12 @@ class Encoding(RoundTripTest):
     def test_a_key_in_data_is_written_only_when_asked_for(self):
         newer = c.fabric_capture([(b"\x01\x81\x07" + MESSAGES[1][0][3:],)])  # Class version 7.
         unknown = self.ibwire("decode", "-", "--json", "--show-keys", data=newer)
-        for line in (unknown, '{"attribute":"PortInfo","method":"Set","data":"%x"}' % KEY):
+        bad_m_key = json.dumps({
+            "class": "Subn", "method": "Trap", "attribute": "Notice", "records": [
+                {"data_details": {"data": f"{0:028x}{KEY:x}"}, "is_generic": 1,
+                 "trap_number": 256}]})
+        for line in (unknown, '{"attribute":"PortInfo","method":"Set","data":"%x"}' % KEY,
+                     bad_m_key):
             self.assertEqual(self.hex(line, status=1), [])
             self.assertIn("data: it may hold a key", self.complaint)
             self.assertIn(f"{KEY:x}", self.hex(line, "--show-keys")[0])

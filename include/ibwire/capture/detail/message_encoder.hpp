@@ -210,10 +210,7 @@ private:
         Result<> done = parse_field_bytes(facts::shape(Kind::bytes), digits,
                                           std::span{bytes_}.subspan(start, size));
         if (!done || show_keys_) return done;
-        std::vector<std::byte> keyless = bytes_;
-        hide_keys(keyless, known_);
-        if (keyless == bytes_) return done;
-        return Error::malformed("it may hold a key, which is written only with --show-keys");
+        return refuse_keys(bytes_, [this](MutableByteSpan copy) { hide_keys(copy, known_); });
     }
 
     /// The header's AttributeOffset, unless that is missing or leaves too little room.

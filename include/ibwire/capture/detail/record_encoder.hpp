@@ -4,11 +4,20 @@
 #include <ibwire/capture/detail/json_value.hpp>
 #include <ibwire/capture/node_directory.hpp>
 #include <ibwire/fields/catalogue.hpp>
+#include <ibwire/fields/secrets.hpp>
 #include <ibwire/fields/values.hpp>
 
 #include <bitset>
 
 namespace ibwire::detail {
+
+/// An error if `hide` would change `bytes`.
+Result<> refuse_keys(ByteSpan bytes, auto hide) {
+    std::vector<std::byte> keyless{bytes.begin(), bytes.end()};
+    hide(keyless);
+    if (std::ranges::equal(keyless, bytes)) return success();
+    return Error::malformed("it may hold a key, which is written only with --show-keys");
+}
 
 /// Puts a key, or an index such as "[2]", before the path that an error may start with.
 inline Error inside(std::string_view step, Error error) {
@@ -229,7 +238,11 @@ private:
         const MutableByteSpan own = field.slice(bytes);
         if (object.size() == 0) return success();
         if (const auto raw = object.find("data"); raw && object.size() == 1) {
-            const Result<> done = write_string(*raw, field, own);
+            Result<> done = write_string(*raw, field, own);
+            const RecordInfo* const held = layout.overlay(bytes.data());
+            if (done && held != nullptr && !show_keys_) {
+                done = refuse_keys(own, [held](MutableByteSpan copy) { hide_keys(*held, copy); });
+            }
             return done ? done : inside("data", done.error());
         }
         std::vector<const RecordInfo*> candidates{layout.overlay(bytes.data())};
