@@ -150,6 +150,18 @@ TEST_CASE_FIXTURE(
         CHECK(client.call(sa::get_table<LinkRecord>().with_modifier(count))->size() == count);
 }
 
+TEST_CASE_FIXTURE(Two, "a program that does not read is kept as many requests as Linux keeps") {
+    REQUIRE(server.listen(pings));
+    FakePort asker = sa.connect();
+    const MadBuffer<Ping> mad = ping(1, 0);
+    int sent = 0, kept = 0;
+    while (sent < 200'010 && asker.send(there, mad.bytes(), {})) ++sent;
+    while (*server.receive({})) ++kept;
+    CHECK(kept == 200'000);
+    send(asker, 2, 0);
+    CHECK(echo() == 1);
+}
+
 TEST_CASE_FIXTURE(Two, "a tap gets a late answer when the SA's clock reaches it") {
     int arrived = 0;
     FakeTap tap = *sa.tap("node1", [&](const Address&, ByteSpan) { return ++arrived, true; });

@@ -178,6 +178,48 @@ TEST_CASE_FIXTURE(Unmanaged, "a port takes MADs only in the partitions that were
     CHECK(sa.connect("node1")->port()->p_keys == std::vector{PKey{0x8001}});
 }
 
+TEST_CASE_FIXTURE(Unmanaged, "any block of a P_Key table takes effect") {
+    bring(PortState::armed), bring(PortState::active);
+    const auto violations_after = [&](PKey key) {
+        const auto call = perf::get<PortCounters>(Lid{3}, 1);
+        FakeTap tap = *sa.tap("node0", [&](const Address&, ByteSpan) { return true; });
+        REQUIRE(tap.send({.lid = Lid{3}, .p_key = key}, call.mad.bytes()));
+        return port("0,1,2", 1).get(&P::p_key_violations);
+    };
+    Value<PKeyTable> keys;
+    keys.get(&PKeyTable::p_key_block).set(0, PKey{0x8001});
+    REQUIRE(client.call(smp::set(Lid{3}, keys, 1)));
+    CHECK(violations_after(PKey::default_full) == 0);
+    CHECK(violations_after(PKey{0x8001}) == 0);
+    CHECK(violations_after(PKey{0x8002}) == 1);
+    CHECK(sa.connect("node1")->port()->p_keys.back() == PKey{0x8001});
+}
+
+TEST_CASE_FIXTURE(Tree, "a node keeps the congestion settings that a Set means") {
+    using S = SwitchCongestionSetting;
+    const Lid leaf = lid("leaf1"), host = lid("node3");
+    Value<S> setting;
+    setting.set(&S::threshold, 9).set(&S::marking_rate, 10).set(&S::control_map, 0x14);
+    REQUIRE(client.call(gsi::set(leaf, setting)));
+    setting.set(&S::threshold, 1).set(&S::marking_rate, 2).set(&S::control_map, 0x10);
+    REQUIRE(client.call(gsi::set(leaf, setting)));
+    CHECK(*client.call(gsi::get<S>(leaf)) == setting.set(&S::threshold, 9));
+    CHECK(*client.call(gsi::get<S>(lid("leaf0"))) == Value<S>{});
+
+    using T = CongestionControlTable;
+    const auto table = Value<T>{}.set(&T::ccti_limit, 127);
+    REQUIRE(client.call(gsi::set(host, table, 1)));
+    CHECK(*client.call(gsi::get<T>(host, 1)) == table);
+    CHECK(client.call(gsi::get<CongestionInfo>(host))->get(&CongestionInfo::control_table_cap) ==
+          2);
+    CHECK(client.call(gsi::get<T>(host, 2)).error().status == Status::invalid_field);
+    CHECK(client.call(gsi::get<T>(leaf)).error().status == Status::unsupported_attribute);
+    CHECK(client.call(gsi::get<S>(host)).error().status == Status::unsupported_attribute);
+
+    sa.advance(1024us);
+    CHECK(client.call(gsi::get<TimeStamp>(host))->get(&TimeStamp::time_stamp) == 1000);
+}
+
 TEST_CASE_FIXTURE(Unmanaged, "the built-in manager can take over a fabric that another has left") {
     REQUIRE(sa.fail_over("node3"));
     CHECK(client.port()->lid == lid("node0"));

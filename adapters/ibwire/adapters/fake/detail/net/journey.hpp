@@ -4,6 +4,7 @@
 #include <ibwire/adapters/fake/detail/net/programs.hpp>
 #include <ibwire/adapters/fake/detail/net/script.hpp>
 #include <ibwire/adapters/fake/detail/net/wire.hpp>
+#include <ibwire/adapters/fake/detail/node/congestion.hpp>
 #include <ibwire/adapters/fake/detail/node/m_keys.hpp>
 #include <ibwire/adapters/fake/detail/node/smp_agent.hpp>
 #include <ibwire/adapters/fake/detail/sa/administrator.hpp>
@@ -22,6 +23,7 @@ struct Parts {
     Cabling cabling{fabric};
     Nodes nodes{fabric, cabling, settings.multicast_lids};
     Counters counters{fabric, now};
+    Congestion congestion{fabric, now};
     Links links{cabling, nodes, counters};
     MKeys m_keys{nodes, links, now};
     Subnet subnet{nodes, cabling, settings, now};
@@ -143,8 +145,10 @@ private:
                 return answer_with(reply, mad_, info.bytes()), true;
             }
         }
-        return !pass_to_program(fault, reply) && refuses_unclaimed() &&
-               write_unclaimed(reply, mad_);
+        if (pass_to_program(fault, reply)) return false;
+        if (is_for_agent && mad_.mgmt_class() == MgmtClass::congestion)
+            return parts_.congestion.answer(*target(), mad_, reply), true;
+        return refuses_unclaimed() && write_unclaimed(reply, mad_);
     }
 
     /// Vendors' requests go unanswered, as on ibsim, where a tool whose server is absent times out.

@@ -13,6 +13,9 @@ namespace ibwire::fake::detail {
 /// What has been sent to one client, by the time at which it arrives on that client's own clock.
 class Mailbox {
 public:
+    /// As in Linux, a client that has so many unread gets only word of timeouts.
+    static constexpr std::size_t max_letters = 200'000;
+
     explicit Mailbox(const NodePort& at) : port{at} {}
 
     const NodePort& port;
@@ -23,6 +26,7 @@ public:
     OwnedMessage blank() { return std::move(spare_); }
 
     void post(OwnedMessage message, Duration delay) {
+        if (letters_.size() >= max_letters && !message.timed_out) return;
         const Duration due = now + std::clamp(delay, Duration{}, Duration::max() / 2 - now);
         letters_.push_back({due, std::move(message)});
         for (auto at = letters_.end() - 1; at != letters_.begin() && at[-1].due > due; --at) {

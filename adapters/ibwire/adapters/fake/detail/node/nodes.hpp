@@ -15,7 +15,8 @@ public:
 
     /// Fills in the addresses of an end port.
     virtual void address(const NodePort& end_port, MutableView<PortInfo> info) = 0;
-    virtual u8 exit(const NodePort& port0, Lid lid) = 0;
+    /// Fills in a switch's forwarding table, from the entry for `first` on.
+    virtual void exits(const NodePort& port0, Lid first, MutableByteSpan entries) = 0;
     /// Sixteen of the ports by which a switch sends on a multicast.
     virtual u16 multicast_exits(const NodePort& port0, Lid mlid, unsigned position) = 0;
 };
@@ -105,12 +106,14 @@ public:
         const Store::Block* set =
             store_.find({port0, Table::attribute.id, lid.value() / lids_per_block});
         if (set != nullptr) return static_cast<u8>((*set)[lid.value() % lids_per_block]);
-        return presets_ != nullptr ? presets_->exit(port0, lid) : Table::no_port;
+        std::byte entry{Table::no_port};
+        if (presets_ != nullptr) presets_->exits(port0, lid, {&entry, 1});
+        return static_cast<u8>(entry);
     }
 
     template <Record R>
     bool was_set(const NodePort& port) {
-        return store_.find({port, R::attribute.id}) != nullptr;
+        return store_.has(port, R::attribute.id);
     }
 
     /// The port's table as it is now, up to its last key.
@@ -155,11 +158,9 @@ private:
                                          std::type_identity<LinearForwardingTable> /*tag*/) {
         using Table = LinearForwardingTable;
         Value<Table> table;
-        for (unsigned i = 0; i < lids_per_block; ++i) {
-            const Lid lid{static_cast<u16>(block * lids_per_block + i)};
-            table.get(&Table::port_block)
-                .set(i, presets_ != nullptr ? presets_->exit(port0, lid) : Table::no_port);
-        }
+        if (presets_ != nullptr)
+            presets_->exits(port0, Table::first_lid(static_cast<u16>(block)), table.bytes());
+        else std::fill_n(table.bytes().data(), lids_per_block, std::byte{Table::no_port});
         return table;
     }
 

@@ -30,6 +30,14 @@ public:
         return found != nodes_[key.port.node].end() ? &found->second : nullptr;
     }
 
+    /// Whether any block of it was set.
+    bool has(const NodePort& port, u16 attribute) const {
+        if (nodes_.empty()) return false;
+        const u64 first = packed({port, attribute});
+        const auto found = nodes_[port.node].lower_bound(first);
+        return found != nodes_[port.node].end() && found->first >> 32 == first >> 32;
+    }
+
     /// The block stays where it is until it is erased.
     Block& put(const Key& key, ByteSpan record) {
         nodes_.resize(topology_.nodes().size());

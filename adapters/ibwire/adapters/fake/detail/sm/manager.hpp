@@ -17,11 +17,8 @@ public:
         set_checked(info, &PortInfo::lmc, end_port.lmc);
     }
 
-    u8 exit(const NodePort& port0, Lid lid) override {
-        const NodePort* to = subnet_.fabric().port(lid);
-        if (to == nullptr) return LinearForwardingTable::no_port;
-        const auto offset = static_cast<unsigned>(lid.value() - to->lid.value());
-        return subnet_.routes().exit(port0, *to, offset).value_or(LinearForwardingTable::no_port);
+    void exits(const NodePort& port0, Lid first, MutableByteSpan entries) override {
+        subnet_.routes().exits(port0, first, entries);
     }
 
     /// A group's tree is made of the routes from its members to the first of them.

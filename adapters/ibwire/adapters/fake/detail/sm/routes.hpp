@@ -51,21 +51,21 @@ public:
         return way.exit != no_exit ? std::optional{ends & way.capacity} : std::nullopt;
     }
 
-    /// The port by which the switch of `port` forwards to `to`, for the LID at `offset` among its
-    /// own.
-    std::optional<u8> exit(const NodePort& port, const NodePort& to, unsigned offset = 0) {
+    /// The port by which the switch of `port` forwards to `to`.
+    std::optional<u8> exit(const NodePort& port, const NodePort& to) {
+        const u8 number = exit_to(at(port).hub, goal_of(to));
+        return number != no_exit ? std::optional{number} : std::nullopt;
+    }
+
+    /// A stretch of the forwarding table of the switch of `port`.
+    void exits(const NodePort& port, Lid first, MutableByteSpan entries) {
+        if (goals_.empty()) list_goals();
         const Index near = at(port).hub;
-        const Index far = at(to).hub;
-        if (near == nowhere || far == nowhere) return std::nullopt;
-        if (near == far) return to.number == 0 ? u8{0} : topology_->peer_of(to)->number;
-        const Way way = between(near, far);
-        if (way.exit == no_exit) return std::nullopt;
-        if (to.number == 0) return way.exit;
-        // The second term differs from level to level of a tree. Without it, the hosts that share
-        // an exit at one level would all share one at the next.
-        const std::span<const u8> equal = equal_exits(near, far, way);
-        const std::size_t turn = at(to).turn;
-        return equal[(turn + turn / equal.size() * way.hops + offset) % equal.size()];
+        std::size_t lid = first.value();
+        for (std::byte& entry : entries) {
+            entry = std::byte{lid < goals_.size() ? exit_to(near, goals_[lid]) : no_exit};
+            ++lid;
+        }
     }
 
     /// The port by which a MAD enters the node of `to`. There must be a way.
@@ -107,6 +107,21 @@ private:
         u16 hops = 0;
     };
 
+    /// What a forwarding table needs to know of a LID.
+    struct Goal {
+        Index hub = nowhere;
+        u16 turn = 0;
+        u8 offset = 0;     ///< Among the LIDs of its port.
+        u8 last_exit = 0;  ///< From `hub`. Zero if that is the goal.
+    };
+
+    /// The exits of one switch that are equally good for another.
+    struct Choice {
+        Index first = nowhere;  ///< In `equal_exits_`, once they are known.
+        u16 hops = 0;
+        u8 count = 0;
+    };
+
     struct Trunk {
         u64 weight;
         Index far_hub;
@@ -146,6 +161,34 @@ private:
         }
     }
 
+    Goal goal_of(const NodePort& to) const {
+        const bool is_host = to.number != 0 && at(to).hub != nowhere;
+        return {at(to).hub, at(to).turn, 0, is_host ? topology_->peer_of(to)->number : u8{0}};
+    }
+
+    void list_goals() {
+        goals_.resize(topology_->highest_lid().value() + std::size_t{1});
+        for (std::size_t lid = 0; lid < goals_.size(); ++lid) {
+            const NodePort* to = topology_->port(Lid{static_cast<u16>(lid)});
+            if (to == nullptr) continue;
+            goals_[lid] = goal_of(*to);
+            goals_[lid].offset = static_cast<u8>(lid - to->lid.value());
+        }
+    }
+
+    u8 exit_to(Index near, Goal goal) {
+        if (near == nowhere || goal.hub == nowhere) return no_exit;
+        if (near == goal.hub) return goal.last_exit;
+        if (goal.last_exit == 0) return between(near, goal.hub).exit;
+        if (near != choosing_ || choices_[goal.hub].first == nowhere) choose(near, goal.hub);
+        const auto [first, hops, count] = choices_[goal.hub];
+        if (count == 0) return no_exit;
+        // The second term differs from level to level of a tree. Without it, the hosts that share
+        // an exit at one level would all share one at the next.
+        const u32 turn = goal.turn;
+        return equal_exits_[first + (turn + turn / count * hops + goal.offset) % count];
+    }
+
     std::vector<Hop> walk(const NodePort& from, const NodePort& to) {
         std::vector<Hop> all{{}};
         for (const NodePort* port = &from; &topology_->end_port_of(*port) != &to;) {
@@ -157,35 +200,33 @@ private:
         return all;
     }
 
+    /// The tree of `near` comes first: a forwarding table then reads a few trees from end to end.
     Way between(Index near, Index far) {
-        if (!trees_[far].empty()) return trees_[far][near];
-        if (trees_[near].empty()) grow_both(near, far);
+        if (trees_[near].empty()) {
+            if (!trees_[far].empty()) return trees_[far][near];
+            grow_both(near, far);
+        }
         const Way back = trees_[near][far];
         return {back.entry, back.exit, back.capacity, back.hops};
     }
 
-    /// A forwarding table asks this for each host of a far switch, so the answers of one switch are
-    /// kept.
-    std::span<const u8> equal_exits(Index near, Index far, Way way) {
+    /// A forwarding table needs this for each host of a far switch, so the answers of one switch
+    /// are kept.
+    void choose(Index near, Index far) {
         if (std::exchange(choosing_, near) != near) {
-            choices_.assign(1, 0);
-            choices_at_.assign(trees_.size(), 0);
+            equal_exits_.clear();
+            choices_.assign(trees_.size(), {});
         }
-        if (choices_at_[far] == 0) {
-            const std::size_t start = choices_.size();
-            choices_at_[far] = static_cast<Index>(start);
-            choices_.push_back(0);
-            for (Index i = first_trunk_[near]; i < first_trunk_[near + 1]; ++i) {
-                const Trunk& trunk = trunks_[i];
-                const Way rest = between(trunk.far_hub, far);
-                if (rest.hops + 1 != way.hops ||
-                    (rest.capacity & trunk.back.capacity) != way.capacity)
-                    continue;
-                choices_.push_back(trunk.back.entry);
-                ++choices_[start];
-            }
+        const Way way = between(near, far);
+        const std::size_t first = equal_exits_.size();
+        for (Index i = first_trunk_[near]; way.exit != no_exit && i < first_trunk_[near + 1]; ++i) {
+            const Trunk& trunk = trunks_[i];
+            const Way rest = between(trunk.far_hub, far);
+            if (rest.hops + 1 == way.hops && (rest.capacity & trunk.back.capacity) == way.capacity)
+                equal_exits_.push_back(trunk.back.entry);
         }
-        return {&choices_[choices_at_[far] + 1], choices_[choices_at_[far]]};
+        choices_[far] = {static_cast<Index>(first), way.hops,
+                         static_cast<u8>(equal_exits_.size() - first)};
     }
 
     /// The next question will mostly share an end with this one, and either may be that end.
@@ -207,6 +248,8 @@ private:
         std::vector<Index> reached{root};
         for (std::size_t next = 0; next < reached.size(); ++next) {
             const Index hub = reached[next];
+            // No way goes through the furthest switches, which in a tree are a third of all.
+            if (reached.size() == ways.size() && ways[hub].hops == ways[reached.back()].hops) break;
             for (Index i = first_trunk_[hub]; i < first_trunk_[hub + 1]; ++i) {
                 const auto& [weight, far, back] = trunks_[i];
                 if (weights[hub] + weight >= weights[far]) continue;
@@ -226,9 +269,10 @@ private:
     std::vector<Index> first_trunk_;
     std::vector<std::vector<Way>> trees_;  ///< The ways from all switches to one, or none yet.
     std::size_t grown_ = 0;
-    Index choosing_ = nowhere;       ///< The switch that the next two are of.
-    std::vector<u8> choices_;        ///< A count, and so many exits, for each far switch asked of.
-    std::vector<Index> choices_at_;  ///< Where those are. Zero if nowhere yet.
+    std::vector<Goal> goals_;      ///< By LID. Empty until a forwarding table is read.
+    Index choosing_ = nowhere;     ///< The switch that the next two are of.
+    std::vector<Choice> choices_;  ///< For each far switch.
+    std::vector<u8> equal_exits_;
 };
 
 }  // namespace ibwire::fake::detail
