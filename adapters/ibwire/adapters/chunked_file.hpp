@@ -38,6 +38,10 @@ public:
     /// may call this at any time.
     Result<ByteSpan> read_at(u64 offset, MutableByteSpan buffer) const;
 
+    /// From now on a compressed file is unpacked on a thread of its own, up to 5 MiB ahead. This
+    /// does nothing to a plain file or a pipe, or before the first `read`.
+    void unpack_ahead();
+
     /// How much of the file has been read, from 0 to 1. Nothing for a pipe, which may be live.
     std::optional<double> progress() const;
 

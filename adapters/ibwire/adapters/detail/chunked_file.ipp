@@ -5,15 +5,18 @@
 
 #ifdef IBWIRE_DECOMPRESS
 #include <ibwire/adapters/detail/decompressor.hpp>
+#include <ibwire/adapters/detail/unpacker_thread.hpp>
 #endif
 
 namespace ibwire {
 
 // The same with and without IBWIRE_DECOMPRESS, since one program may have both forms in it.
 struct ChunkedFile::State {
+    State(Descriptor file, const std::string& path) : raw{std::move(file), path} {}
+
     detail::RawFile raw;
-    std::unique_ptr<detail::Unpacker> unpacker = nullptr;
-    ByteSpan unread = {};  // Of the unpacker's latest chunk.
+    std::unique_ptr<detail::Unpacker> unpacker;
+    ByteSpan unread;  // Of the unpacker's latest chunk.
 
     bool is_plain() const { return unread.empty() && !(unpacker && unpacker->is_needed()); }
 
@@ -42,7 +45,7 @@ IBWIRE_INLINE Result<ChunkedFile> ChunkedFile::open(const std::string& path) {
                           ? Descriptor{::fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1)}
                           : open_descriptor(path, O_RDONLY);
     if (const int cause = errno; !file) return os_error(detail::join("cannot read ", path), cause);
-    auto state = std::make_unique<State>(State{{std::move(file), path}});
+    auto state = std::make_unique<State>(std::move(file), path);
 #ifdef IBWIRE_DECOMPRESS
     state->unpacker = std::make_unique<detail::Decompressor>(state->raw);
 #endif
@@ -68,6 +71,15 @@ IBWIRE_INLINE std::optional<u64> ChunkedFile::set_aside(std::size_t size) {
 
 IBWIRE_INLINE Result<ByteSpan> ChunkedFile::read_at(u64 offset, MutableByteSpan buffer) const {
     return state_->raw.read_at(offset, buffer);
+}
+
+IBWIRE_INLINE void ChunkedFile::unpack_ahead() {
+#ifdef IBWIRE_DECOMPRESS
+    auto& [raw, unpacker, unread] = *state_;
+    if (!raw.is_regular() || !unpacker || !unpacker->has_work_ahead()) return;
+    unpacker = std::make_unique<detail::UnpackerThread>(raw, std::move(unpacker),
+                                                        std::exchange(unread, {}));
+#endif
 }
 
 IBWIRE_INLINE std::optional<double> ChunkedFile::progress() const { return state_->raw.progress(); }

@@ -28,9 +28,8 @@ public:
         return status_ == ARCHIVE_EOF ? Result<ByteSpan>{ByteSpan{}} : failure();
     }
 
-    bool is_needed() const {
-        return given_ == 0 || given_ != taken_ || archive_filter_count(archive_.get()) > 1;
-    }
+    bool is_compressed() const { return given_ != 0 && archive_filter_count(archive_.get()) > 1; }
+    bool is_needed() const { return given_ == 0 || given_ != taken_ || is_compressed(); }
 
 private:
     void start() {
@@ -78,6 +77,7 @@ public:
     ~Decompressor() override { inflateEnd(&gzip_); }
 
     bool is_needed() const override { return !plain_.empty() || source_.is_needed(); }
+    bool has_work_ahead() const override { return !plain_.empty() || source_.is_compressed(); }
 
     Result<ByteSpan> read() override {
         while (is_whole()) {

@@ -1,21 +1,13 @@
 #pragma once
 
+#include <ibwire/adapters/detail/cores.hpp>
 #include <ibwire/adapters/detail/worker.hpp>
 #include <ibwire/adapters/pipeline.hpp>
-
-#include <sched.h>
 
 #include <future>
 
 namespace ibwire {
 namespace detail {
-
-inline unsigned usable_cores() {
-    cpu_set_t allowed{};
-    if (::sched_getaffinity(0, sizeof allowed, &allowed) != 0)
-        return std::thread::hardware_concurrency();
-    return static_cast<unsigned>(CPU_COUNT(&allowed));
-}
 
 /// The caller's thread, and the helpers that it starts as the work proves large.
 class Crew {
@@ -51,6 +43,7 @@ private:
             if (cores_ == 0) cores_ = std::min(usable_cores(), most_by_default);
             wanted = std::min<std::size_t>(helpers_.size() + 2, cores_);
         }
+        if (helpers_.empty() && wanted > 1) job_.file.unpack_ahead();
         // Where the system refuses a thread, `async` defers the helper, which then finds no work.
         while (helpers_.size() + 1 < wanted) helpers_.push_back(std::async([this] { help(); }));
     }

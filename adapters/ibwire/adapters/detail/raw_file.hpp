@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 
 #include <algorithm>
+#include <atomic>
 #include <memory>
 
 namespace ibwire::detail {
@@ -31,7 +32,7 @@ public:
 
     std::optional<double> progress() const {
         if (!is_regular()) return std::nullopt;
-        return static_cast<double>(std::min(position_, size_)) / static_cast<double>(size_);
+        return static_cast<double>(std::min<u64>(position_, size_)) / static_cast<double>(size_);
     }
 
     /// What there is, up to a chunk. It lasts until the next call.
@@ -51,7 +52,7 @@ public:
         }
     }
 
-    u64 skip(std::size_t size) { return std::exchange(position_, position_ + size); }
+    u64 skip(std::size_t size) { return position_.fetch_add(size); }
 
     Result<ByteSpan> read_at(u64 offset, MutableByteSpan into) const {
         std::size_t done = 0;
@@ -81,8 +82,8 @@ private:
 
     Descriptor descriptor_;
     std::string path_;
-    u64 size_ = 0;  // Zero unless the file is a regular one.
-    u64 position_ = 0;
+    u64 size_ = 0;                   // Zero unless the file is a regular one.
+    std::atomic<u64> position_ = 0;  // `progress` may be asked while another thread reads.
     std::unique_ptr<std::byte[]> buffer_{new std::byte[chunk_size]};
 };
 
@@ -96,6 +97,9 @@ public:
 
     /// False once the file has proved to be plain, and all that was read of it is handed on.
     virtual bool is_needed() const = 0;
+
+    /// Whether the file has proved to be compressed, and `read` itself does the unpacking.
+    virtual bool has_work_ahead() const = 0;
 };
 
 }  // namespace ibwire::detail
