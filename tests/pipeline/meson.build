@@ -1,6 +1,9 @@
 test('pipeline', executable('pipeline_test', 'pipeline_test.cpp',
   dependencies: test_dep, override_options: test_options), suite: ['unit', 'threads'], timeout: 120)
 
+test('table-threads', executable('table_threads_test', 'table_threads_test.cpp',
+  dependencies: test_dep, override_options: test_options), suite: ['unit', 'threads'])
+
 test('shortcuts', executable('shortcuts_test', 'shortcuts_test.cpp',
   dependencies: test_dep, override_options: test_options), suite: 'unit')
 

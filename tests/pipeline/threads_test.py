@@ -64,6 +64,29 @@ class Threads(Comparing):
         self.assertTrue(self.same("decode", "-", data=CAPTURE) == text)
         self.assertTrue(self.same("decode", self.file(gzip.compress(CAPTURE, 1))) == text)
 
+    def test_a_compressed_file_that_is_unpacked_ahead(self):
+        # More than is ever unpacked ahead, in frames that are quick to pass over.
+        filler = c.pcap_record(c.erf(c.lrh(c.datagram(bytes(4000), opcode=4)))) * 1500
+        plain = CAPTURE[:24] + filler + c.fabric_capture(traffic(300_000))[24:]
+        text = self.same("decode", self.file(plain))
+        for tool in ("gzip", "zstd", "lz4", "xz", "bzip2"):
+            with self.subTest(tool):
+                packed = output_of(tool, "-1", data=plain)
+                self.assertTrue(self.same("decode", self.file(packed)) == text)
+                self.assertIn("cut off", self.same("decode", self.file(packed[:-20]), status=1))
+
+    def test_damage_ends_the_unpacking_ahead(self):
+        damaged = CAPTURE + b"\xff" * 400 + bytes(20_000_000)
+        told = self.same("decode", "--errors", self.file(gzip.compress(damaged, 1)), status=1)
+        self.assertIn("ibwire: ", told)
+
+    def test_a_table_that_several_threads_print(self):
+        records = [c.node_record(lid) for lid in range(1, 9501)]
+        path = self.file(c.fabric_capture((part, 1, 2) for part in c.table(0x11, 1, records)))
+        self.assertEqual(self.same("decode", "--json", path).count('"node_info"'), 9500)
+        self.assertEqual(self.same("decode", "-v", "--where", "lid>9000 or lid<=500", path)
+                         .count("\n  NodeRecord "), 1000)
+
     def test_damage_is_told_after_all_before_it(self):
         at = len(CAPTURE) * 4 // 5
         whole = output_of(IBWIRE, "decode", "-", data=CAPTURE).decode().splitlines()

@@ -4,6 +4,7 @@
 #include "common/standard_output.hpp"
 #include "decode/selection.hpp"
 
+#include <ibwire/adapters/table_threads.hpp>
 #include <ibwire/fields/keys.hpp>
 #include <ibwire/print/columns.hpp>
 #include <ibwire/print/node_labels.hpp>
@@ -18,7 +19,8 @@ public:
         : options_{options}, condition_{selection.condition()},
           labels_{selection.names() != nullptr ? std::make_unique<NodeLabels>(*selection.names())
                                                : nullptr},
-          printer_{out, {style(), options.show_keys, has_colour(), labels_.get()}},
+          threads_{options.threads},
+          printer_{out, {style(), options.show_keys, has_colour(), labels_.get(), &threads_}},
           is_plain_{!columns && !condition_ && !options.bytes} {
         if (columns) rows_.emplace(out, *columns, format(), headings);
     }
@@ -75,6 +77,7 @@ private:
     const DecodeOptions& options_;
     const std::optional<MessageCondition>& condition_;
     std::unique_ptr<NodeLabels> labels_;
+    TableThreads threads_;
     MessagePrinter printer_;
     std::optional<RowPrinter> rows_;
     bool is_plain_;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <ibwire/capture/transactions.hpp>
+#include <ibwire/core/function_ref.hpp>
 #include <ibwire/dissection.hpp>
 #include <ibwire/print/record.hpp>
 
@@ -19,6 +20,21 @@ public:
     /// Prints the fields of one of a message's records.
     virtual void print_fields(Output& out, RecordView record, const u64* mask, Style style,
                               bool show_keys) const = 0;
+};
+
+/// Shares out the printing of a large table's records: see `TableThreads`.
+class TableSharing {
+public:
+    /// A message of fewer bytes is printed without it.
+    static constexpr std::size_t least_size = std::size_t{1} << 20;
+
+    /// Prints the records from `from` up to `to`. Several threads may call it at once.
+    using PrintRun = FunctionRef<void(Output& out, std::size_t from, std::size_t to)>;
+
+    virtual ~TableSharing() = default;
+
+    /// Appends to `out` what `print_run(out, 0, count)` would.
+    virtual void print(Output& out, std::size_t count, PrintRun print_run) const = 0;
 };
 
 /// Which of a message's records to print.
@@ -59,6 +75,7 @@ struct MessageOptions {
     bool show_keys = false;
     bool colour = false;                    ///< Terminal colours, outside JSON.
     const MessageLabels* labels = nullptr;  ///< It must outlive the printer.
+    const TableSharing* sharing = nullptr;  ///< So must this.
 };
 
 /// Prints messages as `ibwire decode` does.

@@ -67,6 +67,14 @@ public:
         clear();
     }
 
+    /// Appends a long text. Where there is a `drain`, that takes it at once, without a copy.
+    void pass_through(std::string_view long_text) {
+        if (!drain_) return void(*this << long_text);
+        flush();
+        drain_(long_text);
+        cleared_ += long_text.size();
+    }
+
     /// How many characters were ever appended.
     u64 count() const { return cleared_ + text().size(); }
 

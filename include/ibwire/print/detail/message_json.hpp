@@ -1,7 +1,7 @@
 // A message as one line of JSON.
 #pragma once
 
-#include <ibwire/print/detail/message_parts.hpp>
+#include <ibwire/print/detail/all_records.hpp>
 
 namespace ibwire::detail {
 
@@ -13,12 +13,7 @@ struct MessageJson : Printing {
         address(out << R"(,"destination":)", message().destination);
         if (seen.mad()) header(out);
 
-        out << R"(,"records":[)";
-        for (std::size_t i = 0; i < record_count(); ++i) {
-            if (i > 0) out << ',';
-            record_fields<Style::json>(out << '{', i);
-            out << '}';
-        }
+        print_all_records(*this, out << R"(,"records":[)");
         out << ']';
         consumer<Style::json>(out);
         if (shows_data()) {
@@ -36,6 +31,14 @@ struct MessageJson : Printing {
         if (!extras.bytes.empty()) [[unlikely]]
             out << R"(,"bytes":")" << extras.bytes << '"';
         out << "}\n";
+    }
+
+    void records(Output& out, std::size_t from, std::size_t to) const {
+        for (std::size_t i = from; i < to; ++i) {
+            if (i > 0) out << ',';
+            record_fields<Style::json>(out << '{', i);
+            out << '}';
+        }
     }
 
 private:

@@ -1,7 +1,7 @@
 // Every field of a message, a line each, to follow its summary.
 #pragma once
 
-#include <ibwire/print/detail/message_parts.hpp>
+#include <ibwire/print/detail/all_records.hpp>
 
 namespace ibwire::detail {
 
@@ -15,15 +15,19 @@ struct MessageListing : Printing {
         address(out, "destination", message().destination);
         if (seen.mad()) header(out);
 
-        for (std::size_t i = 0; i < record_count(); ++i) {
-            out << "  " << seen.layout()->name;
-            if (mad().is_table()) out << ' ' << extras.records[i] + 1;
-            record_fields<Style::listing>(out << '\n', i);
-        }
+        print_all_records(*this, out);
         consumer<Style::listing>(out);
         if (shows_data()) data(out);
         if (!extras.bytes.empty()) print_hex_dump(out << "  bytes\n", extras.bytes, record_indent);
         out << '\n';
+    }
+
+    void records(Output& out, std::size_t from, std::size_t to) const {
+        for (std::size_t i = from; i < to; ++i) {
+            out << "  " << seen.layout()->name;
+            if (mad().is_table()) out << ' ' << extras.records[i] + 1;
+            record_fields<Style::listing>(out << '\n', i);
+        }
     }
 
 private:
