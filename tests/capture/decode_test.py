@@ -104,7 +104,7 @@ class Printing(CommandTest):
         self.ibwire("decode", "-", "--attr", "re", status=2)
         self.assertIn("could be REQ, REJ, REP", self.complaint)
         self.ibwire("decode", "-", "--class", "0x103", status=2)
-        self.ibwire("decode", "-", "--lid", "70000", status=2)
+        self.ibwire("decode", "-", "--lid", "0x100000000", status=2)
         self.ibwire("decode", status=2)
         self.ibwire("decode", "/no/such/file", status=2)
         self.ibwire("stats", "/", status=2)

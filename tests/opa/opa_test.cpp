@@ -67,12 +67,29 @@ TEST_CASE("a LID above 0xBFFF, at either end, is addressed through a GID") {
     const opa::Lid high{0x1'2345U};
     CHECK(opa::address_of(low, low) == Address{Lid{7}});
     CHECK(opa::address_of(high, low).gid == Gid::parse("fe80::6:6a00:1:2345"));
-    CHECK(opa::address_of(high, low).lid == Lid{0x2345});
+    CHECK(opa::address_of(high, low).lid == high);
     CHECK(opa::address_of(low, high).gid == Gid::parse("fe80::6:6a00:0:7"));
     CHECK_FALSE(opa::address_of(opa::Lid::permissive, low).gid);
     for (const opa::Lid lid : {low, high, opa::Lid{0xC000U}, opa::Lid::permissive}) {
         CHECK(opa::lid_of(opa::address_of(lid, low)) == lid);
     }
+}
+
+TEST_CASE("a LID of either fabric keeps its bits, and never becomes another port's") {
+    static_assert(sizeof(Address) <= 40 && !std::convertible_to<opa::Lid, Lid>);
+    for (const u32 number : {0xC000U, 0xFFFFU, 0x1'0005U, 0xBFFF'FFFFU}) {
+        const AnyLid lid = opa::Lid{number};
+        CHECK((lid.is_long() && lid.is_unicast() && !lid.is_multicast() && !lid.is_permissive()));
+        CHECK(to_string(lid) == std::to_string(number));
+        CHECK(opa::Lid{lid}.value() == number);
+        CHECK(Lid{lid} == Lid{});
+        CHECK((lid != Lid{} && lid != Lid{static_cast<u16>(number)} && lid > Lid::last_unicast));
+    }
+    for (const Lid lid : {Lid{}, Lid{5}, Lid{0xCA2B}, Lid::permissive}) {
+        CHECK(AnyLid{opa::Lid{lid}} == lid);
+        CHECK(opa::Lid{AnyLid{lid}} == opa::Lid{lid});
+    }
+    CHECK(AnyLid{opa::Lid{0x1'0007U}}.base(2) == opa::Lid{0x1'0004U});
 }
 
 TEST_CASE("the odd byte orders are on the wire") {

@@ -145,7 +145,7 @@ class Selections(FolderTest):
         self.assertEqual(self.frames("--lid", "5-6,7"), [3, 4, 8, 9, 12])
         self.assertEqual(self.frames("--lid", "8-"), [13, 14])
         self.assertEqual(self.frames("--lid", "0xffff"), [1, 2])
-        for wrong in (["--frame", "9-2"], ["--lid", "1-70000"], ["--since", "noon"]):
+        for wrong in (["--frame", "9-2"], ["--lid", "1-0x100000000"], ["--since", "noon"]):
             self.assertIn(wrong[1], self.refusal(*wrong))
         self.assertIn("across midnight", self.refusal("--since", "22:00", "--until", "1:00"))
         self.assertEqual(len(self.frames("--since", "9:00", "--until", "22:13")), 13)

@@ -328,6 +328,26 @@ TEST_CASE_FIXTURE(Fixture, "a file that is no capture is refused") {
     CHECK(Replay::open(path).error().message == path + ": this is not a pcap or pcapng file");
 }
 
+TEST_CASE_FIXTURE(Fixture, "a trace keeps the long LIDs of its port and of its messages") {
+    wire.local.dialect = Dialect::omni_path;
+    wire.local.lid = opa::Lid{0x1'0005U};
+    wire.local.sm_lid = opa::Lid{0xC001U};
+    wire.peer = [&](const Sent& request) { wire.deliver(request.to, request.echo()); };
+    const MadBuffer<opa::ClassPortInfo> mad{MgmtClass::perf, Method::get, 0};
+    const auto answers = [&](Client& client, u32 lid) {
+        return bool{client.call(Request{mad.bytes(), Address{opa::Lid{lid}}})};
+    };
+    Client live = recording();
+    for (const u32 lid : {0xEF'0007U, 0x1200'0007U}) REQUIRE(answers(live, lid));
+
+    Client replay = replaying();
+    CHECK(replay.port()->lid.value() == 0x1'0005);
+    CHECK(replay.port()->sm_lid == opa::Lid{0xC001U});
+    CHECK(answers(replay, 0x1200'0007));
+    CHECK(answers(replay, 0xEF'0007));
+    CHECK_FALSE(answers(replay, 7));
+}
+
 TEST_CASE_FIXTURE(Fixture, "replay tells Omni-Path LIDs apart that have the same low 16 bits") {
     wire.local.dialect = Dialect::omni_path;
     wire.peer = [&](const Sent& request) {

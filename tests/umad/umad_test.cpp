@@ -1,5 +1,6 @@
 // Devices that no test machine has. This file stands in for libibumad, which is not linked.
 #include <ibwire/adapters/umad.hpp>
+#include <ibwire/adapters/umad/address.hpp>
 #include <ibwire/ib/node.hpp>
 #include <ibwire/mad/buffer.hpp>
 
@@ -227,6 +228,26 @@ TEST_CASE_FIXTURE(Machine, "an Omni-Path SM with a long LID is addressed by GID"
     REQUIRE(umad.send({.lid = port.sm_lid, .gid = port.sm_gid}, sa_request.bytes(), 1s));
     CHECK(Gid::load(devices[0].sent[0].gid) == port.sm_gid);
     CHECK(devices[0].sent[0].hop_limit == 1);
+}
+
+TEST_CASE_FIXTURE(Machine, "a long LID is read whole, and sent in a GID") {
+    devices = {{.name = "hfi1_0", .sm_lid = 0x20007}};
+    Umad umad = *Umad::open();
+    CHECK(umad.port()->sm_lid.value() == 0x20007);
+    CHECK(list_devices()->at(0).ports.at(0).sm_lid.value() == 0x20007);
+
+    REQUIRE(umad.send({opa::Lid{0x1'2345U}}, sa_request.bytes(), 1s));
+    const ib_mad_addr_t sent = devices[0].sent.at(0);
+    CHECK(be16toh(sent.lid) == 0x2345);
+    CHECK(Gid::load(sent.gid) == Gid::parse("fe80::6:6a00:1:2345"));
+    CHECK(from_umad_address(sent, {}).lid.value() == 0x1'2345);
+}
+
+TEST_CASE_FIXTURE(Machine, "an InfiniBand port refuses a long LID") {
+    devices = {{.name = "mlx5_0"}};
+    const Result<> sent = Umad::open()->send({opa::Lid{0x1'0001U}}, sa_request.bytes(), 1s);
+    CHECK(sent.error().message.starts_with("LID 65537 is too long for mlx5_0 port 1"));
+    CHECK(devices[0].sent.empty());
 }
 
 TEST_CASE_FIXTURE(Machine, "a port that needs a GRH finds the SA, and says why it finds no node") {

@@ -42,14 +42,18 @@ std::optional<NumberRange> parse_range(std::string_view typed, u64 most) {
 }
 
 Result<> add_lid(Filter& filter, std::string_view typed) {
-    if (auto range = parse_range(typed, 0xFFFF)) {
-        // RoCE has the first, and a directed route the last, for want of a LID.
-        if (range->first != range->last)
-            range = {std::max<u64>(range->first, 1), std::min<u64>(range->last, 0xFFFE)};
-        return filter.lid_ranges.push_back(*range), success();
+    const auto range = parse_range(typed, 0xFFFF'FFFF);
+    if (!range) {
+        return Error::malformed(
+            in_quotes(typed) +
+            " is no LID: give a number up to 0xffffffff, or a range such as 10-20");
     }
-    return Error::malformed(in_quotes(typed) +
-                            " is no LID: give a number up to 0xffff, or a range such as 10-20");
+    if (range->first == range->last) return filter.lid_ranges.push_back(*range), success();
+    // RoCE has 0, and a directed route 0xFFFF, for want of a LID.
+    filter.lid_ranges.push_back(
+        {std::max<u64>(range->first, 1), std::min<u64>(range->last, 0xFFFE)});
+    filter.lid_ranges.push_back({std::max<u64>(range->first, 0x1'0000), range->last});
+    return success();
 }
 
 Result<> add_frame(Filter& filter, std::string_view typed) {

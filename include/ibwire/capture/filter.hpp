@@ -29,7 +29,7 @@ struct Filter {
     std::vector<u64> tids;              ///< One of 32 bits matches the lower half, as logs give it.
     bool errors_only = false;           ///< An error status, a reject, or damage.
 
-    std::vector<NumberRange> lid_ranges = {};  ///< These and `lids` are one list.
+    std::vector<NumberRange> lid_ranges = {};  ///< One list with `lids`, and for long LIDs too.
     std::vector<NumberRange> frames = {};
     std::vector<Guid> nodes = {};          ///< Node GUIDs, at either end of a LID or a route.
     const NodeDirectory* names = nullptr;  ///< Says where `nodes` are. It must outlive the filter.
@@ -74,16 +74,15 @@ private:
     }
 
     [[gnu::noinline]] bool has_lid(const Dissection& seen) const {
-        const auto wanted = [this](Lid lid) {
+        const auto wanted = [this](AnyLid lid) {
             const auto within = [lid](NumberRange range) { return range.has(lid.value()); };
             return std::find(lids.begin(), lids.end(), lid) != lids.end() ||
                    std::any_of(lid_ranges.begin(), lid_ranges.end(), within);
         };
         if (wanted(seen.message().source.lid) || wanted(seen.message().destination.lid))
             return true;
-        const auto route = seen.mad() ? seen.mad()->route() : std::nullopt;
-        return route && (wanted(route->get(&DirectedRouteHeader::dr_slid)) ||
-                         wanted(route->get(&DirectedRouteHeader::dr_dlid)));
+        const auto way = seen.mad() ? way_of(*seen.mad()) : std::nullopt;
+        return way && (wanted(way->dr_slid) || wanted(way->dr_dlid));
     }
 
     [[gnu::noinline]] bool has_node(const Dissection& seen) const {

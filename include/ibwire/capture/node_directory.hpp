@@ -2,8 +2,7 @@
 #pragma once
 
 #include <ibwire/fields/record_view.hpp>
-#include <ibwire/mad/mad.hpp>
-#include <ibwire/mad/message.hpp>
+#include <ibwire/mad/way.hpp>
 
 namespace ibwire {
 
@@ -36,14 +35,14 @@ public:
     virtual ~NodeDirectory() = default;
 
     /// The node that has this LID.
-    virtual const NamedNode* at(Lid lid) const = 0;
+    virtual const NamedNode* at(AnyLid lid) const = 0;
 
     /// The node that has this port GUID or node GUID.
     virtual const NamedNode* at(Guid guid) const = 0;
 
     /// Where a directed route ends that leaves each node by the next of `ports`. It starts at
     /// `start` or, if that is permissive, at the port where the capture was made.
-    virtual const NamedNode* follow(Lid start, ByteSpan ports) const = 0;
+    virtual const NamedNode* follow(AnyLid start, ByteSpan ports) const = 0;
 
     /// By the GID if there is one, since a router's LID stands for many hosts.
     const NamedNode* node_at(const Address& address) const {
@@ -60,26 +59,22 @@ public:
         }
         const u64 number = record.number(field);
         if (field.kind == Kind::hex) return at(Guid{number});
-        return number <= 0xFFFF ? at(Lid{static_cast<u16>(number)}) : nullptr;
+        return at(AnyLid::numbered(static_cast<u32>(number), field.width > 16));
     }
 
     /// Both ends of a message, be it routed by LID, by ports, or partly by each.
     NamedEnds ends_of(const Message& message) const {
         const auto mad = Mad::over(message.bytes);
-        const auto route = mad ? mad->route() : std::nullopt;
-        if (!route) return {node_at(message.source), node_at(message.destination)};
-        const bool back = route->get(&DirectedRouteHeader::direction);
-        const Lid asker = route->get(&DirectedRouteHeader::dr_slid);
-        const Lid asked = route->get(&DirectedRouteHeader::dr_dlid);
-        const Lid start = asker.is_permissive() ? asker
-                          : back                ? message.source.lid
-                                                : message.destination.lid;
-        const ByteSpan path = route->get(&DirectedRouteHeader::initial_path).bytes().subspan(1);
-        const std::size_t hops = route->get(&DirectedRouteHeader::hop_count);
-        const NamedNode* const near = follow(asker, {});
-        const NamedNode* const far = !asked.is_permissive() ? at(asked)
-                                     : hops <= path.size()  ? follow(start, path.first(hops))
-                                                            : nullptr;
+        const auto way = mad ? way_of(*mad) : std::nullopt;
+        if (!way) return {node_at(message.source), node_at(message.destination)};
+        const bool back = way->returning;
+        const AnyLid start = way->dr_slid.is_permissive() ? way->dr_slid
+                             : back                       ? message.source.lid
+                                                          : message.destination.lid;
+        const NamedNode* const near = follow(way->dr_slid, {});
+        const NamedNode* const far = !way->dr_dlid.is_permissive()   ? at(way->dr_dlid)
+                                     : way->hops <= Route::most_hops ? follow(start, way->ports())
+                                                                     : nullptr;
         return back ? NamedEnds{far, near} : NamedEnds{near, far};
     }
 };

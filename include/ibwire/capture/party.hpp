@@ -2,8 +2,7 @@
 #pragma once
 
 #include <ibwire/core/aging_map.hpp>
-#include <ibwire/mad/headers.hpp>
-#include <ibwire/mad/message.hpp>
+#include <ibwire/mad/way.hpp>
 
 #include <algorithm>
 
@@ -26,27 +25,24 @@ public:
     }
 
     /// Where a directed route starts. The LIDs of its packet say nothing.
-    static constexpr Party start_of(View<DirectedRouteHeader> route) {
-        return {route.get(&DirectedRouteHeader::dr_slid).value(), 0, 0};
-    }
+    static constexpr Party start_of(const Way& way) { return {way.dr_slid.value(), 0, 0}; }
 
     /// Where a directed route ends, or where it is after `most_hops`.
-    static constexpr Party end_of(View<DirectedRouteHeader> route, unsigned most_hops = 63) {
-        const ByteSpan path = route.get(&DirectedRouteHeader::initial_path).bytes();
-        const unsigned hops = std::min<unsigned>(route.get(&DirectedRouteHeader::hop_count),
-                                                 std::min(most_hops, 63U));
+    static constexpr Party end_of(const Way& way, unsigned most_hops = 63) {
+        const ByteSpan path = way.path;
+        const unsigned hops = std::min(way.hops, std::min(most_hops, 63U));
         const auto eight_hops = [&](unsigned before) {
             const u64 all = load_big<8>(&path[before + 1]);
             return hops >= before + 8 ? all : all & ~(~u64{0} >> 8 * (hops - before));
         };
-        const u64 tag = is_route | hops << 16;
+        const u64 tag = is_route | hops;
         if (hops <= 8) [[likely]]
             return {tag, eight_hops(0), 0};
         u64 beyond = 0;  // Hops past those that are kept only tell routes apart.
         for (unsigned hop = kept_hops + 1; hop <= hops; ++hop) {
             beyond = detail::hash_words(beyond, static_cast<u8>(path[hop]));
         }
-        return {beyond << 32 | tag, eight_hops(0), eight_hops(8)};
+        return {beyond << 33 | tag, eight_hops(0), eight_hops(8)};
     }
 
     /// Whether the two are equal, or differ only in that one has no GID.
@@ -64,7 +60,7 @@ public:
     /// "LID 4", "10.0.0.1", "fe80::2", "route 0,1,3", or "directed routes" for their start.
     friend std::string to_string(const Party& party) {
         if ((party.tag_ & is_route) != 0) return party.route_text();
-        const Lid lid{static_cast<u16>(party.tag_)};
+        const AnyLid lid = AnyLid::numbered(static_cast<u32>(party.tag_));
         const Gid gid{party.high_, Guid{party.low_}};
         if (lid.is_permissive()) return "directed routes";
         if (gid.is_zero()) return lid == Lid{} ? "unknown" : "LID " + to_string(lid);
@@ -73,13 +69,13 @@ public:
     }
 
 private:
-    static constexpr u64 is_route = 1 << 24;
+    static constexpr u64 is_route = u64{1} << 32;
     static constexpr unsigned kept_hops = 16;
 
     constexpr Party(u64 tag, u64 high, u64 low) : tag_{tag}, high_{high}, low_{low} {}
 
     std::string route_text() const {
-        const auto hops = static_cast<u8>(tag_ >> 16);
+        const auto hops = static_cast<u8>(tag_);
         std::string text = "route 0";
         for (unsigned hop = 0; hop < std::min<unsigned>(hops, kept_hops); ++hop) {
             text.append(",").append(

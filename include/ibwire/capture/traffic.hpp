@@ -17,7 +17,7 @@ enum class Traffic : u8 {
     copy,  ///< A MAD's packet, seen again on another port or interface.
     rdma,
     network,
-    opa_16b,
+    opa_16b,  ///< Marked as an Omni-Path 16B packet, but its header says otherwise.
     too_deep,
     snapped,
     damaged,
@@ -29,7 +29,7 @@ inline constexpr Name traffic_names[] = {
     {Traffic::copy, "copies of those"},
     {Traffic::rdma, "other InfiniBand, RoCE or Omni-Path packets"},
     {Traffic::network, "other Ethernet or IP packets"},
-    {Traffic::opa_16b, "Omni-Path 16B packets, which are not decoded"},
+    {Traffic::opa_16b, "Omni-Path 16B packets by their mark, but not by their header"},
     {Traffic::too_deep, "inside more than the limit of 4 tunnels"},
     {Traffic::snapped, "cut inside their headers by the snap length"},
     {Traffic::damaged, "too short for their own headers"},

@@ -63,7 +63,7 @@ struct Ends {
     Party target;
 
     static Ends of(const Message& message, Mad mad, bool is_reply) {
-        if (const auto route = mad.route()) return {Party::start_of(*route), Party::end_of(*route)};
+        if (const auto way = way_of(mad)) return {Party::start_of(*way), Party::end_of(*way)};
         return {Party::host(is_reply ? message.destination : message.source),
                 Party::service(is_reply ? message.source : message.destination)};
     }

@@ -1,9 +1,8 @@
 // Messages in, the bytes of a pcapng capture out. Packets are framed in ERF, as ibdump's are.
 #pragma once
 
-#include <ibwire/capture/detail/packet_headers.hpp>
 #include <ibwire/capture/detail/pcapng.hpp>
-#include <ibwire/core/value.hpp>
+#include <ibwire/capture/detail/wrapping.hpp>
 #include <ibwire/mad/message.hpp>
 #include <ibwire/mad/rmpp_segments.hpp>
 
@@ -74,56 +73,13 @@ inline void append_interface(std::vector<std::byte>& out, LinkType link,
 /// One packet. Its CRCs are zero.
 inline Result<> append_frame(std::vector<std::byte>& out, const Message& message, ByteSpan mad,
                              Dialect link, std::string_view comment) {
-    using namespace packet;
-    const Address& from = message.source;
-    const Address& to = message.destination;
-    const bool global = from.gid || to.gid;
-    const bool opa = link == Dialect::omni_path;
-    // Wireshark dissects an InfiniBand MAD only at its full size, on either link.
-    const bool fixed_size = Dialect{static_cast<u8>(mad[0])} != Dialect::omni_path;
-    const std::size_t payload = fixed_size ? ib_mad_size : pcapng::padded(mad.size());
-    const std::size_t after_grh = Bth::wire_size + Deth::wire_size + payload + icrc_size;
-    const std::size_t packet_size = Lrh::wire_size + (global ? Grh::wire_size : 0) + after_grh;
-    const std::size_t wire_size = packet_size + (opa ? 0 : 2);  // The VCRC.
-    const auto frame_size = static_cast<u16>(Erf::wire_size + wire_size);
-
-    Value<Erf> erf;
-    const u64 fraction =
-        ((message.time_ns % ns_per_second << 32) + ns_per_second / 2) / ns_per_second;
-    erf.set(&Erf::timestamp, message.time_ns / ns_per_second << 32 | fraction)
-        .set(&Erf::flags, Erf::varying_length)
-        .set(&Erf::record_length, frame_size)
-        .set(&Erf::wire_length, static_cast<u16>(wire_size));
-    Value<Lrh> lrh;
-    lrh.set(&Lrh::slid, from.lid).set(&Lrh::dlid, to.lid);
-    Value<Grh> grh;
-    grh.set(&Grh::ip_version, 6)
-        .set(&Grh::payload_length, static_cast<u16>(after_grh))
-        .set(&Grh::next_header, Grh::bth_follows)
-        .set(&Grh::sgid, from.gid.value_or(Gid{}))
-        .set(&Grh::dgid, to.gid.value_or(Gid{}));
-    Value<Bth> bth;
-    bth.set(&Bth::opcode, Bth::ud_send).set(&Bth::p_key, to.p_key);
-    Value<Deth> deth;
-    deth.set(&Deth::q_key, to.qp == 0 ? 0 : Deth::gsi_q_key);
-    const bool fits =
-        erf.try_set(&Erf::type, opa ? Erf::opa_9b : Erf::infiniband) &&
-        lrh.try_set(&Lrh::vl, to.qp == 0 ? 15 : 0) && lrh.try_set(&Lrh::sl, to.sl) &&
-        lrh.try_set(&Lrh::next_header, global ? Lrh::grh_follows : Lrh::bth_follows) &&
-        lrh.try_set(&Lrh::packet_length, packet_size / 4) &&
-        bth.try_set(&Bth::pad_count, fixed_size ? 0 : payload - mad.size()) &&
-        bth.try_set(&Bth::psn, message.frame & all_ones(24)) &&
-        bth.try_set(&Bth::destination_qp, to.qp) && deth.try_set(&Deth::source_qp, from.qp);
-    if (!fits) return Error::malformed("an SL or QP number is too large for a packet");
-
+    const Result<Wrapping> wrapping = Wrapping::of(message, mad, link);
+    if (!wrapping) return wrapping.error();
+    const u32 frame_size = wrapping->frame_size();
     append_block(out, pcapng::Block::packet, [&] {
-        append_numbers(out, u32{0}, message.time_ns, u32{frame_size}, u32{frame_size});
+        append_numbers(out, u32{0}, message.time_ns, frame_size, frame_size);
         const std::size_t end = out.size() + frame_size;
-        append(out, erf.bytes());
-        append(out, lrh.bytes());
-        if (global) append(out, grh.bytes());
-        append(out, bth.bytes());
-        append(out, deth.bytes());
+        append(out, wrapping->headers());
         append(out, mad);
         out.resize(end);
         append_comment(out, frame_size, comment);
@@ -141,6 +97,7 @@ inline void append_capture_header(std::vector<std::byte>& out, std::string_view 
 
 /// Appends `message` as one frame or, if its RMPP header is active, as its DATA segments. The SL
 /// and P_Key are the destination's. An Omni-Path MAD goes on an Omni-Path link whatever `link` is.
+/// So does a message with a long LID, in a 16B packet.
 /// Its `frame` becomes the PSN, by which a reader tells a retry from a copy: count your messages.
 /// Each frame gets `comment`, which Wireshark shows.
 inline Result<> append_message(std::vector<std::byte>& out, const Message& message,
@@ -148,7 +105,8 @@ inline Result<> append_message(std::vector<std::byte>& out, const Message& messa
     if (message.bytes.empty()) return Error::malformed("a message is empty");
     const auto mad = Mad::over(message.bytes);
     const bool opa = Dialect{static_cast<u8>(message.bytes[0])} == Dialect::omni_path;
-    if (opa) link = Dialect::omni_path;
+    if (opa || message.source.lid.is_long() || message.destination.lid.is_long())
+        link = Dialect::omni_path;
 
     const bool too_long = message.bytes.size() > (opa ? opa_mad_size : ib_mad_size);
     const auto rmpp = mad ? mad->rmpp() : std::nullopt;

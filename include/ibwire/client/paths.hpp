@@ -8,15 +8,15 @@ namespace ibwire::sa {
 
 /// What can name an end of a path.
 template <class T>
-concept PathEnd = std::same_as<T, Lid> || std::same_as<T, Gid>;
+concept PathEnd = std::derived_from<T, Lid> || std::same_as<T, Gid>;
 
 /// Reversible paths, as a connection needs. Set more fields to ask for more.
 template <PathEnd Source, PathEnd Destination>
 constexpr Query<PathRecord> between(Source source, Destination destination) {
     Query<PathRecord> query;
-    if constexpr (std::same_as<Source, Lid>) query.set(&PathRecord::slid, source);
+    if constexpr (std::derived_from<Source, Lid>) query.set(&PathRecord::slid, source);
     else query.set(&PathRecord::sgid, source);
-    if constexpr (std::same_as<Destination, Lid>) query.set(&PathRecord::dlid, destination);
+    if constexpr (std::derived_from<Destination, Lid>) query.set(&PathRecord::dlid, destination);
     else query.set(&PathRecord::dgid, destination);
     return query.set(&PathRecord::reversible, true);
 }

@@ -15,10 +15,10 @@ using Duration = std::chrono::nanoseconds;
 
 /// The local end of a transport, as it is now.
 struct Port {
-    Lid lid;
+    AnyLid lid;
     Guid guid;
     u64 prefix = Gid::link_local_prefix;
-    Lid sm_lid;  ///< Zero while there is no subnet manager.
+    AnyLid sm_lid;  ///< Zero while there is no subnet manager.
     u8 sm_sl = 0;
     std::vector<PKey> p_keys{PKey::default_full};
     Dialect dialect = Dialect::infiniband;

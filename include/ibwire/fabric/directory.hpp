@@ -13,9 +13,9 @@ public:
     /// `map` have names.
     explicit FabricDirectory(std::optional<Topology> topology, const NodeNames& map = {});
 
-    const NamedNode* at(Lid lid) const override;
+    const NamedNode* at(AnyLid lid) const override;
     const NamedNode* at(Guid guid) const override;
-    const NamedNode* follow(Lid start, ByteSpan ports) const override;
+    const NamedNode* follow(AnyLid start, ByteSpan ports) const override;
 
     /// The nodes that `typed` means: a GUID, a whole name, or the first word of several, as a host
     /// with several adapters has. Letter case does not matter. The error suggests a name.

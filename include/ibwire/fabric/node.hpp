@@ -3,6 +3,7 @@
 
 #include <ibwire/ib/link.hpp>
 #include <ibwire/ib/node.hpp>
+#include <ibwire/mad/any_lid.hpp>
 
 namespace ibwire {
 
@@ -71,6 +72,16 @@ struct NodePort {
     Link link = Link::unknown();
     bool is_end = false;
     LinkModes enabled;
+    u32 long_lid = 0;  ///< An Omni-Path LID above 0xBFFF, for which `lid` is zero.
+
+    /// Its LID, on either fabric.
+    AnyLid whole_lid() const { return long_lid != 0 ? AnyLid::numbered(long_lid) : AnyLid{lid}; }
+
+    /// Sets `lid` and `long_lid`.
+    void set_lid(AnyLid whole) {
+        lid = whole;
+        long_lid = whole.is_long() ? whole.value() : 0;
+    }
 
     /// Whether MADs can be addressed to it: a switch's port 0, or a host's port on the fabric.
     bool is_end_port() const { return is_end; }

@@ -17,13 +17,14 @@ inline constexpr std::size_t max_topology_bytes = std::size_t{256} << 20;
 /// or, with a number, any port of that node: `{"leaf0", 3}`.
 struct Where {
     std::string name;
-    Lid lid;
+    AnyLid lid;
     Guid guid;
     std::optional<u8> number;
 
     template <std::convertible_to<std::string_view> Name>
     Where(const Name& node, std::optional<u8> port = {}) : name{node}, number{port} {}
-    Where(Lid end_port, std::optional<u8> port = {}) : lid{end_port}, number{port} {}
+    template <std::convertible_to<AnyLid> SomeLid>
+    Where(SomeLid end_port, std::optional<u8> port = {}) : lid{end_port}, number{port} {}
     Where(Guid port_or_node, std::optional<u8> port = {}) : guid{port_or_node}, number{port} {}
 };
 
@@ -50,7 +51,7 @@ public:
     /// The end port from which the fabric was discovered, and from which routes count.
     const NodePort& home() const { return ports_[home_]; }
 
-    /// Zero if no port has a LID.
+    /// Zero if no port has a LID. Long LIDs do not count.
     Lid highest_lid() const { return Lid{static_cast<u16>(by_lid_.size() - 1)}; }
 
     /// The node that `port` is part of.
@@ -79,7 +80,8 @@ public:
     }
 
     /// The end port that has `lid` among its LIDs, or null. If several claim it, the first.
-    const NodePort* port(Lid lid) const {
+    const NodePort* port(AnyLid lid) const {
+        if (lid.is_long()) return port_with_long_lid(lid.value());
         return lid.value() < by_lid_.size() ? at(by_lid_[lid.value()]) : nullptr;
     }
 
@@ -130,6 +132,7 @@ private:
     friend class TopologyBuilder;
 
     const NodePort* at(Index index) const { return index != nowhere ? &ports_[index] : nullptr; }
+    const NodePort* port_with_long_lid(u32 lid) const;
     const NodePort* first_end_port(const Node& node) const;
     Result<const NodePort*> find_end_port(const Where& where) const;
     Result<const NodePort*> find_named(const std::string& name) const;
@@ -137,6 +140,7 @@ private:
     std::vector<Node> nodes_;
     std::vector<NodePort> ports_;
     std::vector<Index> by_lid_;
+    std::vector<Index> by_long_lid_;  // Sorted, since such LIDs may lie far apart.
     detail::GuidIndex by_port_guid_;
     detail::GuidIndex by_node_guid_;
     std::vector<std::string> warnings_;

@@ -2,14 +2,15 @@
 #pragma once
 
 #include <ibwire/core/error.hpp>
+#include <ibwire/mad/any_lid.hpp>
 #include <ibwire/print/record.hpp>
 
 namespace ibwire {
 
 template <class T>
-concept Printable =
-    StrongNumber<T> || NamedEnum<T> || RecordHolder<T> || std::same_as<T, Gid> ||
-    std::same_as<T, Error> || std::same_as<T, TextView<std::byte>> || std::same_as<T, TextView<u8>>;
+concept Printable = StrongNumber<T> || NamedEnum<T> || RecordHolder<T> || std::same_as<T, Gid> ||
+                    std::same_as<T, AnyLid> || std::same_as<T, Error> ||
+                    std::same_as<T, TextView<std::byte>> || std::same_as<T, TextView<u8>>;
 
 namespace detail {
 

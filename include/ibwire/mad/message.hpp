@@ -2,12 +2,13 @@
 #pragma once
 
 #include <ibwire/core/gid.hpp>
+#include <ibwire/mad/any_lid.hpp>
 
 namespace ibwire {
 
 /// One end of a datagram.
 struct Address {
-    Lid lid;     ///< Zero on RoCE; permissive on a directed route.
+    AnyLid lid;  ///< Zero on RoCE; permissive on a directed route.
     u32 qp = 1;  ///< 0 for SMPs.
     u8 sl = 0;
     PKey p_key = PKey::default_full;

@@ -41,7 +41,7 @@ private:
     struct Key {
         u64 tid = 0;
         Gid from_gid, to_gid;
-        Lid from, to;
+        AnyLid from, to;
         MgmtClass mgmt_class{};
         bool response = false;
 
@@ -51,7 +51,7 @@ private:
         u64 hash() const {
             return detail::hash_words(tid, from_gid.guid.value(), to_gid.guid.value(),
                                       from_gid.prefix + 3 * to_gid.prefix,
-                                      u64{from.value()} << 16 | to.value());
+                                      u64{from.value()} << 32 | to.value());
         }
         bool operator==(const Key&) const = default;
     };

@@ -18,6 +18,9 @@ struct Lid : Strong<Lid, u32> {
         else if (lid.is_multicast()) *this = Lid{first_multicast.value() + (value() - ibwire::Lid::first_multicast.value())};
     }
 
+    /// All 32 bits of the LID of an `Address` or a `Port`.
+    constexpr explicit Lid(AnyLid lid) : Lid{lid.is_long() ? Lid{lid.value()} : Lid{ibwire::Lid{lid}}} {}
+
     constexpr bool is_unicast() const { return *this >= first_unicast && *this <= last_unicast; }
     constexpr bool is_multicast() const { return *this >= first_multicast && *this <= last_multicast; }
     constexpr bool is_permissive() const { return *this == permissive; }
@@ -42,18 +45,27 @@ inline constexpr Lid Lid::permissive{0xFFFF'FFFFU};
 inline constexpr u32 lid_gid_oui = 0x00066A;
 
 /// Where a port whose LID is `from` sends to reach `to`. Linux takes only 16 bits of a LID, so when
-/// either is above 0xBFFF the whole destination travels in a GID.
+/// either is above 0xBFFF the whole destination also travels in a GID. The umad adapter sees to that.
 constexpr Address address_of(Lid to, Lid from, u64 prefix = Gid::link_local_prefix) {
     const auto extended = [](Lid lid) { return lid.value() > ibwire::Lid::last_unicast.value() && !lid.is_permissive(); };
-    Address    address{ibwire::Lid{static_cast<u16>(to.value())}};
+    Address    address{to};
     if (extended(to) || extended(from)) address.gid = Gid{prefix, Guid{u64{lid_gid_oui} << 40 | to.value()}};
     return address;
 }
 
+/// Whether the address's GID only stands for a LID.
+constexpr bool has_lid_in_gid(const Address& address) { return address.gid && address.gid->guid.value() >> 32 == u64{lid_gid_oui} << 8; }
+
 /// The reverse of `address_of`.
 constexpr Lid lid_of(const Address& address) {
-    const bool in_gid = address.gid && address.gid->guid.value() >> 32 == u64{lid_gid_oui} << 8;
-    return in_gid ? Lid{static_cast<u32>(address.gid->guid.value())} : Lid{address.lid};
+    return has_lid_in_gid(address) ? Lid{static_cast<u32>(address.gid->guid.value())} : Lid{address.lid};
+}
+
+/// Puts the whole LID into an address that has it in its GID, and only the low 16 bits beside that.
+constexpr void complete_lid(Address& address) {
+    if (!has_lid_in_gid(address)) return;
+    const Lid whole = lid_of(address);
+    if (static_cast<u16>(whole.value()) == address.lid.value()) address.lid = whole;
 }
 
 }  // namespace ibwire::opa

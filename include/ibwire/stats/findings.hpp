@@ -22,7 +22,7 @@ constexpr Names names_of(FindingKind /*tag*/) { return finding_kind_names; }
 
 /// A node, and perhaps one of its ports, by all that the capture shows of it. The rest is zero.
 struct Site {
-    Lid lid;
+    AnyLid lid;
     Guid guid = {};                             ///< Of the node, or of one of its ports.
     std::optional<Route> route = std::nullopt;  ///< By which it was asked.
     std::optional<u8> port = std::nullopt;

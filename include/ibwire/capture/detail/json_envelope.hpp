@@ -76,23 +76,26 @@ inline Result<u64> json_time(JsonValue value) {
 /// A packet has one SL and one P_Key, which either address may give.
 class JsonAddresses {
 public:
+    explicit JsonAddresses(bool on_omni_path) : on_omni_path_{on_omni_path} {}
+
     Result<> read(const std::optional<JsonValue>& object, Address& address) {
         static constexpr std::string_view keys[] = {"lid", "gid", "qp", "sl", "p_key", "name"};
         const auto given = JsonMembers<std::size(keys)>::of(object, keys);
         if (!given) return given.error();
-        u16 lid = 0;
+        u32 lid = 0;
         u8 sl = sl_.value_or(0);
         u16 p_key = p_key_.value_or(0);
         Result<> numbers =
             all_of({given->read("lid", lid), given->read("qp", address.qp, Kind::number, 24),
-                    given->read("sl", sl, Kind::number, 4), given->read("p_key", p_key)});
+                    given->read("sl", sl, Kind::number, on_omni_path_ ? 5 : 4),
+                    given->read("p_key", p_key)});
         if (!numbers) return numbers;
         if (sl != sl_.value_or(sl) || p_key != p_key_.value_or(p_key))
             return Error::malformed(
                 "its sl or p_key is not the source's, but a packet has one of each");
         if ((*given)["sl"]) sl_ = sl;
         if ((*given)["p_key"]) p_key_ = p_key;
-        address.lid = Lid{lid};
+        address.lid = AnyLid::numbered(lid, on_omni_path_);
         const auto& gid = (*given)["gid"];
         if (gid) address.gid = Gid::parse(gid->string());
         if (gid && !address.gid)
@@ -106,6 +109,7 @@ public:
     }
 
 private:
+    bool on_omni_path_;
     std::optional<u8> sl_;
     std::optional<u16> p_key_;
 };

@@ -287,7 +287,7 @@ private:
             message.time_ns = *time;
         }
         message.source.qp = message.destination.qp = is_smp(mad().mgmt_class()) ? 0 : 1;
-        JsonAddresses addresses;
+        JsonAddresses addresses{mad().dialect() == Dialect::omni_path};
         if (const Result<> read = addresses.read(top["source"], message.source); !read)
             return inside("source", read.error());
         if (const Result<> read = addresses.read(top["destination"], message.destination); !read)

@@ -32,11 +32,13 @@ struct OpaSnoop : Layout<OpaSnoop, 16> {
     Reserved<16, 48> reserved_16{this};
     Field<LittleEndian<u64>, 64, 64> hardware_status{this, "hardware_status"};
 
+    static constexpr u64 sent_bypass = u64{1} << 28;
+
     /// Whether the packet is not a 9B one, and so in practice a 16B one.
     static constexpr bool is_bypass(auto self) {
         const u64 status = self.get(&OpaSnoop::hardware_status);
         const u8 way = self.get(&OpaSnoop::direction);
-        return way == 0 ? (status >> 28 & 1) != 0 : way == 1 && (status >> 12 & 7) == 4;
+        return way == 0 ? (status & sent_bypass) != 0 : way == 1 && (status >> 12 & 7) == 4;
     }
 };
 
@@ -84,7 +86,8 @@ struct Grh : Layout<Grh, 40> {
 struct Bth : Layout<Bth, 12> {
     static constexpr About about{"Bth", "9.2"};
     Field<u8, 0, 8> opcode{this, "opcode"};
-    Elsewhere<8, 2> event_and_migration{this};
+    Elsewhere<8, 1> solicited_event{this};
+    Field<bool, 9, 1> four_more_pads{this, "four_more_pads"};  // Only in a 16B packet.
     Field<u8, 10, 2> pad_count{this, "pad_count"};
     Field<u8, 12, 4> version{this, "version"};
     Field<PKey, 16, 16> p_key{this, "p_key"};

@@ -1,6 +1,7 @@
 // Finding the MAD in a frame.
 #pragma once
 
+#include <ibwire/capture/detail/header_16b.hpp>
 #include <ibwire/capture/detail/packet_headers.hpp>
 #include <ibwire/capture/frame.hpp>
 #include <ibwire/capture/traffic.hpp>
@@ -33,7 +34,7 @@ public:
         Traffic found = link(type);
         if (found == tunnel_follows) [[unlikely]]
             found = tunnels();
-        return found == bth_follows ? bth() : found;
+        return found == bth_follows ? bth() : found == mad_found ? Traffic::mad : found;
     }
 
     /// Of a MAD's packet.
@@ -49,6 +50,7 @@ private:
     using Bth = packet::Bth;
 
     static constexpr Traffic bth_follows = Traffic::mad;  // As far as the outer headers can tell.
+    static constexpr Traffic mad_found = Traffic::copy;   // All headers are behind us.
     static constexpr Traffic tunnel_follows = Traffic::too_deep;  // `inside_` says what it holds.
 
     void forget_addresses() {
@@ -129,9 +131,53 @@ private:
         if (snooped) {
             const auto snoop = take<packet::OpaSnoop>();
             if (!snoop) return too_short();
-            if (packet::OpaSnoop::is_bypass(*snoop)) return Traffic::opa_16b;
+            if (packet::OpaSnoop::is_bypass(*snoop)) return packet_16b();
         }
-        return lrh();
+        const Traffic found = lrh();
+        complete_lids();
+        return found;
+    }
+
+    /// A trace may have a long LID in a GID, as Linux takes it.
+    void complete_lids() {
+        opa::complete_lid(message_.source);
+        opa::complete_lid(message_.destination);
+    }
+
+    Traffic packet_16b() {
+        using packet::Header16B;
+        if (rest_.size() < Header16B::wire_size) return too_short();
+        const std::optional<Header16B> header = Header16B::load(rest_.data());
+        if (!header) return Traffic::opa_16b;
+        after_packet_ = std::ssize(rest_) - header->packet_size;
+        skip(Header16B::wire_size);
+        if (header->l4 == Header16B::grh_follows) {
+            if (const Traffic found = grh(); found != bth_follows) return found;
+        } else if (header->l4 != Header16B::bth_follows && header->l4 != Header16B::qps_follow) {
+            return Traffic::rdma;
+        }
+        message_.source.lid = header->slid;
+        message_.destination.lid = header->dlid;
+        message_.source.sl = message_.destination.sl = header->sl();
+        const Traffic found = header->l4 == Header16B::qps_follow ? management_16b() : bth_16b();
+        message_.source.p_key = message_.destination.p_key = header->p_key;
+        return found == Traffic::mad ? mad_found : found;
+    }
+
+    Traffic bth_16b() {
+        const auto header = view<Bth>(rest_);
+        const bool more_pads = header && header->get(&Bth::four_more_pads);
+        after_packet_ += packet::Header16B::tail_size + (more_pads ? 4 : 0);
+        return bth();
+    }
+
+    Traffic management_16b() {
+        using packet::ManagementQps;
+        const auto qps = take<ManagementQps>();
+        if (!qps) return too_short();
+        message_.source.qp = qps->get(&ManagementQps::source_qp);
+        message_.destination.qp = qps->get(&ManagementQps::destination_qp);
+        return mad(stated_size(ManagementQps::pad_count + packet::Header16B::tail_size));
     }
 
     Traffic link_header(std::size_t size, std::size_t ether_type_at) {

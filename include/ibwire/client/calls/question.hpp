@@ -14,7 +14,7 @@ struct Recipient {
     std::optional<Route> route = std::nullopt;      ///< Of a directed-route SMP.
 
     /// The agent of `mgmt_class` at a LID.
-    static constexpr Recipient at(Lid node, MgmtClass mgmt_class) {
+    static constexpr Recipient at(AnyLid node, MgmtClass mgmt_class) {
         return {mgmt_class, Address{.lid = node, .qp = is_smp(mgmt_class) ? 0U : 1U}};
     }
 

@@ -7,7 +7,9 @@ namespace ibwire::smp {
 
 /// A node, by LID or by route.
 struct Target : Recipient {
-    constexpr Target(Lid lid) : Recipient{at(lid, MgmtClass::subn)} {}
+    constexpr Target(Lid lid) : Target{AnyLid{lid}} {}
+    constexpr Target(WideLid auto lid) : Target{AnyLid{lid}} {}
+    constexpr Target(AnyLid lid) : Recipient{at(lid, MgmtClass::subn)} {}
     constexpr Target(const Route& way) : Recipient{at(way)} {}
 };
 

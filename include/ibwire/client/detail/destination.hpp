@@ -2,7 +2,7 @@
 #pragma once
 
 #include <ibwire/core/detail/join.hpp>
-#include <ibwire/mad/mad.hpp>
+#include <ibwire/mad/way.hpp>
 #include <ibwire/opa/lid.hpp>
 
 namespace ibwire::detail {
@@ -12,16 +12,8 @@ constexpr u32 own_half(u64 tid) { return static_cast<u32>(tid); }
 
 /// The ports by which a directed-route SMP leaves each node. Empty for any other MAD.
 inline ByteSpan hops_of(Mad mad) {
-    if (mad.mgmt_class() != MgmtClass::subn_directed) return {};
-    // Omni-Path has the hop count in the same place, and the path straight after the M_Key.
-    const std::size_t path = mad.dialect() == Dialect::omni_path
-                                 ? 32
-                                 : field_info(&DirectedRouteHeader::initial_path).offset / 8U;
-    constexpr std::size_t most_hops = 63;
-    if (mad.bytes().size() <= path + most_hops) return {};
-    const auto count = static_cast<std::size_t>(
-        mad.bytes()[field_info(&DirectedRouteHeader::hop_count).offset / 8U]);
-    return mad.bytes().subspan(path + 1, count < most_hops ? count : most_hops);
+    const std::optional<Way> way = way_of(mad);
+    return way ? way->ports() : ByteSpan{};
 }
 
 /// The byte at which `mad` has the 8-byte key of its class, or zero if it has none.

@@ -25,6 +25,7 @@ public:
 
     Digest& add(const Address& address) {
         add(u64{address.lid.value()} << 48 | u64{address.p_key.value()} << 32 | address.qp);
+        if (address.lid.is_long()) add(address.lid.value());
         return address.gid ? add(address.gid->prefix).add(address.gid->guid.value()) : *this;
     }
 

@@ -22,7 +22,7 @@ IBWIRE_INLINE FabricDirectory::FabricDirectory(std::optional<Topology> topology,
     for (const auto& [guid, name] : map.all()) add(guid, name);
 }
 
-IBWIRE_INLINE const NamedNode* FabricDirectory::at(Lid lid) const {
+IBWIRE_INLINE const NamedNode* FabricDirectory::at(AnyLid lid) const {
     return topology_ && lid.is_unicast() ? node_of(topology_->port(lid)) : nullptr;
 }
 
@@ -34,7 +34,7 @@ IBWIRE_INLINE const NamedNode* FabricDirectory::at(Guid guid) const {
     return found != by_node_guid_.end() ? &nodes_[found->second] : nullptr;
 }
 
-IBWIRE_INLINE const NamedNode* FabricDirectory::follow(Lid start, ByteSpan ports) const {
+IBWIRE_INLINE const NamedNode* FabricDirectory::follow(AnyLid start, ByteSpan ports) const {
     if (!topology_) return nullptr;
     const NodePort* here = !start.is_permissive() ? topology_->port(start)
                            : knows_routes()       ? &topology_->ports()[start_]

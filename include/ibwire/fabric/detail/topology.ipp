@@ -62,7 +62,9 @@ IBWIRE_INLINE void Topology::warn(std::string message) {
 
 IBWIRE_INLINE void Topology::index_lids() {
     by_lid_.assign(1, nowhere);
+    by_long_lid_.clear();
     for (const NodePort& each : ports_) {
+        if (each.long_lid != 0) by_long_lid_.push_back(index_of(each));
         const unsigned end = each.lid.value() + each.lid_count();
         if (each.lid == Lid{} || end > Lid::first_multicast.value()) continue;
         while (by_lid_.size() < end) by_lid_.push_back(nowhere);
@@ -70,6 +72,17 @@ IBWIRE_INLINE void Topology::index_lids() {
             if (by_lid_[lid] == nowhere) by_lid_[lid] = index_of(each);
         }
     }
+    // Downwards, and of several that claim one LID the first stays first.
+    std::ranges::sort(by_long_lid_, std::greater{},
+                      [this](Index index) { return std::pair{ports_[index].long_lid, ~index}; });
+}
+
+IBWIRE_INLINE const NodePort* Topology::port_with_long_lid(u32 lid) const {
+    const auto found = std::ranges::partition_point(
+        by_long_lid_, [&](Index index) { return ports_[index].long_lid > lid; });
+    if (found == by_long_lid_.end()) return nullptr;
+    const NodePort& below = ports_[*found];
+    return lid - below.long_lid < below.lid_count() ? &below : nullptr;
 }
 
 IBWIRE_INLINE const NodePort* Topology::first_end_port(const Node& node) const {

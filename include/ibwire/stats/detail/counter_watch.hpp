@@ -36,7 +36,7 @@ public:
 
     void report(std::vector<Finding>& all) const {
         // A switch's sum says nothing new once one of its ports has been named.
-        std::set<std::pair<Lid, std::string_view>> named;
+        std::set<std::pair<AnyLid, std::string_view>> named;
         errors_.report(all, [&](const auto& line, Site& site) {
             if (site.port) named.emplace(site.lid, line.field->name);
             return site.port ? words(line) : "";
@@ -85,7 +85,7 @@ private:
 
     [[gnu::noinline]] void see_each(const Sighting& now, const Attribute& attribute,
                                     const Plan& plan, ByteSpan record, u8 port, bool read_before) {
-        const Lid lid = now.message.source.lid;
+        const AnyLid lid = now.message.source.lid;
         // What a node lacks may hold anything, as on ibsim.
         const PerfCapabilities* const known = capabilities_.find(Id::of(lid));
         const PerfCapabilities node = known != nullptr ? *known : PerfCapabilities{};

@@ -10,7 +10,7 @@ struct Id {
     u64 value = 0;
 
     static Id of(const Party& party) { return {party.hash()}; }
-    static Id of(Lid lid) { return of(Party::service({lid})); }
+    static Id of(AnyLid lid) { return of(Party::service({lid})); }
 
     u64 hash() const { return value * 0x9E37'79B9'7F4A'7C15 >> 32; }
     bool operator==(const Id&) const = default;

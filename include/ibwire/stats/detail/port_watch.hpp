@@ -41,13 +41,13 @@ public:
             record.get(&PortInfoRecord::port_info), lid);
     }
 
-    [[gnu::noinline]] void see(const Sighting& now, View<SMInfo> sm, Lid lid) {
+    [[gnu::noinline]] void see(const Sighting& now, View<SMInfo> sm, AnyLid lid) {
         const Guid guid = sm.get(&SMInfo::guid);
         if (sm.get(&SMInfo::sm_state) != SmState::master || guid == Guid{}) return;
         const Guid before = std::exchange(master_, guid);
         if (before == Guid{} || before == guid) return;
         auto* const line =
-            new_masters_.add({guid.value()}, now, {lid.is_permissive() ? Lid{} : lid, guid});
+            new_masters_.add({guid.value()}, now, {lid.is_permissive() ? AnyLid{} : lid, guid});
         if (line != nullptr && line->seen.count == 1) line->guid_before = before;
     }
 
@@ -192,17 +192,16 @@ private:
 
     /// The port at which a directed route makes its last hop.
     PortId port_before(const Sighting& now) {
-        const auto route = now.mad.route();
-        const unsigned hops = route ? route->get(&DirectedRouteHeader::hop_count) : 0;
+        const auto way = way_of(now.mad);
+        const unsigned hops = way ? way->hops : 0;
         if (hops == 0 || hops > Route::most_hops) return {};
-        const Arrival* const before = arrivals_.find(Id::of(Party::end_of(*route, hops - 1)));
-        return before != nullptr
-                   ? PortId{before->node, route->get(&DirectedRouteHeader::initial_path)[hops]}
-                   : PortId{};
+        const Arrival* const before = arrivals_.find(Id::of(Party::end_of(*way, hops - 1)));
+        return before != nullptr ? PortId{before->node, static_cast<u8>(way->path[hops])}
+                                 : PortId{};
     }
 
     [[gnu::noinline]] Site site_of(const Sighting& now, u8 number, View<PortInfo> port,
-                                   Lid lid) const {
+                                   AnyLid lid) const {
         const Arrival& arrival = latest_->arrival;
         const auto header = now.mad.route();
         if (lid == Lid{} && !header) lid = now.message.source.lid;

@@ -131,14 +131,13 @@ private:
 
     void keep_route(Mad request) {
         keep(request, field_info(&DirectedRouteHeader::hop_count));
-        const auto route = request.route();
+        const std::optional<Way> way = way_of(request);
+        if (way && way->dr_slid.is_permissive()) lid_ = Lid::permissive.value();
         // Omni-Path's route lies between the M_Key and the payload.
-        if (!route) return keep(request, 32, request.headers_size() - 32);
+        if (!request.route()) return keep(request, 32, request.headers_size() - 32);
         keep(request, field_info(&DirectedRouteHeader::dr_dlid));
         keep(request, field_info(&DirectedRouteHeader::initial_path).offset / 8U + 1,
              hops_of(request).size());
-        if (route->get(&DirectedRouteHeader::dr_slid).is_permissive())
-            lid_ = Lid::permissive.value();
     }
 
     void keep_payload(Mad request) {

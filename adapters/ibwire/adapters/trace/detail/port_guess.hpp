@@ -35,7 +35,7 @@ public:
             });
         const Seen seen = busiest != ports_.end() ? busiest->second : Seen{};
         const Gid gid = seen.gid.value_or(Gid{Gid::link_local_prefix, {}});
-        return {.lid = seen.requests != 0 ? busiest->first : Lid::first_unicast,
+        return {.lid = seen.requests != 0 ? busiest->first : AnyLid{Lid::first_unicast},
                 .guid = gid.guid,
                 .prefix = gid.prefix,
                 .sm_lid = seen.sa.lid,
@@ -71,7 +71,7 @@ private:
         }
     }
 
-    std::map<Lid, Seen> ports_;
+    std::map<AnyLid, Seen> ports_;
     Dialect dialect_ = Dialect::infiniband;
 };
 

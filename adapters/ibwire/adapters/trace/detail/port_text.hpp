@@ -36,6 +36,9 @@ inline std::string port_text(const Port& port) {
     return text;
 }
 
+/// 0xC000 and above is never a port's own LID on InfiniBand.
+inline AnyLid lid_in(std::string_view text) { return AnyLid::parse(text).value_or(AnyLid{}); }
+
 /// Nothing for another program's description. Names that a later version may add are skipped.
 inline std::optional<Port> parse_port_text(std::string_view text) {
     if (!text.starts_with(port_text_mark)) return std::nullopt;
@@ -45,14 +48,14 @@ inline std::optional<Port> parse_port_text(std::string_view text) {
         const std::string_view name = word.substr(0, word.find('='));
         const std::string_view value = word.substr(word.find('=') + 1);
         const u64 number = parse_number(value).value_or(0);
-        if (name == "lid") port.lid = Lid{static_cast<u16>(number)};
+        if (name == "lid") port.lid = lid_in(value);
         else if (name == "lmc") port.lmc = number & 7;
         else if (name == "number") port.number = static_cast<u8>(number);
         else if (name == "guid") port.guid = Guid{number};
         else if (name == "node_guid") port.node_guid = Guid{number};
         else if (name == "prefix") port.prefix = number;
         else if (name == "base_version") port.dialect = Dialect{static_cast<u8>(number)};
-        else if (name == "sm_lid") port.sm_lid = Lid{static_cast<u16>(number)};
+        else if (name == "sm_lid") port.sm_lid = lid_in(value);
         else if (name == "sm_sl") port.sm_sl = number & 15;
         else if (name == "sm_gid") port.sm_gid = Gid::parse(value);
         else if (name == "p_key") port.p_keys.emplace_back(static_cast<u16>(number));

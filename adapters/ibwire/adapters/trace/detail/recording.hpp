@@ -18,7 +18,7 @@ public:
     /// A Report, a Trap, or another port's request.
     struct Event {
         TurnId after;  ///< The request that it followed.
-        Lid to;
+        AnyLid to;
         OwnedMessage message;
     };
 

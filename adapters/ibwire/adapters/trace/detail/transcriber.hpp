@@ -13,7 +13,7 @@ public:
     explicit Transcriber(Recording& recording) : recording_{recording} {}
 
     /// From now on, whatever another port asks of this one is an event, as a Report always is.
-    void serve_at(Lid own) { own_ = own; }
+    void serve_at(AnyLid own) { own_ = own; }
 
     /// `keyed` says whether a request had a key in its header.
     void add(const Message& message, Mad mad, bool keyed) {
@@ -134,7 +134,7 @@ private:
 
     Recording& recording_;
     Transactions transactions_;
-    std::optional<Lid> own_;
+    std::optional<AnyLid> own_;
     TurnId latest_ = Recording::no_turn;         // Of the requests that are no events.
     std::unordered_map<TurnId, TurnId> resent_;  // An open request's first sending, and its latest.
     std::unordered_map<u64, std::vector<TurnId>> shared_;

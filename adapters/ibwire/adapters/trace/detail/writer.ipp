@@ -96,13 +96,13 @@ struct TraceWriter::State {
     /// The local end, and the remote one.
     std::pair<Address, Address> ends(Address remote, std::optional<Mad> parsed) const {
         Address local{port.lid, 1, remote.sl, remote.p_key};
+        // A GID that stands for a LID is not on the wire.
+        if (port.dialect == Dialect::omni_path) opa::complete_lid(remote);
+        if (port.dialect == Dialect::omni_path && opa::has_lid_in_gid(remote)) remote.gid.reset();
         if (remote.gid) local.gid = port.gid();
         if (parsed && is_smp(parsed->mgmt_class())) local.qp = remote.qp = 0;
-        if (const auto route = parsed ? parsed->route() : std::nullopt) {
-            if (route->get(&DirectedRouteHeader::dr_slid).is_permissive()) {
-                local.lid = remote.lid = Lid::permissive;
-            }
-        }
+        const std::optional<Way> way = parsed ? way_of(*parsed) : std::nullopt;
+        if (way && way->dr_slid.is_permissive()) local.lid = remote.lid = Lid::permissive;
         return {local, remote};
     }
 

@@ -26,11 +26,11 @@ namespace detail {
 [[gnu::cold]] inline LocalPort to_local_port(const std::string& device, Guid node,
                                              const umad_port_t& raw) {
     LocalPort port;
-    port.lid = Lid{static_cast<u16>(raw.base_lid)};
+    port.lid = AnyLid::numbered(raw.base_lid);
     port.guid = Guid{be64toh(raw.port_guid)};
     port.node_guid = node;
     port.prefix = be64toh(raw.gid_prefix);
-    port.sm_lid = Lid{static_cast<u16>(raw.sm_lid)};
+    port.sm_lid = AnyLid::numbered(raw.sm_lid);
     port.sm_sl = static_cast<u8>(raw.sm_sl);
     port.p_keys = std::vector<PKey>(raw.pkeys, raw.pkeys + raw.pkeys_size);
     port.dialect = is_omni_path(device) ? Dialect::omni_path : Dialect::infiniband;

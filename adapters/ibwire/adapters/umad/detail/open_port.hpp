@@ -33,9 +33,12 @@ public:
 
     Result<> listen(const Claim& claim) { return channel_for(claim.mgmt_class).listen(claim); }
 
-    Result<> send(const Address& to, ByteSpan bytes, Duration timeout) {
+    Result<> send(Address to, ByteSpan bytes, Duration timeout) {
         const Result<Mad> mad = Mad::parse(bytes);
         if (!mad) return mad.error();
+        if (to.lid.is_long() || local_.lid.is_long()) [[unlikely]] {
+            if (Result<> reachable = put_lid_in_gid(to); !reachable) return reachable;
+        }
         if (bytes.size() > (mad->rmpp() ? max_message_size : mad_size(mad->dialect()))) {
             return os_error(join("cannot send ", bytes.size(), " bytes"), EMSGSIZE);
         }
@@ -118,6 +121,18 @@ private:
     static std::byte* mad_in(std::vector<std::byte>& buffer) { return buffer.data() + umad_size(); }
     static int room_in(const std::vector<std::byte>& buffer) {
         return static_cast<int>(buffer.size() - umad_size());
+    }
+
+    [[gnu::cold]] Result<> put_lid_in_gid(Address& to) const {
+        if (local_.dialect != Dialect::omni_path) {
+            return Error::malformed(join("LID ", to.lid.value(), " is too long for ", local_.name(),
+                                         ", which is not an Omni-Path port"));
+        }
+        if (to.lid.is_long() && to.gid && !opa::has_lid_in_gid(to))
+            return Error::malformed("Linux cannot send to both a GID and a LID above 0xBFFF");
+        if (!to.gid)
+            to.gid = opa::address_of(opa::Lid{to.lid}, opa::Lid{local_.lid}, local_.prefix).gid;
+        return success();
     }
 
     [[gnu::cold]] Error why_refused(Mad mad) const {

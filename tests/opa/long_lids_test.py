@@ -1,0 +1,142 @@
+"""16B packets and LIDs above 0xBFFF. The packets are built as Linux's hfi1 driver builds them."""
+
+import json
+import struct
+import tempfile
+import unittest
+from pathlib import Path
+
+from support import captures as c
+from support.commands import CommandTest
+
+MANAGEMENT, LOCAL, GLOBAL, ETHERNET = 0x08, 0x09, 0x0A, 0x78
+SENT, RECEIVED = struct.pack("<2B6xQ", 1, 0, 1 << 28), struct.pack("<2B6xQ", 1, 1, 4 << 12)
+
+
+def opa_mad(mgmt_class, method, attribute, tid, rest=b"", hops=0):
+    direction = 0x8000 if mgmt_class == c.DIRECTED and method & 0x80 else 0
+    return struct.pack(">4B2HQ2HI", 0x80, mgmt_class, 0x80, method, direction, hops, tid,
+                       attribute, 0, 0) + rest
+
+
+def node_query(tid, method=c.GET):
+    return opa_mad(c.SA, method, 0x11, tid, struct.pack(">24xQI", 1, 0x10005) + bytes(116))
+
+
+def directed(method, tid, route):
+    path = bytes(route).ljust(128, b"\0")
+    return opa_mad(c.DIRECTED, method, 0x10, tid, bytes(8) + path + b"\xff" * 8 + bytes(72),
+                   len(route) - 1)
+
+
+def packet_16b(mad, slid, dlid, l4=MANAGEMENT, sc=0, p_key=0x7FFF, mark=SENT, psn=0):
+    qp = 0 if mad[1] in (c.SUBN, c.DIRECTED) else 1
+    pad = -(len(mad) + 5) % 8 if l4 == MANAGEMENT else -(len(mad) + 1) % 8
+    headers = struct.pack(">2I", qp, qp) if l4 == MANAGEMENT else struct.pack(
+        ">2BH4I", 0x64, pad << 4, 0, qp, psn, 0x80010000, qp)
+    body = headers + mad + bytes(pad + 5)
+    if l4 == GLOBAL:
+        body = c.grh(body)
+    flits = (16 + len(body)) // 8
+    return mark + struct.pack(
+        "<4I", flits << 20 | slid & 0xFFFFF, 0x40000000 | sc << 20 | dlid & 0xFFFFF,
+        p_key << 16 | dlid >> 20 << 12 | slid >> 20 << 8 | l4, 0) + body
+
+
+def capture(*packets):
+    return c.pcap(c.ERF, [c.erf(packet, kind=28, time_ns=c.START_NS + index * 10**8)
+                          for index, packet in enumerate(packets)])
+
+
+def lids(messages):
+    return [(each["source"]["lid"], each["destination"]["lid"]) for each in messages]
+
+
+class Reading(CommandTest):
+    def test_each_form_gives_the_mad_and_its_ends(self):
+        for l4, mark in (MANAGEMENT, SENT), (LOCAL, RECEIVED), (GLOBAL, SENT):
+            with self.subTest(l4):
+                packet = packet_16b(node_query(7), 0xABCDEF, 0x123456, l4, sc=17, mark=mark)
+                [message] = self.decode(capture(packet))
+                gid = {"gid": "fe80::1"} if l4 == GLOBAL else {}
+                self.assertEqual(message["source"],
+                                 {"lid": 0xABCDEF, "qp": 1, "sl": 17, "p_key": "0x7fff", **gid})
+                self.assertEqual(message["destination"]["lid"], 0x123456)
+                self.assertEqual(message["records"][0]["lid"], 0x10005)
+                self.assertEqual(self.complaint, "")
+
+    def test_padding_is_no_part_of_the_mad(self):
+        for size in range(24, 41):
+            mad = opa_mad(0x09, c.GET, 0x7777, 1, b"\x5a" * (size - 24))
+            for l4 in [LOCAL] + [MANAGEMENT] * (size % 8 == 0):
+                [message] = self.decode(capture(packet_16b(mad, 1, 2, l4)), "-x", "--show-keys")
+                self.assertEqual(message["bytes"], mad.hex())
+
+    def test_special_lids_keep_their_meaning(self):
+        text = self.ibwire("decode", "-", data=capture(
+            packet_16b(node_query(1), 0xC001, 0xF00A2B), packet_16b(node_query(2), 0xFFFFFF, 5)))
+        self.assertIn(" 49153 > 0xca2b ", text)
+        self.assertIn(" 65535 > 5 ", text)
+
+    def test_other_packets_are_counted_and_cut_ones_reported(self):
+        self.assertEqual(self.decode(capture(packet_16b(node_query(1), 1, 2, ETHERNET))), [])
+        self.assertIn("1 other InfiniBand, RoCE or Omni-Path", self.complaint)
+        whole = packet_16b(node_query(1), 1, 2)
+        for size in 20, 36:
+            self.assertEqual(self.decode(capture(whole[:size]), status=1), [])
+            self.assertIn("too short", self.complaint)
+        [message] = self.decode(capture(whole[:-40]), status=1)
+        self.assertIn("of the MAD's 176 bytes", message["error"])
+
+
+class Asking(CommandTest):
+    # Three hosts whose LIDs end alike use one TID, and the first is not answered.
+    DATA = capture(*[packet_16b(node_query(9), lid, 0x20001) for lid in (5, 0x10005, 0x20005)],
+                   *[packet_16b(node_query(9, c.GET_RESP), 0x20001, lid)
+                     for lid in (0x20005, 0x10005)])
+
+    def test_pairing(self):
+        self.assertEqual(lids(self.decode(self.DATA, "--unanswered")), [(5, 0x20001)])
+        self.assertRegex(self.ibwire("stats", "-", data=self.DATA), r"LID 131073\b")
+
+    def test_filters(self):
+        for options in (["--lid", "0x10005"], ["--lid", "6-70000"],
+                        ["--where", "source.lid=65541 or destination.lid=65541"]):
+            self.assertEqual(lids(self.decode(self.DATA, *options)),
+                             [(0x10005, 0x20001), (0x20001, 0x10005)])
+        self.assertEqual(lids(self.decode(self.DATA, "--lid", "5")), [(5, 0x20001)])
+
+    def test_directed_routes_are_told_apart(self):
+        data = capture(*[packet_16b(directed(method, 3, route), 0xFFFFFF, 0xFFFFFF, sc=15)
+                         for method, route in [(c.GET, [0, 1, 2]), (c.GET, [0, 1, 3]),
+                                               (c.GET_RESP, [0, 1, 3])]])
+        self.assertEqual([each["frame"] for each in self.decode(data, "--unanswered")], [1])
+        self.assertIn("route 0,1,2", self.ibwire("stats", "-", data=data))
+
+
+class Writing(CommandTest):
+    def encode(self, messages):
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder) / "out.pcapng"
+            self.ibwire("encode", "-", "--write", str(path),
+                        data="".join(json.dumps(each) + "\n" for each in messages).encode())
+            return path.read_bytes()
+
+    def test_a_long_lid_takes_a_16b_packet(self):
+        for l4 in LOCAL, GLOBAL:
+            packet = packet_16b(node_query(7)[:172], 0xABCDEF, 0xC001, l4, sc=3, psn=1)
+            written = self.encode(self.decode(capture(packet)))
+            if l4 == GLOBAL:  # But for the GRH's hop limit.
+                packet = packet[:39] + bytes(1) + packet[40:]
+            self.assertIn(packet.hex(), written.hex())
+
+    def test_every_lid_comes_back(self):
+        [message] = self.decode(capture(packet_16b(node_query(7), 1, 2)))
+        ends = [(1, 0xBFFF), (0xC000, 1), (0xEFFFFF, 0x10000), (0xF00000, 7), (0xBFFFFFFF, 0x1FFFF)]
+        written = self.encode({**message, "source": {"lid": slid}, "destination": {"lid": dlid},
+                               "frame": slid} for slid, dlid in ends)
+        self.assertEqual(lids(self.decode(written)), ends)
+
+
+if __name__ == "__main__":
+    unittest.main()
