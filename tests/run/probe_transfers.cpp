@@ -24,12 +24,12 @@ struct Vendor : Program {
     }
 };
 
-std::vector<std::byte> transfer_of(std::size_t size) {
+std::vector<std::byte> transfer_of(std::size_t size, Dialect dialect = Dialect::infiniband) {
     std::vector<std::byte> bytes(size);
     for (std::size_t i = VendorHeader::wire_size; i < size; ++i)
         bytes[i] = static_cast<std::byte>(i % 251);
     const auto common = *view<MadHeader>(bytes);
-    common.set(&MadHeader::base_version, u8{1});
+    common.set(&MadHeader::base_version, static_cast<u8>(dialect));
     common.set(&MadHeader::mgmt_class, MgmtClass{vendor_class});
     common.set(&MadHeader::class_version, u8{1});
     common.set(&MadHeader::method, Method::send);
@@ -69,6 +69,29 @@ TEST_CASE("the segments of an agent that does its own RMPP are acknowledged and 
         CHECK(ack.get(&RmppHeader::segment_number) == number);
         window_end = ack.get(&RmppHeader::payload_length);
     }
+    REQUIRE(receiver.receive(1 << 20) == receiver.agent);
+    CHECK(same_data(receiver.received(), sent));
+}
+
+TEST_CASE("Omni-Path's segments have 2048 bytes, and get the ACKs that Linux sends") {
+    Vendor receiver{0, true}, sender{UMAD_USER_RMPP, false};
+    const std::vector<std::byte> sent = transfer_of(140'001, Dialect::omni_path);
+    const RmppSegments segments{*Mad::over(sent)};
+    REQUIRE(segments.size() == 70);
+    // Like opa-fm, it pads the last segment.
+    for (u32 number = 1; number <= segments.size(); ++number) {
+        RmppSegments::Buffer buffer{};
+        segments.write(number, buffer);
+        REQUIRE(sender.send(buffer, 0) == 0);
+    }
+    for (const auto& [number, window_end] : {std::pair{1U, 65U}, {65, 129}, {70, 129}}) {
+        REQUIRE(sender.receive(2048) == sender.agent);
+        CHECK(sender.length == 256);
+        CHECK(view<RmppHeader>(sender.received())->get(&RmppHeader::segment_number) == number);
+        CHECK(view<RmppHeader>(sender.received())->get(&RmppHeader::payload_length) == window_end);
+    }
+    CHECK(receiver.receive(2047) == -EINVAL);
+    CHECK(receiver.receive(2048) == -ENOSPC);
     REQUIRE(receiver.receive(1 << 20) == receiver.agent);
     CHECK(same_data(receiver.received(), sent));
 }

@@ -9,10 +9,15 @@ namespace {
 
 constexpr u32 rmpp_window = 64;
 
-/// Acknowledges the first segment, the last, and each that fills the window.
+/// As Linux does: the first segment, the last, and each that fills the window get an ACK, which has
+/// 256 bytes in either dialect.
 void acknowledge(const Address& peer, Mad segment, UserRmpp::ToAgent to_agent) {
     const u32 number = segment.rmpp()->get(&RmppHeader::segment_number);
-    if (number % rmpp_window != 1 && !segment.rmpp()->get(&RmppHeader::last)) return;
+    const bool is_last = segment.rmpp()->get(&RmppHeader::last);
+    if (number % rmpp_window != 1 && !is_last) return;
+    // Windows end at 1, 65, 129 and so on, and the last segment opens no other.
+    const u32 next = is_last ? number : number + 1;
+    const u32 window_end = (next + rmpp_window - 2) / rmpp_window * rmpp_window + 1;
     std::array<std::byte, ib_mad_size> ack{};
     std::ranges::copy(segment.headers(), ack.begin());
     view<MadHeader>(ack)->set(
@@ -21,7 +26,7 @@ void acknowledge(const Address& peer, Mad segment, UserRmpp::ToAgent to_agent) {
     rmpp.set(&RmppHeader::rmpp_type, RmppType::ack);
     rmpp.set(&RmppHeader::first, false);
     rmpp.set(&RmppHeader::last, false);
-    rmpp.set(&RmppHeader::payload_length, number + rmpp_window);
+    rmpp.set(&RmppHeader::payload_length, window_end);
     to_agent(peer, ack);
 }
 

@@ -225,7 +225,10 @@ int umad_recv(int id, void* umad, int* length, int timeout_ms) {
     if (*length > room) {
         // The kernel shows the first segment of a table that does not fit, if that much does.
         if (room < int{ib_mad_size}) return failure(EINVAL);
-        return failure(end.peek({frame, frame_header_size + ib_mad_size}) ? ENOSPC : EIO);
+        if (!end.peek({frame, frame_header_size + 1})) return failure(EIO);
+        const std::size_t segment = mad_size(static_cast<Dialect>(frame[frame_header_size]));
+        if (std::cmp_less(room, segment)) return failure(EINVAL);
+        return failure(end.peek({frame, frame_header_size + segment}) ? ENOSPC : EIO);
     }
     return end.read({frame, header.length}) ? static_cast<int>(header.agent_id) : failure(EIO);
 }
