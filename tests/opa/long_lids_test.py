@@ -25,7 +25,7 @@ def node_query(tid, method=c.GET):
 
 def directed(method, tid, route):
     path = bytes(route).ljust(128, b"\0")
-    return opa_mad(c.DIRECTED, method, 0x10, tid, bytes(8) + path + b"\xff" * 8 + bytes(72),
+    return opa_mad(c.DIRECTED, method, 0x10, tid, bytes(8) + b"\xff" * 8 + path + bytes(72),
                    len(route) - 1)
 
 
@@ -111,6 +111,8 @@ class Asking(CommandTest):
                          for method, route in [(c.GET, [0, 1, 2]), (c.GET, [0, 1, 3]),
                                                (c.GET_RESP, [0, 1, 3])]])
         self.assertEqual([each["frame"] for each in self.decode(data, "--unanswered")], [1])
+        nine_b = c.pcap(c.ERF, [c.erf(c.infiniband(directed(c.GET, 3, [0, 1, 2]))[:-2], kind=29)])
+        self.assertIn("route 0,1,2", self.ibwire("stats", "-", data=nine_b))
         self.assertIn("route 0,1,2", self.ibwire("stats", "-", data=data))
 
 
