@@ -4,6 +4,7 @@
 #include <ibwire/client/calls/detail/counters.ipp>
 #include <ibwire/client/calls/detail/multicast.ipp>
 #include <ibwire/client/calls/detail/notices.ipp>
+#include <ibwire/client/calls/detail/opa_pa.ipp>
 #include <ibwire/client/calls/detail/services.ipp>
 #include <ibwire/client/calls/detail/untyped.ipp>
 #include <ibwire/fabric/detail/counters.ipp>

@@ -5,6 +5,7 @@
 #include <ibwire/ib/private_data.hpp>
 #include <ibwire/nvidia/records.hpp>
 #include <ibwire/opa/aggregate.hpp>
+#include <ibwire/opa/pa.hpp>
 #include <ibwire/registry.hpp>
 
 #include <doctest/doctest.h>
@@ -121,6 +122,7 @@ TEST_CASE("setting a field of any registered record changes its bits and no othe
     IbOverlays::for_each(visit);
     opa::AllRecords::for_each(visit);
     opa::SmaRecords::for_each(visit);
+    opa::PaRecords::for_each(visit);
     opa::Overlays::for_each(visit);
     (nvidia::AllRecords{} + nvidia::Overlays{} + PrivateDataRecords{}).for_each(visit);
     RecordList<CmPath, opa::NodeInfo, opa::PortInfo, opa::SwitchInfo, opa::SMInfo, opa::InformInfo,
@@ -155,7 +157,7 @@ TEST_CASE("every attribute is found by its id, and fits its MAD") {
         CHECK(attribute.offset_in(carrier) + R::wire_size <= mad_size(attribute.dialect));
     };
     IbRecords::for_each(check);
-    opa::AllRecords::for_each(check);
+    (opa::AllRecords{} + opa::PaRecords{}).for_each(check);
 }
 
 TEST_CASE("an attribute id means something only with its class and dialect") {

@@ -1,5 +1,5 @@
 // every_record COUNT: prints a capture with COUNT of the fuzzing kit's MADs for each record, and
-// with tables of the SA's.
+// with tables and requests.
 #include <ibwire/capture/writer.hpp>
 #include <ibwire/fuzz/generate.hpp>
 
@@ -23,7 +23,10 @@ int main(int argc, char** argv) {
     };
     for (const Registry::Entry& entry : registry.entries()) {
         for (u64 turn = 0; turn < *count; ++turn) add(fuzz::generate(entry, number));
-        if (entry.has_mask()) add(fuzz::generate_table(entry, 3, number));
+        if (entry.attribute.facts().has(ClassInfo::tables) &&
+            !is_common_attribute(entry.attribute.id))
+            add(fuzz::generate_table(entry, 3, number));
+        if (entry.asked_by != nullptr) add(fuzz::generate_request(entry, number));
     }
     return whole && std::fwrite(file.data(), file.size(), 1, stdout) == 1 ? 0 : 1;
 }

@@ -45,7 +45,7 @@ std::vector<AttributeInfo> sa_records(Dialect dialect) {
 
 std::vector<AttributeInfo> node_attributes() {
     return entries_where([](const AttributeInfo& each) {
-        return each.attribute.mgmt_class != MgmtClass::subn_adm && each.takes(Method::get);
+        return !each.attribute.facts().has(ClassInfo::tables) && each.takes(Method::get);
     });
 }
 

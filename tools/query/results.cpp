@@ -175,15 +175,15 @@ void Results::json_counts(Output& out, const Row& row, std::span<const NamedFiel
         if (!counts(column)) continue;
         const std::vector<u64> numbers =
             lacks(row, field) ? std::vector<u64>{} : numbers_in(record_of(row), field);
+        const unsigned size = bytes_per_count(field.role);
         std::string bytes;
         for (std::size_t i = 0; i < numbers.size(); ++i) {
-            if (field.role == Role::data_counter)
-                bytes += (i == 0 ? "" : ",") + words_as_bytes(numbers[i]);
+            if (size != 0) bytes += (i == 0 ? "" : ",") + words_as_bytes(numbers[i], size);
             if (numbers[i] != all_ones(field.value_width())) continue;
             const std::string entry = field.is_array() ? '[' + std::to_string(i) + ']' : "";
             saturated += (saturated.empty() ? "\"" : ",\"") + column.path + entry + '"';
         }
-        if (field.role != Role::data_counter) continue;
+        if (size == 0) continue;
         out << ",\"" << column.path << R"(_bytes":)";
         out << (numbers.empty() ? "null" : field.is_array() ? '[' + bytes + ']' : bytes);
     }

@@ -3,6 +3,7 @@
 #include "common/command.hpp"
 
 #include <ibwire/adapters/umad/address.hpp>
+#include <ibwire/mad/rmpp_linux.hpp>
 #include <ibwire/mad/rmpp_segments.hpp>
 
 namespace ibwire::tool {
@@ -47,6 +48,8 @@ void MadLayer::obey(Channel& channel, const ib_user_mad_t& header, ByteSpan mad,
         return wire_.listen(topic.mgmt_class, topic.method);
     }
 
+    std::vector<std::byte> room;
+    mad = from_linux_form(mad, room);
     Request request{agent,
                     header.addr,
                     std::chrono::milliseconds{header.timeout_ms},
@@ -171,7 +174,8 @@ void MadLayer::post(Agent agent, const Address& from, ByteSpan mad) const {
     ib_user_mad_t header{};
     header.agent_id = agent.id;
     header.addr = to_umad_address(from, p_key_index(from.p_key, p_keys_).value_or(0));
-    agent.channel->post(header, mad);
+    std::vector<std::byte> room;
+    agent.channel->post(header, to_linux_form(mad, room));
 }
 
 }  // namespace ibwire::tool

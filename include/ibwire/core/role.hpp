@@ -26,10 +26,16 @@ enum class Role : u8 {
     counter_select,  ///< Its bits name the counters that a Set clears.
     counter,         ///< Counts up, and stops at its largest value.
     data_counter,    ///< A counter of 4-byte words.
+    flit_counter,    ///< A counter of Omni-Path's 8-byte flits.
     error_counter,   ///< A counter that stays at zero on a sound link.
 };
 
-/// Whether it is one of the three kinds of counter.
+/// Whether it is any kind of counter.
 constexpr bool is_counter(Role role) { return role >= Role::counter; }
+
+/// The bytes that one count stands for. Zero for what counts no data.
+constexpr unsigned bytes_per_count(Role role) {
+    return role == Role::data_counter ? 4 : role == Role::flit_counter ? 8 : 0;
+}
 
 }  // namespace ibwire

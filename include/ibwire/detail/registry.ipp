@@ -2,6 +2,7 @@
 
 #include <ibwire/nvidia/records.hpp>
 #include <ibwire/opa/aggregate.hpp>
+#include <ibwire/opa/pa.hpp>
 #include <ibwire/registry.hpp>
 
 namespace ibwire {
@@ -12,8 +13,8 @@ constexpr AttributeIndex index_of(RecordList<All...> /*list*/) {
     return Indexed<All...>::index;
 }
 
-IBWIRE_INLINE constexpr AttributeIndex built_in_attributes =
-    index_of(IbRecords{} + opa::AllRecords{} + nvidia::AllRecords{} + opa::SmaRecords{});
+IBWIRE_INLINE constexpr AttributeIndex built_in_attributes = index_of(
+    IbRecords{} + opa::AllRecords{} + nvidia::AllRecords{} + opa::SmaRecords{} + opa::PaRecords{});
 
 }  // namespace detail
 

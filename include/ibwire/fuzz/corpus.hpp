@@ -13,13 +13,16 @@ struct Seed {
     Input bytes;
 };
 
-/// A MAD of each record, and for the SA's a table as well.
+/// A MAD of each record, a table where its class has those, and a request where that has its own
+/// layout.
 inline std::vector<Seed> seeds(const Registry& known = registry) {
     std::vector<Seed> all;
     for (const Registry::Entry& entry : known.entries()) {
         const std::string name = std::to_string(all.size()) + '-' + std::string{entry.record->name};
         all.push_back({name, generate(entry, all.size(), known)});
-        if (entry.attribute.mgmt_class == MgmtClass::subn_adm)
+        if (entry.asked_by != nullptr)
+            all.push_back({name + "-request", generate_request(entry, all.size())});
+        if (entry.attribute.facts().has(ClassInfo::tables))
             all.push_back({name + "-table", generate_table(entry, 3, all.size())});
     }
     return all;
@@ -38,8 +41,7 @@ inline std::string dictionary(const Registry& known = registry) {
         const Attribute attribute = entry.attribute;
         add(attribute.id, 2);
         if (attribute.mgmt_class == MgmtClass::any) continue;
-        if (attribute.mgmt_class == MgmtClass::subn_adm)
-            add(table_stride(entry.record->size) / 8, 2);
+        if (attribute.facts().has(ClassInfo::tables)) add(table_stride(entry.record->size) / 8, 2);
         const u64 start = u64{static_cast<u8>(attribute.dialect)} << 24 |
                           u64{static_cast<u8>(attribute.mgmt_class)} << 16 |
                           u64{attribute.version_in(attribute.mgmt_class)} << 8;

@@ -82,12 +82,28 @@ inline Input generate(const Registry::Entry& entry, Random random,
     return mad;
 }
 
-/// A GetTableResp of `count` records, reassembled. `entry` is an attribute of the SA.
+/// A request for `entry`, which has a layout of its own for that, its `asked_by`.
+inline Input generate_request(const Registry::Entry& entry, Random random) {
+    const MgmtClass carrier = entry.attribute.mgmt_class;
+    const RecordInfo& record = *entry.query().record;
+    const std::size_t start = entry.attribute.offset_in(carrier);
+    Input mad(std::max(start + record.size,
+                       entry.attribute.dialect == Dialect::infiniband ? ib_mad_size : 0));
+    write_headers(mad, entry.attribute, carrier, entry.read_method().value_or(Method::set),
+                  random());
+    if (entry.has_mask())
+        view<SaHeader>(mad)->set(&SaHeader::component_mask, detail::some_mask(record, random));
+    fill(record, std::span{mad}.subspan(start), random);
+    return mad;
+}
+
+/// A GetTableResp of `count` records, reassembled. `entry` is an attribute of the SA or the PA.
 inline Input generate_table(const Registry::Entry& entry, std::size_t count, Random random) {
     const std::size_t stride = table_stride(entry.record->size);
     Input mad(SaHeader::wire_size + count * stride);
-    write_header(*view<MadHeader>(mad), entry.attribute, MgmtClass::subn_adm,
-                 Method::get_table_resp, random());
+    const MgmtClass own = entry.attribute.mgmt_class;
+    write_headers(mad, entry.attribute, own == MgmtClass::any ? MgmtClass::subn_adm : own,
+                  Method::get_table_resp, random());
     view<RmppHeader>(mad)->set(&RmppHeader::active, true);
     detail::set_stride(mad, count == 0 ? 0 : stride);
     for (std::size_t i = 0; i < count; ++i) {
@@ -107,10 +123,10 @@ Input generate_table(std::size_t count, u64 seed) {
     return generate_table(attribute_info<R>, count, seed);
 }
 
-/// A MAD, or for the SA's records sometimes a short table, of any record in `known`.
+/// A MAD, or in a class that has tables sometimes a short table, of any record in `known`.
 inline Input generate_any(Random random, const Registry& known = registry) {
     const Registry::Entry entry = random.pick(known.entries());
-    const bool table = entry.attribute.mgmt_class == MgmtClass::subn_adm && random.one_in(2);
+    const bool table = entry.attribute.facts().has(ClassInfo::tables) && random.one_in(2);
     return table ? generate_table(entry, random.below(5), random())
                  : generate(entry, random(), known);
 }

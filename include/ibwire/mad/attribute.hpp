@@ -14,6 +14,9 @@ struct Attribute {
     u8 version = 0;    ///< Of its class, if that is not the usual `class_version`.
     u32 oui = 0;       ///< Its vendor, in a class that has an OUI. Zero stands for every vendor.
 
+    /// The row of its class in the table of classes.
+    constexpr const ClassInfo& facts() const { return class_info(mgmt_class, dialect); }
+
     /// Its byte in a MAD of the class `carrier`.
     constexpr std::size_t offset_in(MgmtClass carrier) const {
         return starts_at != 0 ? starts_at : data_offset(carrier, dialect);

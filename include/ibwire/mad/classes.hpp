@@ -9,10 +9,11 @@ namespace ibwire {
 struct ClassInfo {
     /// What sets a class apart.
     enum Trait : u8 {
-        rmpp = 1,          ///< It has an RMPP header, and so tables.
+        rmpp = 1,          ///< It has an RMPP header, and so messages of any length.
         oui = 2,           ///< Its header names a vendor, and its attributes are that vendor's.
         vendor = 4,        ///< The specification leaves its attributes to vendors.
         asks_in_data = 8,  ///< The payload of a Get says what is wanted.
+        tables = 16,       ///< It answers with tables, whose stride is where the SA has it.
     };
 
     u8 version = 1;       ///< The one that an attribute has, unless its layout names another.
@@ -56,13 +57,14 @@ constexpr ClassInfo with(ClassInfo facts) {
 }
 
 inline constexpr unsigned vendors = ClassInfo::vendor | ClassInfo::asks_in_data;
+inline constexpr unsigned administers = ClassInfo::rmpp | ClassInfo::tables;
 
 // IBA 13.4.4. A later row overrides an earlier one. Omni-Path has InfiniBand's, but for its own.
 // clang-format off
 inline constexpr ClassRow class_rows[] = {
     {0x01, 0x01, with<SmpHeader>(bare(1, 64))},
     {0x81, 0x81, with<DirectedRouteHeader>(bare(1, 64))},
-    {0x03, 0x03, with<SaHeader>(bare(2, 56, ClassInfo::rmpp, {Method::get, Method::get_table}))},
+    {0x03, 0x03, with<SaHeader>(bare(2, 56, administers, {Method::get, Method::get_table}))},
     {0x04, 0x04, with<PerfHeader>(bare(1, 64, ClassInfo::asks_in_data))},
     {0x05, 0x05, with<BaseboardHeader>(bare(1, 64))},
     {0x06, 0x06, bare(1, 64, ClassInfo::rmpp)},
@@ -77,6 +79,7 @@ inline constexpr ClassRow class_rows[] = {
     {0x01, 0x01, with<opa::SmpHeader>(bare(0x80, 32)), Dialect::omni_path},
     {0x81, 0x81, with<opa::SmpHeader>(bare(0x80, 176)), Dialect::omni_path},
     {0x04, 0x04, bare(0x80, 24, ClassInfo::asks_in_data), Dialect::omni_path},
+    {0x32, 0x32, with<opa::PaHeader>(bare(0x80, 56, administers | ClassInfo::oui | ClassInfo::asks_in_data)), Dialect::omni_path},
 };
 // clang-format on
 

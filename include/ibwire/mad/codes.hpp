@@ -35,6 +35,8 @@ enum class MgmtClass : u8 {
     boot_mgt = 0x11,
     bis = 0x12,
     congestion = 0x21,
+    /// Omni-Path's PA. It has no name in print, since on InfiniBand the class is any vendor's.
+    opa_perf_adm = 0x32,
     subn_directed = 0x81,
 };
 

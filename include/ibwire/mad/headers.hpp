@@ -172,6 +172,24 @@ struct VendorHeader : Layout<VendorHeader, 40> {
     Field<Hex<u32>, 296, 24> oui{this, "oui"};
 };
 
+namespace opa {
+
+/// The vendor whose class the performance administrator (PA) is.
+inline constexpr u32 pa_oui = 0x00066A;
+
+/// The SA's header, with an OUI in place of the key, and no component mask.
+struct PaHeader : Layout<PaHeader, 56> {
+    static constexpr About about{"PaHeader"};
+    Elsewhere<0, 288> common_and_rmpp{this};
+    Reserved<288, 8> reserved_288{this};
+    Field<Hex<u32>, 296, 24> oui{this, "oui"};
+    Reserved<320, 32> reserved_320{this};
+    Field<u16, 352, 16> attribute_offset{this, "attribute_offset"};
+    Reserved<368, 80> reserved_368{this};
+};
+
+}  // namespace opa
+
 /// Every header of InfiniBand.
 using Headers =
     RecordList<MadHeader, SmpHeader, DirectedRouteHeader, RmppHeader, SaHeader, PerfHeader,

@@ -79,7 +79,21 @@ public:
 
     /// Whether the payload is any number of records, rather than one.
     constexpr bool is_table() const {
-        return sa() && (method() == Method::get_table_resp || method() == Method::get_multi_resp);
+        return (method() == Method::get_table_resp || method() == Method::get_multi_resp) &&
+               facts().has(ClassInfo::tables);
+    }
+
+    /// The distance in bytes between the records of a table, as its header says. Zero in a class
+    /// that has no tables.
+    constexpr std::size_t stride() const {
+        if (!facts().has(ClassInfo::tables)) return 0;
+        return detail::view_at<SaHeader>(bytes_.data()).get(&SaHeader::attribute_offset) *
+               std::size_t{8};
+    }
+
+    /// The status in words.
+    std::string status_text() const {
+        return ibwire::status_text(status(), mgmt_class(), dialect());
     }
 
     /// Whether the header names `attribute`, in any version of its class.
@@ -114,9 +128,8 @@ public:
             whole = RawTable::of_one(data, size);
             return data.size() < size ? Fault::cut_short : Fault::none;
         }
-        const std::size_t stride = sa()->get(&SaHeader::attribute_offset) * std::size_t{8};
-        whole = RawTable{data, stride, size};
-        if (stride != 0 && stride < size && !data.empty()) return Fault::stride_too_small;
+        whole = RawTable{data, stride(), size};
+        if (stride() != 0 && stride() < size && !data.empty()) return Fault::stride_too_small;
         return rmpp() && !is_padding(whole.leftover()) ? Fault::cut_short : Fault::none;
     }
 

@@ -23,6 +23,25 @@ inline constexpr Status no_service_entries{0x0200};
 inline constexpr Status ioc_failure{0x8000};
 }  // namespace dm_status
 
+/// Of an Omni-Path node's performance agent.
+namespace opa::pma_status {
+inline constexpr Status reply_too_large{0x0100};
+inline constexpr Status wrong_port_count{0x0200};
+inline constexpr Status operation_failed{0x0300};
+}  // namespace opa::pma_status
+
+/// Omni-Path's PA uses the SA's codes too.
+namespace opa::pa_status {
+inline constexpr Status unavailable{0x0A00};
+inline constexpr Status no_group{0x0B00};
+inline constexpr Status no_port{0x0C00};
+inline constexpr Status no_vf{0x0D00};
+inline constexpr Status invalid_parameter{0x0E00};
+inline constexpr Status no_image{0x0F00};
+inline constexpr Status no_data{0x1000};
+inline constexpr Status bad_data{0x1100};
+}  // namespace opa::pa_status
+
 namespace detail {
 
 inline constexpr Name common_status_names[] = {
@@ -49,10 +68,28 @@ inline constexpr Name dm_status_names[] = {
     {dm_status::ioc_failure.value(), "I/O controller failure"},
 };
 
+inline constexpr Name pma_status_names[] = {
+    {opa::pma_status::reply_too_large.value(), "the reply would not fit one MAD"},
+    {opa::pma_status::wrong_port_count.value(), "the modifier and the mask disagree"},
+    {opa::pma_status::operation_failed.value(), "operation failed"},
+};
+
+inline constexpr Name pa_status_names[] = {
+    {opa::pa_status::unavailable.value(), "the performance manager is not sweeping"},
+    {opa::pa_status::no_group.value(), "no such group"},
+    {opa::pa_status::no_port.value(), "no such port"},
+    {opa::pa_status::no_vf.value(), "no such virtual fabric"},
+    {opa::pa_status::invalid_parameter.value(), "invalid parameter"},
+    {opa::pa_status::no_image.value(), "no such image"},
+    {opa::pa_status::no_data.value(), "the port was not swept"},
+    {opa::pa_status::bad_data.value(), "the port's sweep failed"},
+};
+
 }  // namespace detail
 
 /// "success", "no records", "busy, redirect". Bits that have no name are given in hexadecimal.
-[[gnu::cold]] inline std::string status_text(Status status, MgmtClass mgmt_class) {
+[[gnu::cold]] inline std::string status_text(Status status, MgmtClass mgmt_class,
+                                             Dialect dialect = Dialect::infiniband) {
     if (status.is_ok()) return "success";
     std::string text;
     u64 unnamed = status.value();
@@ -67,7 +104,12 @@ inline constexpr Name dm_status_names[] = {
     if (status.is_busy()) add(Status::busy, "busy");
     if (status.is_redirect()) add(Status::redirect, "redirect");
     add_from(detail::common_status_names, status.common_code());
-    if (mgmt_class == MgmtClass::subn_adm) add_from(detail::sa_status_names, status.class_code());
+    const bool of_pa = dialect == Dialect::omni_path && mgmt_class == MgmtClass::opa_perf_adm;
+    const bool of_pma = dialect == Dialect::omni_path && mgmt_class == MgmtClass::perf;
+    if (mgmt_class == MgmtClass::subn_adm || of_pa)
+        add_from(detail::sa_status_names, status.class_code());
+    if (of_pa) add_from(detail::pa_status_names, status.class_code());
+    if (of_pma) add_from(detail::pma_status_names, status.class_code());
     if (mgmt_class == MgmtClass::dev_mgt) add_from(detail::dm_status_names, status.class_code());
     if (unnamed != 0) add(status, detail::join("status ", to_hex(unnamed, 4)));
     return text;

@@ -10,9 +10,10 @@
 
 namespace ibwire::opa {
 
+/// Of the SA, the PA and a node's performance agent.
 struct ClassPortInfo : Layout<ClassPortInfo, 80> {
     static constexpr About     about{"ClassPortInfo"};
-    static constexpr Attribute attribute = sa_attribute(0x0001);
+    static constexpr Attribute attribute{MgmtClass::any, 0x0001, Dialect::omni_path};
     static constexpr Usage     usage{.methods = {Method::get}, .short_names = "CPI"};
 
     Field<u8, 0, 8>          base_version{this, "base_version"};

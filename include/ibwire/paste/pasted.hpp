@@ -34,7 +34,7 @@ inline ByteSpan without_umad_header(ByteSpan bytes) {
 /// header says, if it says.
 inline bool is_whole_table(Mad mad) {
     const std::size_t size = mad.payload().size();
-    const std::size_t stride = mad.sa()->get(&SaHeader::attribute_offset) * std::size_t{8};
+    const std::size_t stride = mad.stride();
     if (stride == 0 ? size != 0 : size % stride != 0) return false;
     const std::size_t stated = mad.rmpp() ? mad.rmpp()->get(&RmppHeader::payload_length) : 0;
     const std::size_t room = mad_size(mad.dialect()) - SaHeader::wire_size;
@@ -60,8 +60,7 @@ inline std::optional<Traffic> other_traffic(ByteSpan bytes, bool may_be_snapped)
 }
 
 inline bool is_bare_table(std::size_t size, const Registry::Entry& as) {
-    return as.attribute.mgmt_class == MgmtClass::subn_adm &&
-           size % table_stride(as.record->size) == 0;
+    return as.attribute.facts().has(ClassInfo::tables) && size % table_stride(as.record->size) == 0;
 }
 
 inline Error wrong_block(const HexBlock& block, const std::string& why) {

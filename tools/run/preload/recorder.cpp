@@ -8,6 +8,7 @@
 #include <ibwire/adapters/trace/writer.hpp>
 #include <ibwire/adapters/umad/address.hpp>
 #include <ibwire/adapters/umad/devices.hpp>
+#include <ibwire/mad/rmpp_linux.hpp>
 
 #include <pthread.h>
 #include <sys/resource.h>
@@ -105,7 +106,8 @@ private:
         const Address remote = from_umad_address(*umad_get_mad_addr(umad), port_.p_keys);
         const ByteSpan mad{static_cast<std::byte*>(umad_get_mad(umad)),
                            static_cast<std::size_t>(length)};
-        check(write(remote, mad, now));
+        std::vector<std::byte> room;
+        check(write(remote, from_linux_form(mad, room), now));
     }
 
     void refresh(u64 now) {

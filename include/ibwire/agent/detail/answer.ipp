@@ -52,7 +52,8 @@ IBWIRE_INLINE Result<> write_table_reply(std::vector<std::byte>& reply, Mad requ
         if (records.size() == 1) {
             return write_record_reply(reply, request, attribute, records[0].first(size));
         }
-        if (!request.sa()) return Error::malformed("only the SA answers with tables");
+        if (!request.facts().has(ClassInfo::tables))
+            return Error::malformed("only the SA answers with tables");
         write_echo(reply, request,
                    records.empty() ? sa_status::no_records : sa_status::too_many_records);
         return success();

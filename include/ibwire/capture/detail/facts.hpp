@@ -105,7 +105,7 @@ inline Number status(const Subject& s) {
 
 inline Bytes status_words(const Subject& s, std::string& room) {
     if (status(s).value_or(0) == 0) return std::nullopt;
-    return room = status_text(s.seen.mad()->status(), s.seen.mad()->mgmt_class());
+    return room = s.seen.mad()->status_text();
 }
 
 inline Bytes attribute(const Subject& s, std::string& room) {

@@ -19,7 +19,10 @@ struct NameMeaning {
 class Vocabulary {
 public:
     explicit Vocabulary(const FieldOptions& options) : has_names_{options.names != nullptr} {
-        for (const Registry::Entry& entry : options.known->entries()) add(records_, entry.record);
+        for (const Registry::Entry& entry : options.known->entries()) {
+            add(records_, entry.record);
+            add(records_, entry.query().record);
+        }
         for (const ClassRow& row : class_rows) add(headers_, row.facts.header);
         const auto consume = [this]<class R>(std::type_identity<R>) { add(consumers_, &info<R>); };
         PrivateDataRecords::for_each(consume);

@@ -93,7 +93,7 @@ template <const Status& Gone>
 Result<> read_removal(const Reply& reply) {
     const Status status = reply.mad.status();
     if (status.is_ok() || (reply.resent && status == Gone)) return success();
-    return Error::remote(status_text(status, reply.mad.mgmt_class()), status);
+    return Error::remote(reply.mad.status_text(), status);
 }
 
 }  // namespace ibwire

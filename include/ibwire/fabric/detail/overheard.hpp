@@ -100,7 +100,7 @@ public:
             if (info)
                 fdr10_[{message.source.lid, port_asked(mad)}] = Value<MlnxExtendedPortInfo>{*info};
         }
-        if (!mad.is_table() || mad.sa()->get(&SaHeader::component_mask) != 0) return;
+        if (!mad.sa() || !mad.is_table() || mad.sa()->get(&SaHeader::component_mask) != 0) return;
         const auto keep = [&](OwnedMessage& latest, Attribute attribute) {
             if (mad.carries(attribute)) latest.assign(message.destination, mad.bytes());
         };

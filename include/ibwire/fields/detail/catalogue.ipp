@@ -41,10 +41,13 @@ IBWIRE_INLINE std::vector<CatalogueEntry> catalogue(const Registry& known) {
     };
     add_each(Headers{}, Dialect::infiniband);
     add(&info<opa::SmpHeader>, Dialect::omni_path);
+    add(&info<opa::PaHeader>, Dialect::omni_path);
     for (CatalogueEntry& header : all) header.is_header = true;
     for (const Registry::Entry& entry : known.entries()) {
         all.push_back({entry.record, entry.attribute.dialect, entry.attribute, entry.has_mask()});
     }
+    for (const Registry::Entry& entry : known.entries())
+        add(entry.query().record, entry.attribute.dialect);
     add_each(IbOverlays{}, Dialect::infiniband);
     add_each(PrivateDataRecords{}, Dialect::infiniband);
     add_each(nvidia::Overlays{}, Dialect::infiniband);

@@ -11,8 +11,7 @@ inline constexpr std::size_t key_size = 8;
 inline void hide_record_keys(Mad mad, const AttributeInfo& entry, MutableByteSpan payload) {
     const RecordInfo& layout = *entry.record;
     const bool table = mad.is_table() && mad.status().is_ok();
-    const std::size_t stride =
-        table ? mad.sa()->get(&SaHeader::attribute_offset) * 8U : payload.size();
+    const std::size_t stride = table ? mad.stride() : payload.size();
     const bool continued = mad.rmpp() && !mad.rmpp()->get(&RmppHeader::first) &&
                            mad.rmpp()->get(&RmppHeader::segment_number) > 1;
     // There are keys, but no telling where.

@@ -19,9 +19,10 @@ Result<E> parse_header_code(std::string_view what, std::string_view typed) {
 
 IBWIRE_INLINE Result<MgmtClass> parse_class(std::string_view typed) {
     static constexpr Name aliases[] = {
-        {MgmtClass::subn_adm, "sa"}, {MgmtClass::subn, "smp"}, {MgmtClass::subn_directed, "dr"},
-        {MgmtClass::perf, "perf"},   {MgmtClass::perf, "pm"},  {MgmtClass::cm, "commgt"},
-        {MgmtClass::dev_mgt, "dm"},
+        {MgmtClass::subn_adm, "sa"},      {MgmtClass::subn, "smp"},
+        {MgmtClass::subn_directed, "dr"}, {MgmtClass::perf, "perf"},
+        {MgmtClass::perf, "pm"},          {MgmtClass::cm, "commgt"},
+        {MgmtClass::dev_mgt, "dm"},       {MgmtClass::opa_perf_adm, "pa"},
     };
     const std::string word = detail::folded(typed);
     for (const Name& alias : aliases) {

@@ -19,7 +19,7 @@ IBWIRE_INLINE Error Mad::why_no_record(Attribute attribute, std::string_view nam
 }
 
 IBWIRE_INLINE Error Mad::why_not_held(std::string_view name) const {
-    if (!status().is_ok()) return Error::remote(status_text(status(), mgmt_class()), status());
+    if (!status().is_ok()) return Error::remote(status_text(), status());
     return Error::malformed(detail::join("attribute ", to_hex(attribute_id(), 4), " of class ",
                                          to_string(mgmt_class()), " is no ", name),
                             field_info(&MadHeader::attribute_id).offset / 8U);

@@ -37,11 +37,11 @@ inline void print_flag_names(Output& out, Names names, u64 bits) {
     if (any) out << ')';
 }
 
-/// What a counter's number does not say: that it has stopped, and that it counts 4-byte words.
+/// What a counter's number does not say: that it has stopped, and how many bytes it counts.
 [[gnu::noinline]] inline void explain_count(Output& out, const FieldInfo& field, u64 count) {
     const bool saturated = count == all_ones(field.value_width());
-    if (field.role == Role::data_counter) {
-        out << " (" << words_as_bytes(count)
+    if (const unsigned size = bytes_per_count(field.role)) {
+        out << " (" << words_as_bytes(count, size)
             << std::string_view{saturated ? " bytes, saturated)" : " bytes)"};
     } else if (saturated) {
         out << " (saturated)";

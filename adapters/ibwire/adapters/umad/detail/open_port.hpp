@@ -4,6 +4,7 @@
 #include <ibwire/adapters/umad/address.hpp>
 #include <ibwire/adapters/umad/choice.hpp>
 #include <ibwire/adapters/umad/detail/channel.hpp>
+#include <ibwire/mad/rmpp_linux.hpp>
 
 #include <sys/epoll.h>
 
@@ -53,6 +54,8 @@ public:
                 std::errc::permission_denied);
         }
 
+        std::vector<std::byte> room;
+        bytes = to_linux_form(bytes, room);
         outgoing_.clear();
         outgoing_.resize(umad_size() + std::max(bytes.size(), RmppHeader::wire_size));
         std::memcpy(mad_in(outgoing_), bytes.data(), bytes.size());
@@ -102,7 +105,7 @@ public:
 
     Received received() {
         return {from_umad_address(*umad_get_mad_addr(incoming_.data()), local_.p_keys),
-                {mad_in(incoming_), static_cast<std::size_t>(length_)},
+                from_linux_form({mad_in(incoming_), static_cast<std::size_t>(length_)}, plain_),
                 umad_status(incoming_.data()) != 0};
     }
 
@@ -165,6 +168,7 @@ private:
     Descriptor watcher_;  // as is this.
     std::vector<std::byte> outgoing_;
     std::vector<std::byte> incoming_;
+    std::vector<std::byte> plain_;  // For a message that Linux has in another form.
     int length_ = 0;
 };
 
