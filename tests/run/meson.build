@@ -6,10 +6,13 @@ foreach topic : ['diags', 'fake', 'process', 'sim', 'trace']
     depends: [ibwire_exe, preloads, probe, whole_tables], suite: ['peers', 'run'], timeout: 180)
 endforeach
 
-foreach cases, suites : {'Tree': ['peers', 'run']} + (samples != '' ? {'Samples': 'samples'} : {})
-  test('run_opensm_' + cases.to_lower(), python, args: [files('opensm_test.py'), cases],
-    env: test_env, depends: [ibwire_exe, preloads, whole_tables], suite: suites, timeout: 300)
-endforeach
+test('run_opensm', python, args: files('opensm_test.py'), env: test_env,
+  depends: [ibwire_exe, preloads, whole_tables], suite: ['peers', 'run'], timeout: 300)
+
+if samples != ''
+  test('run_engines', python, args: [files('engines_test.py'), 'Samples'], env: test_env,
+    depends: [ibwire_exe, preloads, whole_tables], suite: 'samples', timeout: 300)
+endif
 
 # TSan's symbolizer would inherit the instrumented preloads, and die before the report is out.
 test('run_threads', ibwire_exe, depends: preloads, suite: ['run', 'threads'],

@@ -1,10 +1,8 @@
 """An unmodified OpenSM manages the fake fabric as it does ibsim's."""
 
-import os
 import re
 import time
 import unittest
-from pathlib import Path
 
 from lab.fabric import PATIENCE_S, Fabric
 from lab.faked import FakedFabric
@@ -31,13 +29,13 @@ class OpenSmCase(unittest.TestCase):
         links = fabric.run("iblinkinfo", "--line").stdout
         self.assertEqual(set(re.findall(r"(\w+)/\s*LinkUp", links)), {"Active"})
 
-    def assert_as_on_ibsim(self, topology, engine, node, ibsim_node):
+    def assert_as_on_ibsim(self, topology, engine, node):
         options = ["--routing_engine", engine]
         with FakedFabric(topology, sm_node=node, sm_options=options) as fabric:
             self.assert_brought_up(fabric, engine)
             ours = tables(fabric, node)
-        with Fabric(topology, sm_node=ibsim_node, sm_options=options) as fabric:
-            theirs = tables(fabric, ibsim_node)
+        with Fabric(topology, sm_node=node, sm_options=options) as fabric:
+            theirs = tables(fabric, node)
         self.assertIn("valid lids dumped", theirs)
         self.assertEqual(ours, theirs)
 
@@ -46,7 +44,7 @@ class Tree(OpenSmCase):
     def test_each_routing_engine_writes_the_tables_that_it_does_on_ibsim(self):
         for engine in ("minhop", "updn", "ftree"):
             with self.subTest(engine):
-                self.assert_as_on_ibsim(TREE, engine, "node0", "node0")
+                self.assert_as_on_ibsim(TREE, engine, "node0")
 
     def test_it_starts_unconfigured(self):
         with FakedFabric(TREE, managed=False) as fabric:
@@ -80,24 +78,6 @@ class Tree(OpenSmCase):
             for flow in ("c", "m", "e"):
                 done = fabric.run("osmtest", "-f", flow, "-l", fabric.folder / "log", node="node5")
                 self.assertRegex(done.stdout, "TEST .* PASS")
-
-
-class Samples(OpenSmCase):
-    def test_each_topology(self):
-        files = sorted(Path(os.environ["IBWIRE_SAMPLES"], "topologies").iterdir())
-        self.assertTrue(files)
-        for file in files:
-            with self.subTest(file.name), FakedFabric(file.read_text()) as fabric:
-                self.assert_brought_up(fabric, "minhop")
-
-    def test_the_tables_are_those_on_ibsim(self):
-        for name, engine in (("ibtopotool_1", "minhop"), ("ibtopotool_3", "minhop"),
-                             ("ufm_small_2021", "minhop"), ("topograph_ndr_2025", "minhop"),
-                             ("topograph_ndr_2025", "updn")):
-            topology = Path(os.environ["IBWIRE_SAMPLES"], "topologies", f"{name}.txt").read_text()
-            guid = re.search(r'^Switch\s+\d+ "S-(\w+)"', topology, re.M)[1]
-            with self.subTest(name, engine=engine):
-                self.assert_as_on_ibsim(topology, engine, f"0x{guid}", f"S-{guid}")
 
 
 if __name__ == "__main__":
