@@ -77,6 +77,14 @@ class Fates(CommandTest):
                 self.assertEqual(found["failed"],
                                  end not in ("requested", "accepted", "established", "closed"))
 
+    def test_two_hosts_may_connect_to_each_other_under_the_same_ids(self):
+        frames = [way(message) for message in (request(), c.cm(REP, 1, 1, bytes(28)),
+                                               c.cm(RTU, 1, 1)) for way in (out, back)]
+        closing = [out(c.cm(DREQ, 1, 1)), back(c.cm(DREP, 1, 1))]
+        found = self.connections(frames + closing)
+        self.assertEqual([(each["frame"], each["end"]) for each in found],
+                         [(1, "closed"), (2, "established")])
+
     def test_all_that_is_known_of_one(self):
         self.assertEqual(self.connections([ASK, ACCEPT, data_to(0x12), READY]), [{
             "frame": 1, "service_id": "0x0000000001061b58", "setup_ns": 2 * 10**6,

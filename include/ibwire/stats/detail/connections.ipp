@@ -63,7 +63,7 @@ IBWIRE_INLINE Connections::Entry* Connections::step(const Message& message, Mad 
 
     // The others start as an RTU does.
     const View<CmRtu> ids = *view<CmRtu>(mad.payload());
-    bool from_client = false;
+    bool from_client = mad.carries(CmRtu::attribute) || mad.carries(CmDreq::attribute);
     Entry* const entry = either_way(message, ids.get(&CmRtu::local_comm_id),
                                     ids.get(&CmRtu::remote_comm_id), from_client);
     if (entry == nullptr || detail::has_ended(entry->value.fate)) return nullptr;
@@ -170,8 +170,9 @@ IBWIRE_INLINE Connections::Entry& Connections::open(const Message& message, Mad 
 IBWIRE_INLINE Connections::Entry* Connections::either_way(const Message& message, u32 own_id,
                                                           u32 other_id, bool& from_client) {
     // Two hosts may connect to each other under the same ids, so the server's must fit as well.
-    // A REJ may have zero for an id that its sender never gave or learnt.
-    for (const bool client : {false, true}) {
+    // If both connections fit, `from_client` says on entry which is meant. A REJ may have zero for
+    // an id that its sender never gave or learnt.
+    for (const bool client : {from_client, !from_client}) {
         Entry* const entry = open_.find(key_of(message, client, client ? own_id : other_id));
         const u32 server_id = client ? other_id : own_id;
         if (entry == nullptr ||
