@@ -126,7 +126,7 @@ struct CmDreq : Layout<CmDreq, 232> {
 
     Field<Hex<u32>, 0, 32>   local_comm_id{this, "local_comm_id", Summary::always};
     Field<Hex<u32>, 32, 32>  remote_comm_id{this, "remote_comm_id", Summary::always};
-    Field<u32, 64, 24>       remote_qpn_eecn{this, "remote_qpn_eecn", Summary::always};
+    Field<u32, 64, 24>       remote_qpn_eecn{this, "remote_qpn_eecn", Role::qpn, Summary::always};
     Reserved<88, 8>          reserved_88{this};
     Field<Overlay, 96, 1760> private_data{this, "private_data"};
 };
@@ -186,7 +186,7 @@ struct CmLap : Layout<CmLap, 232> {
     Field<Hex<u32>, 0, 32>    local_comm_id{this, "local_comm_id", Summary::always};
     Field<Hex<u32>, 32, 32>   remote_comm_id{this, "remote_comm_id", Summary::always};
     Reserved<64, 32>          reserved_64{this};
-    Field<u32, 96, 24>        remote_qpn_eecn{this, "remote_qpn_eecn"};
+    Field<u32, 96, 24>        remote_qpn_eecn{this, "remote_qpn_eecn", Role::qpn};
     Field<Timeout, 120, 5>    remote_cm_response_timeout{this, "remote_cm_response_timeout"};
     Reserved<125, 35>         reserved_125{this};
     Field<Lid, 160, 16>       alternate_local_port_lid{this, "alternate_local_port_lid", Summary::always};
