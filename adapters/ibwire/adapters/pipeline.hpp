@@ -60,7 +60,7 @@ struct PipelineOptions {
     /// The caller's among them. Zero takes as many as stay busy, up to the cores that the process
     /// may use. The first four chunks are done on the caller's thread alone.
     unsigned threads = 0;
-    std::size_t chunk_size = std::size_t{256} << 10;  ///< The most that a thread reads at once.
+    std::size_t chunk_size = std::size_t{512} << 10;  ///< The most that a thread reads at once.
     Registry known = registry;
 };
 

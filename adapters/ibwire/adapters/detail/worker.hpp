@@ -20,6 +20,7 @@ struct Job {
     Result<> whole = success();
     std::atomic<bool> all_fed = false;    // The chunks that were fed still go on to be written.
     std::atomic<bool> abandoned = false;  // Nothing more is done.
+    std::atomic<unsigned> workers = 0;
     Gates gates = {};
 
     bool wants_input() const { return !all_fed && !abandoned; }
@@ -29,9 +30,11 @@ struct Job {
 class Worker {
 public:
     explicit Worker(Job& job)
-        : job_{job}, held_{job.options.chunk_size}, chunk_size_{job.options.chunk_size},
+        : job_{job}, held_{job.options.chunk_size}, chunk_size_{least_chunk_size()},
           out_{[this](std::string_view text) { write(text); }, output_size},
-          print_{job.stages.printer ? job.stages.printer(out_) : nullptr} {}
+          print_{job.stages.printer ? job.stages.printer(out_) : nullptr} {
+        ++job.workers;
+    }
 
     /// Carries the next chunk, and returns its size.
     std::size_t carry() {
@@ -73,6 +76,7 @@ public:
 
 private:
     static constexpr std::size_t output_size = std::size_t{1} << 20;
+    static constexpr std::size_t shared_size = std::size_t{3} << 20;  // For chunks, and for text.
 
     struct Chunk {
         Result<ByteSpan> bytes = ByteSpan{};
@@ -153,13 +157,18 @@ private:
         if (job_.stages.write && !job_.abandoned && !job_.stages.write(text)) job_.abandoned = true;
     }
 
-    /// A full buffer must wait for its turn, and a listing is many times the size of its input.
+    /// With each turn the ordered state moves to another core, so chunks are best large. But a
+    /// full buffer must wait for its turn, and a listing is many times the size of its input.
     void fit_chunk_to_output() {
-        const std::size_t most = job_.options.chunk_size;
+        const std::size_t share = shared_size / job_.workers;
+        const std::size_t most_printed = std::min(output_size / 2, share);
         const std::size_t printed = std::exchange(printed_, 0);
-        if (printed > output_size / 2 && chunk_size_ > most / 8) chunk_size_ -= chunk_size_ / 2;
-        else if (printed < output_size / 8) chunk_size_ = std::min(most, 2 * chunk_size_);
+        if (printed > most_printed) chunk_size_ = std::max(chunk_size_ / 2, least_chunk_size());
+        else if (printed < most_printed / 2)
+            chunk_size_ = std::min({2 * chunk_size_, job_.options.chunk_size, share});
     }
+
+    std::size_t least_chunk_size() const { return (job_.options.chunk_size + 15) / 16; }
 
     Job& job_;
     HeldMessages held_;
