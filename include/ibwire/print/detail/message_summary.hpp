@@ -70,14 +70,22 @@ private:
         return out << DottedQuad{static_cast<u32>(address.gid->guid.value())};
     }
 
-    void what(Output& out) const {
-        const Mad own = mad();
-        code(out, own.mgmt_class());
-        code(out << ' ', own.method());
+    [[gnu::noinline]] void heading(Output& out) const {
+        code(out, mad().mgmt_class());
+        code(out << ' ', mad().method());
         paint(out << ' ', "\x1B[1m");
         attribute(out);
         unpaint(out);
-        out << " tid=" << HexDigits{own.tid(), 16};
+        out << " tid=";
+    }
+
+    void what(Output& out) const {
+        const Mad own = mad();
+        const u64 codes =
+            u64{static_cast<u8>(own.mgmt_class())} << 8 | static_cast<u8>(own.method());
+        if (seen.attribute() == nullptr) heading(out);
+        else phrases.heading(out, *seen.attribute()->record, codes, [&] { heading(out); });
+        out << HexDigits{own.tid(), 16};
         if (own.modifier() != 0) modifier(out);
         const std::size_t count = seen.records().size();
         if (count == 1 && record_count() == 1 && options.style == Style::summary) {

@@ -74,13 +74,31 @@ public:
         return add(key, fill);
     }
 
+    /// Appends a text that `layout` and `place` alone decide: as before, or else by `spell()`.
+    void heading(Output& out, const RecordInfo& layout, u64 place, auto spell) {
+        const Key key{&layout, place};
+        Heading& known = headings_[key.hash() % headings_.size()];
+        if (known.key == key) [[likely]]
+            return void(out << known.text);
+        const u64 start = out.count();
+        spell();
+        if (out.copy_since(start, known.text)) known.key = key;
+    }
+
 private:
     struct Key {
         const RecordInfo* layout = nullptr;
         u64 place = 0;
 
-        u64 hash() const { return hash_words(reinterpret_cast<std::uintptr_t>(layout) + place); }
+        u64 hash() const {
+            return (reinterpret_cast<std::uintptr_t>(layout) + place) * 0x9E37'79B9'7F4A'7C15 >> 32;
+        }
         bool operator==(const Key&) const = default;
+    };
+
+    struct Heading {
+        Key key;
+        ShortText text;
     };
 
     [[gnu::noinline]] std::span<Phrase> add(Key key, auto fill) {
@@ -90,6 +108,7 @@ private:
     }
 
     AgingMap<Key, std::vector<Phrase>> pages_;
+    std::array<Heading, 128> headings_{};
 };
 
 }  // namespace ibwire::detail
