@@ -61,10 +61,7 @@ Result<MessageSelection> MessageSelection::of(const DecodeOptions& options) {
     if (Result<> done = made.add_names(options); !done) return done.error();
     if (Result<> done = made.add_conditions(typed); !done) return done.error();
 
-    const auto lists = {&typed.classes, &typed.methods, &typed.attributes, &typed.lids,
-                        &typed.tids,    &typed.frames,  &typed.nodes};
-    made.takes_all_ = !typed.errors && !filter.where &&
-                      std::ranges::all_of(lists, [](const auto* list) { return list->empty(); });
+    made.takes_all_ = !filter.errors_only && filter.selects_all();
     if (!typed.lids.empty()) {
         made.without_lids_ = filter;
         made.without_lids_->lid_ranges.clear();

@@ -52,6 +52,12 @@ struct Filter {
                (nodes.empty() || has_node(seen)) && (!where || where(seen, pairing));
     }
 
+    /// Whether it `selects` every message.
+    bool selects_all() const {
+        return classes.empty() && methods.empty() && attributes.empty() && lids.empty() &&
+               tids.empty() && lid_ranges.empty() && frames.empty() && nodes.empty() && !where;
+    }
+
 private:
     bool has_header(const Dissection& seen) const {
         if (!seen.mad())

@@ -38,6 +38,12 @@ public:
 
     Entry* oldest() { return size_ == 0 ? nullptr : &entries_[entries_[ring].newer_]; }
 
+    /// The newest entry, if it has `key`. Where keys come in runs, that spares the hashing.
+    Entry* newest_if(const Key& key) {
+        Entry& newest = entries_[entries_[ring].older_];
+        return size_ != 0 && newest.key == key ? &newest : nullptr;
+    }
+
     Entry* find(const Key& key) {
         const auto hash = static_cast<u32>(key.hash());
         for (u32 at = bucket(hash); at != ring; at = entries_[at].chain_) {
@@ -60,6 +66,7 @@ public:
     }
 
     void make_newest(Entry& entry) {
+        if (entry.newer_ == ring) return;
         unlink(entry);
         link_as_newest(entry);
     }
@@ -115,6 +122,8 @@ private:
                 entries_[at].chain_ = std::exchange(bucket(entries_[at].hash_), at);
             }
         }
+        // Pages that are not yet used cost nothing, and each move leaves a hole in the heap.
+        if (entries_.size() == entries_.capacity()) entries_.reserve(4 * entries_.size());
         free_ = index_of(entries_.emplace_back());
     }
 

@@ -38,7 +38,7 @@ struct Finding : Occurrences {
 /// Past this many, further findings are only counted.
 inline constexpr std::size_t max_findings = 16'383;
 
-/// Past this many nodes, routes, groups or open joins, the one heard of longest ago is forgotten.
+/// Past this many nodes, routes, groups or open joins, one not heard of lately is forgotten.
 inline constexpr std::size_t max_watched = 65'535;
 
 /// Watches the traffic of an InfiniBand fabric for traps, ports that go down, error counters, slow

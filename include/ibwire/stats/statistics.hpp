@@ -68,7 +68,7 @@ public:
 
     /// Takes each message of a capture, in order.
     void add(const Dissection& seen) {
-        const bool selected = filter_.selects(seen);
+        const bool selected = selects_all_ || selects(seen, {});
         const u64 frame = seen.message().frame;
         if (selected && !seen.error().empty()) damaged.add(frame);
         if (!seen.mad()) return totals.errors.add(frame, selected ? 1 : 0);
@@ -79,8 +79,7 @@ public:
         const bool is_reply = pairing.role == Pairing::Role::reply;
         // A condition may be on the latency, which is known only now.
         const bool earlier = pairing.refers_back();
-        const bool own_choice =
-            earlier && filter_.where ? filter_.selects(seen, pairing) : selected;
+        const bool own_choice = earlier && filter_.where ? selects(seen, pairing) : selected;
         const bool wanted =
             !filter_.unanswered_only && (own_choice || (earlier && pairing.request.marked));
         if (mad.mgmt_class() == MgmtClass::cm) connections.observe(seen, wanted);
@@ -134,8 +133,17 @@ private:
         return {asked.mgmt_class, asked.dialect, asked.attribute_id};
     }
 
+    [[gnu::noinline]] bool selects(const Dissection& seen, const Pairing& pairing) const {
+        return filter_.selects(seen, pairing);
+    }
+
     TopicReport& report_of(Topic topic) {
-        if (auto* known = topics_.find(topic)) return known->value;
+        if (auto* known = topics_.find(topic)) [[likely]]
+            return known->value;
+        return add_topic(topic);
+    }
+
+    [[gnu::noinline]] TopicReport& add_topic(Topic topic) {
         if (topics_.size() >= max_topics && topic != Topic{}) return report_of({});
         TopicReport& added = topics_.insert(topic).value;
         added.topic = topic;
@@ -144,8 +152,10 @@ private:
 
     TopicReport& count_request(const Asked& asked, const Party& requester) {
         TopicReport& report = report_of(topic_of(asked));
-        report.retries.add(asked.frame, asked.retries);
-        totals.retries.add(asked.frame, asked.retries);
+        if (asked.retries != 0) [[unlikely]] {
+            report.retries.add(asked.frame, asked.retries);
+            totals.retries.add(asked.frame, asked.retries);
+        }
         requesters.add(requester, asked.frame);
         if (asked.time_ns != 0) requests_over_time.add(asked.time_ns);
         return report;
@@ -187,6 +197,7 @@ private:
     }
 
     Filter filter_;
+    bool selects_all_ = filter_.selects_all();
     Transactions transactions_;
     detail::AgingMap<Topic, TopicReport> topics_;
 };

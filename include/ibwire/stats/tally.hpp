@@ -35,14 +35,8 @@ public:
     };
 
     void add(const Key& key, u64 frame) {
-        auto* entry = counts_.find(key);
-        if (entry != nullptr) {
-            counts_.make_newest(*entry);
-        } else {
-            if (counts_.size() == most_keys) counts_.erase(*counts_.oldest());
-            entry = &counts_.insert(key);
-        }
-        entry->value.add(frame);
+        auto* const newest = counts_.newest_if(key);
+        (newest != nullptr ? newest->value : renew(key)).add(frame);
     }
 
     std::size_t size() const { return counts_.size(); }
@@ -58,6 +52,12 @@ public:
     }
 
 private:
+    Occurrences& renew(const Key& key) {
+        if (auto* known = counts_.find(key)) return counts_.make_newest(*known), known->value;
+        if (counts_.size() == most_keys) counts_.erase(*counts_.oldest());
+        return counts_.insert(key).value;
+    }
+
     detail::AgingMap<Key, Occurrences> counts_;
 };
 

@@ -25,7 +25,7 @@ public:
         Readings& readings =
             readings_[{u64{now.message.source.lid.value()} << 16 | attribute.attribute.id}];
         const bool read_before = readings.read[port];
-        readings.read[port] = true;
+        if (!read_before) readings.read[port] = true;
 
         std::byte errors{};
         for (std::size_t at = 0; at < plan.mask.size(); ++at) errors |= record[at] & plan.mask[at];

@@ -16,32 +16,48 @@ struct Id {
     bool operator==(const Id&) const = default;
 };
 
-/// Something for each id, up to `max_watched` of them.
+/// Something for each id, up to `max_watched` of them. Each sweep comes by them all again, on any
+/// core, so a look-up writes nothing: an entry only gets a second chance when it is due to go.
 template <class T>
 class Memory {
 public:
     /// Pointers last until the next `operator[]`.
     T* find(Id id) {
         auto* const entry = map_.find(id);
-        return entry != nullptr ? &entry->value : nullptr;
+        return entry != nullptr ? &entry->value.value : nullptr;
     }
 
     T& operator[](Id id) {
-        if (auto* const known = map_.find(id)) return map_.make_newest(*known), known->value;
-        if (map_.size() == max_watched) map_.erase(*map_.oldest());
-        return map_.insert(id).value;
+        auto* const known = map_.find(id);
+        if (known == nullptr) return add(id);
+        if (!known->value.is_fresh) known->value.is_fresh = true;
+        return known->value.value;
     }
 
     std::optional<T> take(Id id) {
         auto* const entry = map_.find(id);
         if (entry == nullptr) return std::nullopt;
-        std::optional<T> taken = std::move(entry->value);
+        std::optional<T> taken = std::move(entry->value.value);
         map_.erase(*entry);
         return taken;
     }
 
 private:
-    AgingMap<Id, T> map_;
+    struct Kept {
+        T value{};
+        bool is_fresh = false;
+    };
+
+    [[gnu::noinline]] T& add(Id id) {
+        while (map_.size() == max_watched) {
+            auto& oldest = *map_.oldest();
+            if (std::exchange(oldest.value.is_fresh, false)) map_.make_newest(oldest);
+            else map_.erase(oldest);
+        }
+        return map_.insert(id).value.value;
+    }
+
+    AgingMap<Id, Kept> map_;
 };
 
 /// The message that the watches are looking at.

@@ -22,7 +22,8 @@ public:
                               node.get(&NodeInfo::local_port_num),
                               node.get(&NodeInfo::node_type)};
         if (arrival.node == Id{}) return;
-        arrivals_[Id::of(Ends::of(now.message, now.mad, true).target)] = arrival;
+        Arrival& known = arrivals_[Id::of(Ends::of(now.message, now.mad, true).target)];
+        if (known != arrival) known = arrival;
         latest_.reset();
         if (slow_.empty()) return;
         const PortId near = port_before(now), far{arrival.node, arrival.port};
@@ -83,6 +84,8 @@ private:
         Id node;
         u8 port = 0;
         NodeType type{};  // Zero until a NodeInfo says.
+
+        bool operator==(const Arrival&) const = default;
     };
 
     struct Node {
