@@ -63,37 +63,11 @@ public:
 
     Step read(ByteSpan bytes, Frame& frame, std::string& damage) {
         if (bytes.size() < block_overhead) return {block_overhead};
-        const Block type{order_.load<4>(bytes, 0)};
-        if (type == Block::section) [[unlikely]] {
-            order_.little = load_big<4>(&bytes[8]) != byte_order_magic;
-            if (order_.load<4>(bytes, 8) != byte_order_magic) {
-                return fail(damage, "a section header has no byte-order mark");
-            }
-        }
-        const std::size_t size = order_.load<4>(bytes, 4);
-        if (size > max_block_size) [[unlikely]]
-            return fail(damage, too_large("block", size));
-        if (size < block_overhead || size % 4 != 0) [[unlikely]] {
-            return fail(damage, join("a block has the impossible length ", size));
-        }
-        if (bytes.size() < size) return {size};
-        if (order_.load<4>(bytes, size - 4) != size) [[unlikely]] {
-            return fail(damage, "the lengths at the two ends of a block differ");
-        }
-
-        const ByteSpan body = bytes.subspan(8, size - block_overhead);
-        const char* fault = nullptr;
-        bool is_frame = true;
-        switch (type) {
-        case Block::packet:
-        case Block::obsolete_packet: fault = read_packet(type, body, frame); break;
-        case Block::simple_packet: fault = read_simple_packet(body, frame); break;
-        case Block::journal:
-        case Block::custom:
-        case Block::private_custom: options_ = {}; break;
-        default: is_frame = false; fault = read_metadata(type, body);
-        }
-        return fault == nullptr ? Step{size, is_frame} : fail(damage, fault);
+        // Nearly every block is this, and with constants most of `read_block` folds away.
+        constexpr FileOrder usual{.little = true};
+        if (order_.little && Block{usual.load<4>(bytes, 0)} == Block::packet) [[likely]]
+            return read_block(usual, Block::packet, bytes, frame, damage);
+        return read_any(bytes, frame, damage);
     }
 
     /// Of the interface of the latest frame.
@@ -147,18 +121,54 @@ private:
         return {};
     }
 
-    const char* read_packet(Block type, ByteSpan body, Frame& frame) {
+    Step read_any(ByteSpan bytes, Frame& frame, std::string& damage) {
+        const Block type{order_.load<4>(bytes, 0)};
+        if (type == Block::section) {
+            order_.little = load_big<4>(&bytes[8]) != byte_order_magic;
+            if (order_.load<4>(bytes, 8) != byte_order_magic)
+                return fail(damage, "a section header has no byte-order mark");
+        }
+        return read_block(order_, type, bytes, frame, damage);
+    }
+
+    Step read_block(FileOrder order, Block type, ByteSpan bytes, Frame& frame,
+                    std::string& damage) {
+        const std::size_t size = order.load<4>(bytes, 4);
+        if (size > max_block_size) [[unlikely]]
+            return fail(damage, too_large("block", size));
+        if (size < block_overhead || size % 4 != 0) [[unlikely]]
+            return fail(damage, join("a block has the impossible length ", size));
+        if (bytes.size() < size) return {size};
+        if (order.load<4>(bytes, size - 4) != size) [[unlikely]]
+            return fail(damage, "the lengths at the two ends of a block differ");
+
+        const ByteSpan body = bytes.subspan(8, size - block_overhead);
+        const char* fault = nullptr;
+        bool is_frame = true;
+        switch (type) {
+        case Block::packet:
+        case Block::obsolete_packet: fault = read_packet(order, type, body, frame); break;
+        case Block::simple_packet: fault = read_simple_packet(body, frame); break;
+        case Block::journal:
+        case Block::custom:
+        case Block::private_custom: options_ = {}; break;
+        default: is_frame = false; fault = read_metadata(type, body);
+        }
+        return fault == nullptr ? Step{size, is_frame} : fail(damage, fault);
+    }
+
+    const char* read_packet(FileOrder order, Block type, ByteSpan body, Frame& frame) {
         constexpr std::size_t header_size = 20;
         if (body.size() < header_size) return too_short;
-        current_ = type == Block::packet ? order_.load<4>(body, 0) : order_.load<2>(body, 0);
+        current_ = type == Block::packet ? order.load<4>(body, 0) : order.load<2>(body, 0);
         if (current_ >= interfaces_.size()) return no_interface;
-        const std::size_t captured = order_.load<4>(body, 12);
+        const std::size_t captured = order.load<4>(body, 12);
         if (captured > body.size() - header_size) return too_short;
-        const u64 ticks = u64{order_.load<4>(body, 4)} << 32 | order_.load<4>(body, 8);
+        const u64 ticks = u64{order.load<4>(body, 4)} << 32 | order.load<4>(body, 8);
         frame.time_ns = interfaces_[current_].clock.to_ns(ticks);
         frame.link = interfaces_[current_].link;
         frame.bytes = body.subspan(header_size, captured);
-        frame.original_size = order_.load<4>(body, 16);
+        frame.original_size = order.load<4>(body, 16);
         options_ = body.subspan(header_size + padded(captured));
         return nullptr;
     }
