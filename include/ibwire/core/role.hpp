@@ -23,6 +23,8 @@ enum class Role : u8 {
 
     // In PerfMgt.
     port,            ///< Names the port that a request is about.
+    port_mask,       ///< Has a bit for each of them. Port 0 is the lowest bit of the last word.
+    vl_mask,         ///< Has a bit for each VL that a request is about.
     counter_select,  ///< Its bits name the counters that a Set clears.
     counter,         ///< Counts up, and stops at its largest value.
     data_counter,    ///< A counter of 4-byte words.
