@@ -30,8 +30,8 @@ COMMANDS = """
     smpquery sl2vl {host}; smpquery sl2vl {leaf} 1; smpquery vlarb {leaf} 1; smpquery gi {host}
     smpquery mepi {host}; smpdump {host} 0x11
     saquery NR; saquery LR; saquery PR; saquery -g; saquery -s; saquery SWIR; saquery LFTR
-    saquery -c; saquery --smkey 1 PKTR; saquery MFTR; saquery GIR; saquery SL2VL; saquery VLAR; saquery SR
-    saquery IIR; saquery SMIR
+    saquery -c; saquery --smkey 1 PKTR; saquery MFTR; saquery GIR; saquery SL2VL; saquery VLAR
+    saquery SR; saquery IIR; saquery SMIR
     perfquery {host} 1; perfquery -x {host} 1; perfquery -a {leaf}; perfquery -R {host} 1
     perfquery -X {host} 1; perfquery -S {host} 1; perfquery -D {host} 1; perfquery -E {host} 1
     perfquery -c {host} 1; perfquery --oprcvcounters {host} 1; perfquery --flowctlcounters {host} 1

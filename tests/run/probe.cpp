@@ -99,6 +99,27 @@ TEST_CASE_FIXTURE(Program, "a Report does not go to an agent of another class ve
     CHECK(receive(256, 50) == -ETIMEDOUT);
 }
 
+TEST_CASE_FIXTURE(Program, "a method is one agent's, until that or its port is gone") {
+    const auto claim = [](const Program& program, long methods, int version = 1) {
+        std::array<long, 16 / sizeof(long)> mask{methods};
+        return umad_register(program.port, 6, version, 0, mask.data());
+    };
+    constexpr long get = 1L << static_cast<int>(Method::get);
+    constexpr long set = 1L << static_cast<int>(Method::set);
+    for (int round = 0; round < 20; ++round) {
+        const Program other;
+        const int first = claim(*this, set);
+        REQUIRE(first >= 0);
+        CHECK(claim(*this, set) == -EPERM);
+        CHECK(claim(other, get | set) == -EPERM);
+        CHECK(errno == EINVAL);
+        CHECK(claim(other, set, 2) >= 0);
+        CHECK(claim(other, get) >= 0);  // The refused claim kept nothing.
+        REQUIRE(umad_unregister(port, first) == 0);
+        CHECK(claim(other, set) >= 0);
+    }
+}
+
 TEST_CASE("threads share one port while they open and close their own") {
     constexpr u32 threads = 4, rounds = 25;
     Program shared;

@@ -54,6 +54,18 @@ TEST_CASE("a transfer longer than the rings goes whole, to the agent of its OUI"
     CHECK(stranger.receive(1 << 20, 20) == -ETIMEDOUT);
 }
 
+TEST_CASE("a port that is never read keeps 64 MiB, and works again once it is") {
+    Vendor receiver{0, true}, sender{0, false};
+    const std::vector<std::byte> sent = transfer_of(1 << 20);
+    for (int i = 0; i < 70; ++i) REQUIRE(sender.send(sent, 0) == 0);
+    REQUIRE(umad_unregister(sender.port, 0) == 0);  // It returns once all before it is carried.
+    for (int i = 0; i < 65; ++i) REQUIRE(receiver.receive(1 << 20) == receiver.agent);
+    CHECK(receiver.receive(1 << 20, 20) == -ETIMEDOUT);
+    REQUIRE(sender.send(sent, 0) == 0);
+    REQUIRE(receiver.receive(1 << 20) == receiver.agent);
+    CHECK(same_data(receiver.received(), sent));
+}
+
 TEST_CASE("the segments of an agent that does its own RMPP are acknowledged and joined") {
     Vendor receiver{0, true}, sender{UMAD_USER_RMPP, false};
     const std::vector<std::byte> sent = transfer_of(30'001);

@@ -42,6 +42,19 @@ class SimTest(RunCase):
         done = self.script("IBWIRE_NODE=node99 smpquery -D nodedesc 0 2>/dev/null", status=255)
         self.assertRegex(done.stderr, r"^ibwire: IBWIRE_NODE: .*node99.*\n\Z")
 
+    def test_listing_the_devices_of_an_unknown_node_fails(self):
+        done = self.script("IBWIRE_NODE=node99 ibstat", status=255)
+        self.assertRegex(done.stderr, r"^ibwire: IBWIRE_NODE: .*node99")
+
+    def test_a_second_server_on_a_port_is_refused(self):
+        done = self.script("""
+            at=$(lid node7)
+            IBWIRE_NODE=node7 ibping -S >/dev/null 2>&1 &
+            trap "kill $!" EXIT
+            until ibping -f -c 1 -t 20 $at 2>&1 | grep -q " 1 received"; do :; done
+            IBWIRE_NODE=node7 timeout 30 ibping -S""", status=255)
+        self.assertIn("can't serve class 50", done.stdout)
+
     def test_far_more_programs_than_ibsim_takes(self):
         # Each keeps its port open until the last has been pinged.
         printed = self.script("""

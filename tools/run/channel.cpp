@@ -1,5 +1,9 @@
 #include "run/channel.hpp"
 
+#include "common/command.hpp"
+
+#include <poll.h>
+
 namespace ibwire::tool {
 
 bool Channel::has_work() const {
@@ -27,6 +31,17 @@ bool Channel::read_frames(FrameSink take) {
     }
     input_.erase(input_.begin(), input_.end() - std::ssize(rest));
     return true;
+}
+
+bool Channel::is_closed() const {
+    pollfd closed{socket_, POLLRDHUP, 0};
+    return poll(&closed, 1, 0) > 0;
+}
+
+void Channel::post(const ib_user_mad_t& header, ByteSpan mad) {
+    if (output_.size() - written_ < max_backlog) append_frame(output_, header, mad);
+    else if (!std::exchange(has_dropped_, true))
+        warn("a program has left 64 MiB unread on its port, and loses MADs until it reads");
 }
 
 void Channel::flush() {

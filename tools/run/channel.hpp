@@ -30,8 +30,14 @@ public:
     /// False if the program broke the protocol.
     bool read_frames(FrameSink take);
 
-    /// Queues a frame for `flush`.
-    void post(const ib_user_mad_t& header, ByteSpan mad) { append_frame(output_, header, mad); }
+    /// Whether the program has closed the port, even if the server has yet to see that.
+    bool is_closed() const;
+
+    /// Queues a frame for `flush`, or drops it if the program has left too much unread.
+    void post(const ib_user_mad_t& header, ByteSpan mad);
+
+    /// Answers a claim or a release.
+    void give(Verdict verdict) { rings_->verdict = verdict; }
 
     /// Writes what fits, and wakes a program that is known to sleep.
     void flush();
@@ -43,12 +49,16 @@ public:
     void set_asleep(bool asleep) { rings_->to_fabric.sleepers = asleep ? 1 : 0; }
 
 private:
+    /// About the 200,000 MADs that Linux queues. The last message may go beyond it.
+    static constexpr std::size_t max_backlog = 64 << 20;
+
     u32 number_;
     int socket_;
     Rings::Mapping rings_;
     std::vector<std::byte> input_;
     std::vector<std::byte> output_;
     std::size_t written_ = 0;
+    bool has_dropped_ = false;
 };
 
 }  // namespace ibwire::tool

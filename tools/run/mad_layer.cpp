@@ -38,15 +38,15 @@ bool MadLayer::set_sm(bool runs) {
 void MadLayer::obey(Channel& channel, const ib_user_mad_t& header, ByteSpan mad, Time now) {
     const Agent agent{&channel, header.agent_id};
     const Verb verb{header.status};
-    if (verb == Verb::release)
-        return forget([&](Agent each) { return each.number() == agent.number(); });
+    if (verb == Verb::claim)
+        return channel.give(claim(agent, mad) ? Verdict::granted : Verdict::refused);
+    if (verb == Verb::release) {
+        forget([&](Agent each) { return each.number() == agent.number(); });
+        return channel.give(Verdict::granted);
+    }
     if (verb == Verb::own_rmpp) return void(rmpp_agents_.emplace(agent.number(), RmppAgent{agent}));
     const auto common = view<MadHeader>(mad);
     if (!common) return;
-    if (verb == Verb::claim) {
-        const Topic topic = claims_.emplace(Topic::of(mad), agent)->first;
-        return wire_.listen(topic.mgmt_class, topic.method);
-    }
 
     std::vector<std::byte> room;
     mad = from_linux_form(mad, room);
@@ -66,6 +66,24 @@ void MadLayer::obey(Channel& channel, const ib_user_mad_t& header, ByteSpan mad,
 
 void MadLayer::close(const Channel& channel) {
     forget([&](Agent agent) { return agent.channel == &channel; });
+}
+
+bool MadLayer::claim(Agent agent, ByteSpan registration) {
+    Registration wanted{};
+    if (registration.size() != sizeof wanted) return false;
+    std::memcpy(&wanted, registration.data(), sizeof wanted);
+    std::vector<Topic> topics;
+    for (u8 method = 0; method < response_bit; ++method) {
+        if (!wanted.methods[method]) continue;
+        topics.push_back({wanted.mgmt_class, wanted.version, wanted.oui, Method{method}});
+        const auto held = claims_.find(topics.back());
+        if (held != claims_.end() && !held->second.channel->is_closed()) return false;
+    }
+    for (const Topic& topic : topics) {
+        claims_.insert_or_assign(topic, agent);
+        wire_.listen(topic.mgmt_class, topic.method);
+    }
+    return true;
 }
 
 void MadLayer::forget(FunctionRef<bool(Agent)> is_gone) {
@@ -145,10 +163,9 @@ bool MadLayer::route(const Received& message) {
     const auto header = view<MadHeader>(message.mad);
     if (!header) return false;
     if (!message.timed_out && !is_response(header->get(&MadHeader::method))) {
-        const auto [first, end] = claims_.equal_range(Topic::of(message.mad));
-        for (auto claim = first; claim != end; ++claim)
-            deliver(claim->second, message.from, message.mad);
-        return first != end;
+        const auto held = claims_.find(Topic::of(message.mad));
+        if (held != claims_.end()) deliver(held->second, message.from, message.mad);
+        return held != claims_.end();
     }
     if (const auto found = find_awaited(*header); found != awaited_.end()) {
         if (message.timed_out) found->second.deadline = earliest_ = Time::min();

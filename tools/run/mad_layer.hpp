@@ -2,6 +2,7 @@
 #pragma once
 
 #include "run/channel.hpp"
+#include "run/registration.hpp"
 #include "run/stand_in.hpp"
 #include "run/user_rmpp.hpp"
 
@@ -71,6 +72,7 @@ private:
 
     using Awaited = std::multimap<std::pair<MgmtClass, u64>, Request>;
 
+    bool claim(Agent agent, ByteSpan registration);
     void forget(FunctionRef<bool(Agent)> is_gone);
     bool make_whole(Request& request);
     void send(Request request, Time now);
@@ -84,7 +86,7 @@ private:
     bool has_sm_ = false;
     Awaited awaited_;
     Time earliest_ = Time::max();  ///< No deadline is before it.
-    std::multimap<Topic, Agent> claims_;
+    std::map<Topic, Agent> claims_;
     std::map<u32, RmppAgent> rmpp_agents_;  ///< By their numbers.
     std::string last_warning_;
 };

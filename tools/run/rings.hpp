@@ -68,11 +68,15 @@ private:
     alignas(cache_line) std::array<std::byte, capacity> bytes_;
 };
 
+/// What became of the last claim or release, for which the program waits.
+enum class Verdict : u8 { pending, granted, refused };
+
 /// It starts as zeros, and its pages take memory only once they are used. It is System V memory,
 /// since a limit on the size of files would apply to a memfd.
 struct Rings {
     Ring to_fabric;
     Ring to_program;
+    std::atomic<Verdict> verdict;
     std::atomic<bool> ended;
 
     struct Detach {

@@ -13,6 +13,11 @@ std::optional<Greeting> describe(int number = UMAD_ANY_PORT) {
     return fabric.greeting;
 }
 
+/// A run that has ended has no devices, which is no error. A node that it refuses is one.
+int error_of_listing(const Visit& fabric) {
+    return text_of(fabric.greeting.refusal).empty() ? 0 : fabric.greeting.cause;
+}
+
 void fill(umad_port_t& port, const Greeting& greeting) {
     port = greeting.port;
     port.pkeys = new ibwire::u16[port.pkeys_size];
@@ -72,9 +77,10 @@ int umad_release_ca(umad_ca_t* device) {
 }
 
 int umad_get_cas_names(char names[][UMAD_CA_NAME_LEN], int room) {
-    const auto greeting = describe();
-    if (!greeting || room < 1) return 0;
-    std::ranges::copy(greeting->device.ca_name, names[0]);
+    const Visit fabric = visit(Purpose::describe);
+    if (const int cause = error_of_listing(fabric)) return errno = cause, -1;
+    if (!fabric || room < 1) return 0;
+    std::ranges::copy(fabric.greeting.device.ca_name, names[0]);
     return 1;
 }
 
@@ -89,10 +95,10 @@ int umad_get_ca_portguids(const char* /*device*/, __be64* guids, int room) {
 }
 
 umad_device_node* umad_get_ca_device_list() {
-    const auto greeting = describe();
-    errno = 0;
-    if (!greeting) return nullptr;
-    auto* const node = new NamedNode{{}, greeting->device.ca_name};
+    const Visit fabric = visit(Purpose::describe);
+    errno = error_of_listing(fabric);
+    if (!fabric) return nullptr;
+    auto* const node = new NamedNode{{}, fabric.greeting.device.ca_name};
     node->ca_name = node->name.c_str();
     return node;
 }

@@ -3,6 +3,7 @@
 #include "run/preload/connection.hpp"
 #include "run/preload/port_end.hpp"
 #include "run/preload/ports.hpp"
+#include "run/registration.hpp"
 
 #include <ibwire/mad/mad.hpp>
 
@@ -33,18 +34,18 @@ struct OpenPort {
 
 using OpenPorts = Ports<OpenPort>;
 
-bool tell(OpenPort& port, Verb verb, int agent, ib_user_mad_t& header, ByteSpan mad) {
+ByteSpan frame_of(OpenPort& port, Verb verb, int agent, ib_user_mad_t& header, ByteSpan mad) {
     header.agent_id = static_cast<u32>(agent);
     const u32 status = std::exchange(header.status, static_cast<u32>(verb));
     port.frame.clear();
     append_frame(port.frame, header, mad);
     header.status = status;
-    return port.end.write(port.frame);
+    return port.frame;
 }
 
-bool tell(OpenPort& port, Verb verb, int agent, ByteSpan mad = {}) {
+ByteSpan frame_of(OpenPort& port, Verb verb, int agent, ByteSpan body = {}) {
     ib_user_mad_t header{};
-    return tell(port, verb, agent, header, mad);
+    return frame_of(port, verb, agent, header, body);
 }
 
 /// Whose requests an agent registers for.
@@ -63,15 +64,17 @@ struct Service {
     }
 };
 
-bool claim(OpenPort& port, int agent, const Service& service, Method method) {
-    std::array<std::byte, ib_mad_size> sample{};
-    const auto common = *view<MadHeader>(sample);
-    common.set(&MadHeader::base_version, static_cast<u8>(Dialect::infiniband));
-    common.set(&MadHeader::mgmt_class, service.mgmt_class);
-    common.set(&MadHeader::class_version, service.version);
-    common.set(&MadHeader::method, method);
-    const bool fits = view<VendorHeader>(sample)->try_set(&VendorHeader::oui, service.oui);
-    return fits && tell(port, Verb::claim, agent, sample);
+template <class Word>
+Verdict claim(OpenPort& port, int agent, const Service& service, const Word* method_mask) {
+    constexpr unsigned width = 8 * sizeof(Word);
+    Registration wanted{service.mgmt_class,
+                        service.version,
+                        is_oui_vendor(service.mgmt_class) ? service.oui : 0,
+                        {}};
+    for (unsigned method = 0; method_mask != nullptr && method < wanted.methods.size(); ++method)
+        wanted.methods[method] = (method_mask[method / width] >> method % width & 1) != 0;
+    if (wanted.methods.none() || service.mgmt_class == MgmtClass{0}) return Verdict::granted;
+    return port.end.ask(frame_of(port, Verb::claim, agent, std::as_bytes(std::span{&wanted, 1})));
 }
 
 /// Returns the agent, or minus the cause.
@@ -84,15 +87,12 @@ int add_agent(int id, const Service& service, const Word* method_mask) {
     if (port->agents.all()) return failure(ENOMEM);
     int agent = 0;
     while (port->has(agent)) ++agent;
+    if (const Verdict verdict = claim(*port, agent, service, method_mask);
+        verdict != Verdict::granted)
+        return failure(verdict == Verdict::refused ? EINVAL : EIO);
     port->agents.set(static_cast<std::size_t>(agent));
     const bool owns_rmpp = uses_rmpp(service.mgmt_class) && !service.kernel_does_rmpp;
-    if (owns_rmpp && !tell(*port, Verb::own_rmpp, agent)) return failure(EIO);
-
-    constexpr unsigned width = 8 * sizeof(Word);
-    for (u8 method = 0; method_mask != nullptr && method < response_bit; ++method) {
-        if ((method_mask[method / width] >> method % width & 1) == 0) continue;
-        if (!claim(*port, agent, service, Method{method})) return failure(EIO);
-    }
+    if (owns_rmpp && !port->end.write(frame_of(*port, Verb::own_rmpp, agent))) return failure(EIO);
     return agent;
 }
 
@@ -186,7 +186,8 @@ int umad_unregister(int id, int agent) {
     const std::scoped_lock lock{port->sending};
     if (!port->has(agent)) return errno = EINVAL, -1;
     port->agents.reset(static_cast<std::size_t>(agent));
-    return tell(*port, Verb::release, agent) ? 0 : -1;
+    // Once this returns, another port may claim what the agent had.
+    return port->end.ask(frame_of(*port, Verb::release, agent)) == Verdict::granted ? 0 : -1;
 }
 
 int umad_send(int id, int agent, void* umad, int length, int timeout_ms, int retries) {
@@ -200,7 +201,7 @@ int umad_send(int id, int agent, void* umad, int length, int timeout_ms, int ret
     auto& header = *static_cast<ib_user_mad_t*>(umad);
     header.timeout_ms = static_cast<u32>(timeout_ms);
     header.retries = static_cast<u32>(retries);
-    return tell(*port, Verb::send, agent, header, mad) ? 0 : refuse(EIO);
+    return port->end.write(frame_of(*port, Verb::send, agent, header, mad)) ? 0 : refuse(EIO);
 }
 
 int umad_poll(int id, int timeout_ms) {

@@ -26,6 +26,13 @@ public:
         return false;
     }
 
+    /// Writes a frame that gets a verdict, and waits for that. `pending` is the failure.
+    Verdict ask(ByteSpan bytes) {
+        rings_->verdict = Verdict::pending;
+        if (write(bytes)) soon([&] { return rings_->verdict != Verdict::pending; });
+        return rings_->verdict;
+    }
+
     bool has_frame() const { return rings_->to_program.unread() != 0; }
     bool has_ended() const { return ends_within({}); }
 
