@@ -2,6 +2,7 @@
 #pragma once
 
 #include <ibwire/adapters/trace/detail/meaning.hpp>
+#include <ibwire/core/aging_map.hpp>
 #include <ibwire/mad/owned_message.hpp>
 
 #include <deque>
@@ -35,9 +36,9 @@ public:
                        bool incoming = false) {
         const TurnId id = add_turn(frame);
         Meaning{to, request, records_}.write_key(key_);
-        auto found = questions_.find(key_);
-        if (found == questions_.end()) found = questions_.emplace(kept_key(), Question{id}).first;
-        Question& question = found->second;
+        auto* const found = questions_.find({key_});
+        Question& question =
+            (found != nullptr ? *found : questions_.insert({kept_key()}, {id})).value;
         turns_[id].question = question.first;
         if (incoming && question.asked_itself) return id;
         if (!incoming && !std::exchange(question.asked_itself, true)) question.queues = {};
@@ -50,7 +51,7 @@ public:
     /// For a request that was not captured. It answers only where no captured one does.
     void add_implied(const Message& reply, Mad request) {
         Meaning{reply.source, request, records_}.write_key(key_);
-        if (questions_.contains(key_) || implied_.contains(key_)) return;
+        if (questions_.find({key_}) != nullptr || implied_.contains(key_)) return;
         const TurnId id = add_turn(reply.frame);
         implied_.emplace(kept_key(), id);
         set_reply(id, reply.bytes);
@@ -92,13 +93,13 @@ public:
     Result<Taken> take(const Address& to, Mad request, bool keyed) {
         const Meaning meaning{to, request, records_};
         meaning.write_key(key_);
-        const auto found = questions_.find(key_);
-        if (found == questions_.end()) {
+        auto* const found = questions_.find({key_});
+        if (found == nullptr) {
             const auto implied = implied_.find(key_);
             if (implied == implied_.end()) return missing(meaning);
             return Taken{implied->second, false};
         }
-        auto& [plain, with_key] = found->second.queues;
+        auto& [plain, with_key] = found->value.queues;
         Queue& queue =
             plain.last == no_turn || (keyed && with_key.last != no_turn) ? with_key : plain;
         if (queue.next == no_turn) return Taken{queue.last, false};
@@ -141,13 +142,20 @@ private:
     };
 
     struct Question {
-        TurnId first;
+        TurnId first = no_turn;
         std::array<Queue, 2> queues{};  // Without a key, and with one.
         bool asked_itself = false;
     };
 
-    using Questions = std::unordered_map<std::string_view, Question>;
-    using Entry = const Questions::value_type*;
+    struct Key {
+        std::string_view text;
+
+        u64 hash() const { return std::hash<std::string_view>{}(text); }
+        bool operator==(const Key&) const = default;
+    };
+
+    /// A question's key, and its first turn.
+    using Asked = std::pair<std::string_view, TurnId>;
 
     TurnId add_turn(u64 frame) {
         turns_.push_back({frame});
@@ -161,10 +169,10 @@ private:
 
     Error missing(const Meaning& wanted) {
         std::string text = "the trace has no " + to_string(wanted);
-        if (const Entry near = nearest(wanted)) {
+        if (const Asked* const near = nearest(wanted)) {
             const Meaning recorded{near->first, records_};
-            text += "; the nearest is frame " + std::to_string(turns_[near->second.first].frame) +
-                    ", " + to_string(recorded);
+            text += "; the nearest is frame " + std::to_string(turns_[near->second].frame) + ", " +
+                    to_string(recorded);
             std::string_view separator = "; they differ in ";
             for (const Difference& each : wanted.differences(recorded)) {
                 text.append(std::exchange(separator, ", ")).append(each.path);
@@ -177,20 +185,21 @@ private:
     }
 
     /// `key_` is that of `wanted`.
-    Entry nearest(const Meaning& wanted) {
+    const Asked* nearest(const Meaning& wanted) {
         if (sorted_.size() != questions_.size()) {
             sorted_.clear();
-            for (const auto& each : questions_) sorted_.push_back(&each);
-            std::sort(sorted_.begin(), sorted_.end(),
-                      [](Entry a, Entry b) { return a->first < b->first; });
+            questions_.for_each([this](Key key, const Question& question) {
+                sorted_.emplace_back(key.text, question.first);
+            });
+            std::sort(sorted_.begin(), sorted_.end());
         }
         const auto place = std::partition_point(sorted_.begin(), sorted_.end(),
-                                                [&](Entry each) { return each->first < key_; });
+                                                [&](Asked each) { return each.first < key_; });
         const auto last = place + std::min(reach, sorted_.end() - place);
-        std::pair<Entry, std::size_t> best{nullptr, SIZE_MAX};
+        std::pair<const Asked*, std::size_t> best{nullptr, SIZE_MAX};
         for (auto each = place - std::min(reach, place - sorted_.begin()); each != last; ++each) {
-            const std::size_t distance = wanted.distance({(*each)->first, records_});
-            if (distance < best.second) best = {*each, distance};
+            const std::size_t distance = wanted.distance({each->first, records_});
+            if (distance < best.second) best = {&*each, distance};
         }
         return best.first;
     }
@@ -198,12 +207,12 @@ private:
     Registry records_;
     Arena arena_;  // Keys and replies.
     std::deque<Turn> turns_ = std::deque<Turn>(1);
-    Questions questions_;
+    AgingMap<Key, Question> questions_;  // Its entries lie in the order of the capture.
     std::unordered_map<std::string_view, TurnId> implied_;
     std::unordered_map<TurnId, std::string> faults_;
     std::deque<Event> events_;
     std::size_t loose_memory_ = 0;  // Of faults and events.
-    std::vector<Entry> sorted_;     // Made at the first miss.
+    std::vector<Asked> sorted_;     // Made at the first miss.
     std::string key_;               // Of the request in hand.
 };
 
