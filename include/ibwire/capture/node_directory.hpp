@@ -62,20 +62,23 @@ public:
         return at(AnyLid::numbered(static_cast<u32>(number), field.width > 16));
     }
 
-    /// Both ends of a message, be it routed by LID, by ports, or partly by each.
-    NamedEnds ends_of(const Message& message) const {
+    /// The node that sends a message, if `source`, or else the one that receives it. The message
+    /// may be routed by LID, by ports, or partly by each.
+    const NamedNode* end_of(const Message& message, bool source) const {
+        const Address& end = source ? message.source : message.destination;
         const auto mad = Mad::over(message.bytes);
         const auto way = mad ? way_of(*mad) : std::nullopt;
-        if (!way) return {node_at(message.source), node_at(message.destination)};
-        const bool back = way->returning;
-        const AnyLid start = way->dr_slid.is_permissive() ? way->dr_slid
-                             : back                       ? message.source.lid
-                                                          : message.destination.lid;
-        const NamedNode* const near = follow(way->dr_slid, {});
-        const NamedNode* const far = !way->dr_dlid.is_permissive()   ? at(way->dr_dlid)
-                                     : way->hops <= Route::most_hops ? follow(start, way->ports())
-                                                                     : nullptr;
-        return back ? NamedEnds{far, near} : NamedEnds{near, far};
+        if (!way) return node_at(end);
+        const bool is_asker = source != way->returning;
+        if (is_asker) return follow(way->dr_slid, {});
+        if (!way->dr_dlid.is_permissive()) return at(way->dr_dlid);
+        if (way->hops > Route::most_hops) return nullptr;
+        return follow(way->dr_slid.is_permissive() ? way->dr_slid : end.lid, way->ports());
+    }
+
+    /// Both ends of a message.
+    NamedEnds ends_of(const Message& message) const {
+        return {end_of(message, true), end_of(message, false)};
     }
 };
 

@@ -36,7 +36,7 @@ private:
 
     std::optional<Topology> topology_;
     std::vector<NamedNode> nodes_;  // The topology's, and then those that only the map has.
-    std::unordered_map<Guid, std::size_t> by_node_guid_;
+    detail::GuidIndex by_node_guid_;
     Index start_ = nowhere;  // In the topology's ports.
 };
 

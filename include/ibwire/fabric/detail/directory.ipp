@@ -11,7 +11,7 @@ IBWIRE_INLINE FabricDirectory::FabricDirectory(std::optional<Topology> topology,
                                                const NodeNames& map)
     : topology_{std::move(topology)} {
     const auto add = [this](Guid guid, const std::string& name) {
-        if (!by_node_guid_.try_emplace(guid, nodes_.size()).second) return;
+        if (!by_node_guid_.insert(guid, static_cast<Index>(nodes_.size()))) return;
         nodes_.push_back({guid, name.empty() ? to_string(guid) : name});
     };
     if (topology_) {
@@ -30,8 +30,8 @@ IBWIRE_INLINE const NamedNode* FabricDirectory::at(Guid guid) const {
     if (guid == Guid{}) return nullptr;
     if (const NamedNode* by_port = topology_ ? node_of(topology_->port(guid)) : nullptr)
         return by_port;
-    const auto found = by_node_guid_.find(guid);
-    return found != by_node_guid_.end() ? &nodes_[found->second] : nullptr;
+    const Index found = by_node_guid_.find(guid);
+    return found != nowhere ? &nodes_[found] : nullptr;
 }
 
 IBWIRE_INLINE const NamedNode* FabricDirectory::follow(AnyLid start, ByteSpan ports) const {

@@ -25,8 +25,7 @@ struct NodeNote {
 
 IBWIRE_INLINE void NodeLabels::print_end(Output& out, const Message& message, bool source,
                                          Style style) const {
-    const NamedEnds ends = names_.ends_of(message);
-    const NamedNode* const node = source ? ends.source : ends.destination;
+    const NamedNode* const node = names_.end_of(message, source);
     if (style != Style::json || node == nullptr) print_node_name(out, node);
     else print_json_string(out << R"(,"name":)", node->name);
 }
