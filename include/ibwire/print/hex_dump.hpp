@@ -9,14 +9,17 @@ namespace ibwire {
 [[gnu::noinline]] inline void print_hex_dump(Output& out, ByteSpan bytes, unsigned indent = 0) {
     constexpr std::size_t per_line = 16;
     const std::size_t offset_size = bytes.size() > 0x1'0000 ? 4 : 2;
-    for (std::size_t at = 0; at < bytes.size(); ++at) {
-        if (at % per_line == 0) {
-            std::array<std::byte, 4> offset{};
-            store_big<4>(offset.data(), static_cast<u32>(at));
-            out.spaces(indent) << ByteSpan{offset}.last(offset_size) << ' ';
-        }
-        out << ' ' << bytes.subspan(at, 1);
-        if ((at + 1) % per_line == 0 || at + 1 == bytes.size()) out << '\n';
+    detail::ShortText line;  // Its spaces stay, and only its digits change.
+    line.characters.fill(' ');
+    char* const columns = &line.characters[2 * offset_size + 2];
+    for (std::size_t at = 0; at < bytes.size(); at += per_line) {
+        if (offset_size == 2) detail::put_hex<2>(line.characters.data(), u64{at} << 48);
+        else detail::put_hex<4>(line.characters.data(), u64{at} << 32);
+        const std::size_t count = std::min(per_line, bytes.size() - at);
+        for (std::size_t i = 0; i < count; ++i)
+            detail::put_hex_byte(columns + 3 * i, static_cast<u8>(bytes[at + i]));
+        line.size = 2 * offset_size + 1 + 3 * count;
+        out.spaces(indent) << line << '\n';
     }
 }
 
