@@ -75,6 +75,13 @@ class Encoding(RoundTripTest):
         self.assertEqual(self.hex(PATH.encode("utf-16"), status=1), [])
         self.assertIn("UTF-16", self.complaint)
 
+    def test_what_follows_an_object_on_its_line_is_read_too(self):
+        self.assertEqual(self.hex(f"{PATH}{PATH}\n{PATH},{PATH}\n"), self.hex(PATH) * 4)
+        # A NUL in the first chunk would pass for UTF-16.
+        text = PATH + "\n" * 2_000_000 + PATH + "\0}\n"
+        self.assertEqual(len(self.hex(text, status=1)), 2)
+        self.assertIn("line 2000001: expected a JSON object", self.complaint)
+
     def test_a_wrong_line_is_named_and_costs_only_itself(self):
         def path(record):
             return '{"attribute":"PathRecord","records":[%s]}' % record

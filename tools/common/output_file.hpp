@@ -47,16 +47,13 @@ public:
 
     void write(ByteSpan bytes) {
         constexpr std::size_t enough = 1 << 16;
-        buffer_.insert(buffer_.end(), bytes.begin(), bytes.end());
-        if (buffer_.size() >= enough) flush();
+        if (buffer_.size() + bytes.size() > enough) flush();
+        if (bytes.size() > enough) pass_on(bytes);
+        else buffer_.insert(buffer_.end(), bytes.begin(), bytes.end());
     }
 
     void flush() {
-        for (ByteSpan rest = buffer_; !rest.empty() && error_ == 0;) {
-            const ssize_t written = ::write(*file_, rest.data(), rest.size());
-            if (written >= 0) rest = rest.subspan(static_cast<std::size_t>(written));
-            else if (errno != EINTR) error_ = errno;
-        }
+        pass_on(buffer_);
         buffer_.clear();
     }
 
@@ -74,6 +71,10 @@ public:
 private:
     OutputFile(std::string path, Descriptor file)
         : path_{std::move(path)}, file_{std::move(file)} {}
+
+    void pass_on(ByteSpan bytes) {
+        if (error_ == 0 && !write_all(*file_, bytes)) error_ = errno;
+    }
 
     static bool is_same(const std::string& input, const struct stat& target) {
         struct stat facts{};

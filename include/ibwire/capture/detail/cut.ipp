@@ -45,20 +45,27 @@ public:
 
         std::vector<Piece> segments = take_segments(message);
         if (!chosen && !pairing.opens) return success();
-        hidden_.assign(message.bytes.begin(), message.bytes.end());
-        if (!show_keys_) hide_keys(hidden_, known_);
+        const bool is_latest = latest_.number == message.frame;
+        hidden_.clear();
+        // A message that is just the latest frame's MAD has its keys hidden there.
+        if (!is_latest || message.bytes.data() != latest_mad_ || transfer_of(message)) {
+            hidden_.assign(message.bytes.begin(), message.bytes.end());
+            if (!show_keys_) hide_keys(hidden_, known_);
+        }
         blocks_.clear();
         const auto put = [&](Piece& piece) {
             if (!show_keys_) hide(piece);
             if (chosen) file_.add(piece.number, piece.block);
             else detail::append(blocks_, piece.block);
         };
-        const bool is_latest = latest_.number == message.frame;
         if (segments.empty() && !is_latest) {
             if (Result<> framed = frame_anew(message); !framed) return chosen ? framed : success();
             if (chosen) file_.add(message.frame, blocks_);
         }
-        for (Piece& segment : segments) put(segment);
+        for (Piece& segment : segments) {
+            put(segment);
+            std::exchange(segment.block, {});  // Its memory serves for the next one's copy.
+        }
         // It is the message's one frame, or the one that stopped its transfer.
         if (is_latest && (segments.empty() || segments.back().number != message.frame))
             put(latest_);
@@ -162,7 +169,7 @@ private:
             }
         }
         // A CRC would give away 32 bits of a key.
-        if (!std::ranges::equal(mad, before_))
+        if (!mad.empty() && std::memcmp(mad.data(), before_.data(), mad.size()) != 0)
             std::fill(mad.data() + mad.size(), piece.block.data() + piece.end, std::byte{});
     }
 

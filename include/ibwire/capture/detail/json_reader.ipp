@@ -15,8 +15,8 @@ public:
         if (!damage_ && text.find('\0') != std::string_view::npos && messages_ == 0)
             damage_ = Error::malformed("this is not JSON in UTF-8: it may be UTF-16, or a capture");
         while (!text.empty() && !damage_) {
-            if (depth_ == 0) between(text);
-            else within(text, deliver);
+            if (depth_ != 0) within(text, deliver);
+            else if (!whole_line(text, deliver)) between(text);
         }
         return damage_ ? Result<>{*damage_} : success();
     }
@@ -28,8 +28,25 @@ public:
     }
 
 private:
+    static constexpr std::size_t long_object = std::size_t{1} << 20;
+
     Error at_line(u64 line, const std::string& why) const {
         return Error::malformed(detail::join("line ", line, ": ", why));
+    }
+
+    /// Most lines are one sound object, whose end need not be sought first.
+    bool whole_line(std::string_view& text, MessageSink deliver) {
+        if (text.front() != '{' || in_other_text_ || std::exchange(tried_line_, line_) == line_)
+            return false;
+        const std::string_view line = text.substr(0, text.find('\n'));
+        if (line.size() > long_object || line[line.find_last_not_of('\r')] != '}') return false;
+        if (line.find('\0') != std::string_view::npos) return false;  // The parser stops at one.
+        const Result<detail::JsonValue> value = json_.parse(line);
+        if (!value) return false;
+        text.remove_prefix(line.size());
+        first_line_ = line_;
+        hand_on(encoder_.encode(*value), deliver);
+        return true;
     }
 
     /// Passes over blanks, a byte order mark, and the brackets and commas of an array.
@@ -92,7 +109,15 @@ private:
                 std::string_view{object_}.substr(0, end - (end > 0 ? 1 : 0)), '\n');
             return refuse_(at_line(first_line_ + static_cast<u64>(before), value.error().message));
         }
+        // A large table's text and values are each several times its size, so they go at once.
+        const bool is_long = object_.size() > long_object;
+        if (is_long) std::string{}.swap(object_);
         Result<Message> message = encoder_.encode(*value);
+        if (is_long) std::exchange(json_, {});
+        hand_on(std::move(message), deliver);
+    }
+
+    void hand_on(Result<Message> message, MessageSink deliver) {
         if (!message) return refuse_(at_line(first_line_, message.error().message));
         message->frame = ++messages_;
         deliver(*message);
@@ -102,7 +127,7 @@ private:
     detail::MessageEncoder encoder_;
     detail::JsonText json_;
     std::string object_;
-    u64 line_ = 1, first_line_ = 1, messages_ = 0;
+    u64 line_ = 1, first_line_ = 1, tried_line_ = 0, messages_ = 0;
     std::size_t depth_ = 0;  // Of braces. Zero between objects.
     bool in_string_ = false, escaped_ = false, in_other_text_ = false;
     std::optional<Error> damage_;

@@ -55,6 +55,9 @@ public:
         characters_.clear();
         open_.clear();
         key_size_ = 0;
+        // Room that is not used costs no memory, but growing would hold two copies at once.
+        characters_.reserve(text.size());
+        nodes_.reserve(text.size() / sizeof(Node));
         if (nlohmann::json::sax_parse(text.begin(), text.end(), this)) return JsonValue{*this, 0};
         return error_;
     }
