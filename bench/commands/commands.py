@@ -3,6 +3,7 @@
 import os
 import shlex
 import struct
+import subprocess
 import tempfile
 from pathlib import Path
 
@@ -13,8 +14,47 @@ from support import captures as c
 IBWIRE = os.environ["IBWIRE"]
 
 
+def seconds_of(command: str, runs: int = 3) -> float:
+    return seconds([IBWIRE, *shlex.split(command)], runs)
+
+
 def time(name: str, command: str) -> None:
-    row(name, "s", seconds([IBWIRE, *shlex.split(command)], runs=3), "", 0, 0)
+    row(name, "s", seconds_of(command), "", 0, 0)
+
+
+def beside(name: str, command: str, peer: str, peer_seconds: float) -> None:
+    row(name, "s", seconds_of(command), peer, peer_seconds, 0)
+
+
+def replays(size: str) -> None:
+    """Many small requests, and one table. The fake's time includes loading its topology."""
+    for name, line in [("`discover --by route --replay`", "discover --by route {}"),
+                       ("`counters --replay`", "counters {}"),
+                       ("`run --replay -- ibnetdiscover`", "run {} -- /usr/sbin/ibnetdiscover"),
+                       ("`run --replay -- saquery NR`", "run {} -- /usr/sbin/saquery NR")]:
+        seconds_of(line.format("--fake fabric --record trace --force"), runs=1)
+        beside(f"{name}, {size}", line.format("--replay trace"), "`--fake`",
+               seconds_of(line.format("--fake fabric")))
+
+
+def formats(size: str) -> None:
+    Path("old").write_bytes(subprocess.check_output([IBWIRE, "discover", "--fake", "fabric"]))
+    for command, forms in [("discover", ("--json", "--dot", "--diff old")),
+                           ("counters", ("--json", "--csv", "--prometheus"))]:
+        plain = seconds_of(f"{command} --fake fabric")
+        for form in forms:
+            beside(f"`{command} {form.split()[0]} --fake`, {size}",
+                   f"{command} {form} --fake fabric", "as text", plain)
+
+
+def changes(size: str, switch: str) -> None:
+    """Each change is followed by a query, for which the fake must route anew."""
+    ask = f"{shlex.quote(IBWIRE)} sa path slid=1 dlid=7"
+    steps = [f"{shlex.quote(IBWIRE)} sim {verb} {switch} --port 2" for verb in ("down", "up")]
+    alone, changed = (f"run --fake fabric -- sh -c {shlex.quote(' && '.join(words * 5))}"
+                      for words in ([ask, ask], [steps[0], ask, steps[1], ask]))
+    beside(f"ten of `sim down` or `up` and a path query, {size}", changed, "the queries alone",
+           seconds_of(alone))
 
 
 time("`layout PortInfo`", "layout PortInfo")
@@ -32,6 +72,12 @@ with tempfile.TemporaryDirectory() as folder:
         time(f"`get counters --fake`, each of {size}",
              f"get counters --lid 1-{last_lid} --fake fabric")
         time(f"`run --fake -- saquery NR`, {size}", "run --fake fabric -- /usr/sbin/saquery NR")
+    for size, topology, switch in [("7 nodes", fat_tree(2, 1, 2), "leaf1"),
+                                   ("5,376 nodes", three_levels(4), "leaf1-1")]:
+        Path("fabric").write_text(topology)
+        replays(size)
+        formats(size)
+        changes(size, switch)
 
 
 def refusal(what: str, command: str, status: int, start: bytes, size: str) -> None:

@@ -44,7 +44,8 @@ def pipes(path: Path) -> None:
 
 beside_release("start-up (9 frames)", inputs.tiny(), "decode", "stats", runs=50)
 beside_release("RoCE, 99% not MADs", inputs.busy_roce(), "decode", "stats")
-beside_release("tables of 48,000 nodes", inputs.huge_tables(), "decode", "decode --json")
+beside_release("tables of 48,000 nodes", inputs.huge_tables(), "decode", "decode --json",
+               "decode -v")
 beside_release("Omni-Path", inputs.omni_path(), "decode", "decode --json")
 beside_release("none answered", inputs.unanswered(), "decode", "stats")
 

@@ -46,7 +46,17 @@ def memory(mix: Path) -> None:
             "limit", 32 * MB, 1)
 
 
+def large_table() -> None:
+    table = inputs.huge_table()
+    text = inputs.written("table.json",
+                          lambda: subprocess.check_output([IBWIRE, "decode", "--json", table]))
+    for name, command, path in [("`--write`", "decode", table), ("`encode`", "encode", text)]:
+        row(f"Memory of {name}, a table of 48,000 nodes", "bytes",
+            peak_memory([IBWIRE, command, path, "--write", "-"]), "limit", 32 * MB, 1)
+
+
 MIX = inputs.mix()
 encoding(MIX)
 cutting(MIX)
 memory(MIX)
+large_table()

@@ -156,25 +156,33 @@ def unanswered() -> Path:
     return a_million_of("unanswered.pcapng", once)
 
 
+def roce_connections(count: int) -> Iterator[bytes]:
+    chance = random.Random(2)
+    for _ in range(count):
+        for mad, from_client in connection(chance):
+            yield c.roce(mad, *("10.0.0.1", "10.0.0.2")[::1 if from_client else -1])
+
+
 def busy_roce() -> Path:
     """One frame in a hundred is CM; the rest is RDMA data."""
     def frames() -> Iterator[bytes]:
-        chance = random.Random(2)
         data = c.ethernet(c.ipv4(c.udp(c.datagram(bytes(256), opcode=4, qp=77))), 0x0800)
-        for _ in range(200):
-            for mad, from_client in connection(chance):
-                yield c.roce(mad, *("10.0.0.1", "10.0.0.2")[::1 if from_client else -1])
-                yield from [data] * 99
+        for frame in roce_connections(200):
+            yield frame
+            yield from [data] * 99
     return a_million_of("roce.pcapng", written("roce.pcap", lambda: c.pcap(c.ETHERNET, frames())))
 
 
-def huge_tables() -> Path:
-    """Node tables of 48,000 records."""
+def huge_table() -> Path:
+    """A node table of 48,000 records."""
     def messages() -> Iterator[Message]:
         yield c.sa(c.GET_TABLE, 0x11, 1), 2, 1
         yield from ((s, 1, 2) for s in c.table(0x11, 1, [node(n + 1) for n in range(48_000)]))
-    once = written("table.pcap", lambda: c.fabric_capture(messages()))
-    return a_million_of("tables.pcapng", once)
+    return written("table.pcap", lambda: c.fabric_capture(messages()))
+
+
+def huge_tables() -> Path:
+    return a_million_of("tables.pcapng", huge_table())
 
 
 def omni_path() -> Path:

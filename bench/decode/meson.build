@@ -1,7 +1,7 @@
 decode_library_bench = executable('library_bench', 'library.cpp',
   dependencies: [bench_dep, dependency('libpcap')])
 
-foreach name : ['headline', 'corners', 'encode']
+foreach name : ['headline', 'corners', 'features', 'encode']
   benchmark('decode-' + name, python, args: files(name + '.py'), env: bench_env,
     depends: [ibwire_exe, decode_library_bench], timeout: 1800)
 endforeach
