@@ -53,7 +53,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     const Registry::Entry* entry = mad ? registry.find(*mad) : nullptr;
     if (entry == nullptr) return 0;
     const RecordInfo& record = *entry->record;
-    const Result<RawTable> records = mad->records(entry->attribute, record.size);
+    const Result<RawTable> records = mad->records(*entry);
     if (!records || records->empty()) return 0;
 
     // An allocation of its own size, so that the sanitizer sees a read past it.

@@ -112,10 +112,13 @@ public:
     }
 
     /// The layout of the payload of `mad`, given the attribute that it names. They differ in a
-    /// request for a record that another asks for.
+    /// request for a record that another asks for, and for a block with a layout of its own.
     static constexpr const Entry* payload_of(Mad mad, const Entry* named) {
-        const bool asks = named != nullptr && named->asked_by != nullptr;
-        return asks && named->takes(mad.method()) ? named->asked_by : named;
+        if (named == nullptr) return nullptr;
+        const Entry* const asking = named->asked_by;
+        const bool asks = asking != nullptr && named->takes(mad.method()) &&
+                          (asking->attribute != named->attribute || asking->takes(mad.method()));
+        return asks ? asking : &named->as_of(mad.modifier());
     }
 
 private:

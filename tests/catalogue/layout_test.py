@@ -96,8 +96,7 @@ class Names(unittest.TestCase):
         self.assertEqual(declared - {each["name"].split("::")[-1] for each in all_layouts()}, set())
 
     def test_keys_and_nothing_else_are_secret(self):
-        keys = {"m_key", "sm_key", "service_key", "cc_key", "b_key", "pm_key", "vendor_key",
-                "parts"}
+        keys = {"m_key", "sm_key", "service_key", "cc_key", "b_key", "pm_key", "vendor_key"}
         for record in all_layouts():
             for field in record["fields"]:
                 self.assertEqual(field.get("secret", False), field["name"].split(".")[-1] in keys,

@@ -123,10 +123,9 @@ TEST_CASE("setting a field of any registered record changes its bits and no othe
     opa::AllRecords::for_each(visit);
     opa::SmaRecords::for_each(visit);
     opa::PaRecords::for_each(visit);
-    opa::Overlays::for_each(visit);
+    (opa::Overlays{} + opa::TrapDetails{}).for_each(visit);
     (nvidia::AllRecords{} + nvidia::Overlays{} + PrivateDataRecords{}).for_each(visit);
-    RecordList<CmPath, opa::NodeInfo, opa::PortInfo, opa::SwitchInfo, opa::SMInfo, opa::InformInfo,
-               opa::SwitchCost>::for_each(visit);
+    RecordList<CmPath, opa::SwitchCost, opa::AggregateRequest>::for_each(visit);
     for (const Registry::Entry& entry : registry.entries()) CHECK(visited.contains(entry.record));
 }
 
@@ -157,7 +156,7 @@ TEST_CASE("every attribute is found by its id, and fits its MAD") {
         CHECK(attribute.offset_in(carrier) + R::wire_size <= mad_size(attribute.dialect));
     };
     IbRecords::for_each(check);
-    (opa::AllRecords{} + opa::PaRecords{}).for_each(check);
+    (opa::AllRecords{} + opa::SmaRecords{} + opa::PaRecords{}).for_each(check);
 }
 
 TEST_CASE("an attribute id means something only with its class and dialect") {

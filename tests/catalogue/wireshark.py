@@ -13,13 +13,27 @@ CLASSES = {"Subn": (1, 1, 64), "SubnAdm": (3, 2, 56), "any": (3, 2, 56), "PerfMg
            "CM": (7, 2, 24)}
 
 
+# What it takes for one port or block, or all 64 bytes of a cable. Other attributes ignore it.
+ONE = 0x0100_0000
+MODIFIERS = {"opa::CableInfo": 63 << 13}
+
+
+def start_of(record):
+    """Where the attribute starts in its MAD."""
+    is_opa_smp = record["class"] == "Subn" and record["name"].startswith("opa::")
+    return 32 if is_opa_smp else CLASSES[record["class"]][2]
+
+
 def frame(record, payload):
     """A pcap record: a reply that carries `payload`, in a UD packet, in ERF."""
-    mgmt_class, version, start = CLASSES[record["class"]]
+    mgmt_class, version, _ = CLASSES[record["class"]]
+    start = start_of(record)
+    modifier = record.get("modifier", MODIFIERS.get(record["name"], ONE) if start == 32 else 0)
     opa = record["name"].startswith("opa::")
-    mad = bytearray(struct.pack(">BBBB4xQH6x", 0x80 if opa else 1, mgmt_class,
+    mad = bytearray(struct.pack(">BBBB4xQH2xI", 0x80 if opa else 1, mgmt_class,
                                 0x80 if opa else version, 3 if record["class"] == "CM" else 0x81, 1,
-                                int(record["attribute_id"], 0)).ljust(start, b"\0") + payload)
+                                int(record["attribute_id"], 0), modifier).ljust(start, b"\0")
+                    + payload)
     words = (len(payload) + 7) // 8
     if start == 56:
         mad[44:46] = words.to_bytes(2, "big")
@@ -44,7 +58,7 @@ def dissect(replies):
 def shown(packet, record, skip=0):
     """The values in the attribute from byte `skip` on, by name, less the flags inside a mask."""
     header = next(node for node in packet.iter("field") if node.get("name").endswith("baseversion"))
-    start = int(header.get("pos")) + CLASSES[record["class"]][2] + skip
+    start = int(header.get("pos")) + start_of(record) + skip
     found = collections.defaultdict(list)
     for node in packet.iter("field"):
         name = node.get("name")

@@ -42,6 +42,8 @@ NAMES = pairs("""
     sminfo.guid=guid,port_guid cableinforecord.data=cable_data vfinforecord.sl=sl_base
     pktlifetime=pkt_life_time_inc subscribergid=subscriber_gid,subscriber_lid
     vfinforecord.priority=high_priority
+    lidcnentry=remote_lid localqpcnentry=local_qp remoteqpnumbercnentry=remote_qp
+    servicetypecnentry=service_type timestampcnentry=timestamp
 """) | {
     f"{theirs}_{short}": f"{ours}.{name}"
     for theirs, ours in (("prim", "primary"), ("alt", "alternate"))
@@ -55,7 +57,7 @@ EXCUSED = {
     r"(high|low)bits$|membershiptype$|p_keybase$|portinfo\.vl[12]$|servicedata$|returnpath$":
         "Wireshark cuts this array differently: it is compared with the libraries",
     r"trap\.(link|node)\w+change$": "one of our change_flags: it is compared with OpenSM",
-    r"opa.informinfo.(deviceid|vendorid)$": "other names for trap_number and producer_type",
+    r"opa.(informinfo|notice).(deviceid|vendorid)$": "other names for trap_number, producer_type",
     r"gidscope$|portstates\.(downdefaultstate|portunsleepstates)$": "reserved in the libraries",
     r"pairstable\.speed|opa.*\.tclass$|opa.informinfo.isgeneric$": "Wireshark reads 1 bit of 8",
     r"prim_(flowlabel|pktrate)$|alt_(flowlabel|pktrate)$": "Wireshark misreads it: we follow Linux",

@@ -114,7 +114,9 @@ TEST_CASE("those bytes are data in other vendor classes, and in Omni-Path's Perf
 
 TEST_CASE("what an Omni-Path Aggregate carries is hidden") {
     const std::string port_info = std::string(224, '0') + std::string{key};
-    Buffer mad = mad_of(0x80, 0x01, 0x0080, std::string(16, '0') + "0015001f00000000" + port_info);
+    Buffer mad =
+        mad_of(0x80, 0x01, 0x0080,
+               std::string(16, '0') + "0015001f00000000" + port_info + std::string(256, '0'));
     CHECK(!has(printed(mad, false), key));
     CHECK(has(printed(mad, true), key));
     hide_keys(mad);

@@ -79,7 +79,7 @@ TEST_CASE("an unknown code or overlay keeps its JSON type, and a trailing array 
 
     Output out;
     const Buffer cut = from_hex("09 0005 0006 00");
-    print(out, *RecordView::parse(info<Counted>, cut), Style::json);
+    print(out, *RecordView::parse(info<Listed>, cut), Style::json);
     CHECK(out.text() == R"({"count":9,"lids":[5,6]})");
 }
 

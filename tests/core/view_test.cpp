@@ -102,11 +102,11 @@ TEST_CASE("mask bits follow the order of declaration") {
 
 TEST_CASE("an array that follows its record is checked against the buffer") {
     const Buffer bytes = from_hex("02 0005 0006 00");
-    const auto lids = trailing(&Counted::lids, bytes);
+    const auto lids = trailing(&Listed::lids, bytes);
     REQUIRE(lids);
     CHECK(lids->size() == 2);
     CHECK((*lids)[1] == Lid{6});
-    CHECK_FALSE(trailing(&Counted::lids, std::span{bytes}.first(4)));
+    CHECK_FALSE(trailing(&Listed::lids, std::span{bytes}.first(4)));
 }
 
 TEST_CASE("bit access at any offset and width agrees with one bit at a time") {

@@ -148,7 +148,7 @@ private:
     std::vector<Buffer> sorted_records(Mad mad, const Subject& subject, bool is_opensm) const {
         std::vector<Buffer> records;
         const auto blanked = unknowable(subject.attribute, routes_are_unique_);
-        const RawTable table = *mad.records(subject.attribute, subject.layout->size);
+        const RawTable table = *mad.records({subject.attribute, subject.layout});
         for (const ByteSpan padded : table) {
             Buffer& record = records.emplace_back(
                 padded.begin(), padded.begin() + static_cast<std::ptrdiff_t>(subject.layout->size));

@@ -35,7 +35,7 @@ TEST_CASE("each record, a user's own too, generates MADs that decode as it, with
             const Dissection seen{message, with_ours};
             CHECK(seen.error().empty());
             REQUIRE(seen.layout() == entry.record);
-            REQUIRE(seen.records().size() == 1);
+            REQUIRE(seen.records().size() == entry.count_in(seen.mad()->modifier()));
             check_valid(*entry.record, seen.records()[0]);
             CHECK(mad == generate(entry, seed, with_ours));
         }

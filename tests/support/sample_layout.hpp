@@ -43,12 +43,12 @@ struct Sample : Layout<Sample, 56> {
     static constexpr u32 derive(auto self) { return 2 * self.get(&Sample::straddling); }
 };
 
-struct Counted : Layout<Counted, 1> {
-    static constexpr About about{"Counted"};
+struct Listed : Layout<Listed, 1> {
+    static constexpr About about{"Listed"};
     Field<u8, 0, 8> count{this, "count"};
     Field<Array<Lid, 16>, 8, 0> lids{this, "lids"};
 
-    static constexpr std::size_t entries_in_use(auto self) { return self.get(&Counted::count); }
+    static constexpr std::size_t entries_in_use(auto self) { return self.get(&Listed::count); }
 };
 
 }  // namespace ibwire::test

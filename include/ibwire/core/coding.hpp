@@ -22,7 +22,7 @@ struct Text;
 struct Bytes;
 /// Bytes whose layout the record's `overlay` function picks.
 struct Overlay;
-/// Packed entries. With a width of 0, as the last field, they follow the record: see `trailing`.
+/// Packed entries. With a width of 0, as the last field, they follow the record: see `whole`.
 template <class T, unsigned EntryWidth> struct Array;
 /// A value with no bits of its own, computed by the record's `derive` function.
 template <class T> struct Derived;

@@ -145,9 +145,14 @@ using Elsewhere = Field<detail::Filler<Kind::elsewhere>, Offset, Width>;
 ///     static constexpr std::size_t entries_in_use(auto self);  // of each of its arrays
 ///     static constexpr T derive(auto self);                    // its Derived<T> field
 ///     static constexpr std::size_t whole_size(auto self, u32 modifier);   // with its tail
+///     static constexpr Tail tail(auto self);                   // its trailing array's entries
 ///     static constexpr std::optional<E> refusal(auto self);    // why it says no, if it does
 ///
 /// `self` is a view. Being templates, these cost nothing to compile until the record is used.
+///
+/// With `tail`, `whole_size` follows by itself unless it is declared. A `tail` that chooses among
+/// layouts lists them in `static constexpr std::array holds`. It may take the bytes that follow the
+/// record as a second argument, and must then come with `whole_size`.
 template <class R, std::size_t Size>
 struct Layout : detail::Roster {
     static constexpr std::size_t wire_size = Size;
@@ -197,6 +202,33 @@ constexpr View<R> view_at(const std::byte* bytes) {
 }
 
 template <Record R>
+constexpr std::size_t size_with_tail(const std::byte* bytes, u32 /*modifier*/) {
+    const Tail tail = R::tail(view_at<R>(bytes));
+    const std::size_t width =
+        tail.entry_size != 0 ? tail.entry_size * 8 : fields<R>.back().entry_width;
+    return R::wire_size + (tail.count * width + 7) / 8;
+}
+
+template <Record R>
+constexpr void describe_tail(RecordInfo& record) {
+    static_assert(fields<R>.back().is_trailing(), "a tail is an Array of width 0, and comes last");
+    if constexpr (requires(View<R> self) { R::tail(self); }) {
+        record.tail = [](ByteSpan bytes) { return R::tail(view_at<R>(bytes.data())); };
+        record.whole_size = size_with_tail<R>;
+    } else {
+        record.tail = [](ByteSpan bytes) {
+            return R::tail(view_at<R>(bytes.data()), bytes.subspan(R::wire_size));
+        };
+    }
+    if constexpr (requires { R::holds; }) record.holds = R::holds;
+}
+
+/// A layout that declares `tail`.
+template <class R>
+concept HasTail = requires(View<R> self) { R::tail(self); } ||
+                  requires(View<R> self) { R::tail(self, ByteSpan{}); };
+
+template <Record R>
 constexpr RecordInfo describe() {
     RecordInfo record{R::about, R::wire_size, fields<R>, key_fields<R>};
     if constexpr (requires(View<R> self) { R::overlay(self); }) {
@@ -219,6 +251,7 @@ constexpr RecordInfo describe() {
             return reason ? std::optional{Name{*reason, name_of(*reason)}} : std::nullopt;
         };
     }
+    if constexpr (HasTail<R>) describe_tail<R>(record);
     if constexpr (requires(View<R> self) { R::whole_size(self, u32{}); }) {
         record.whole_size = [](const std::byte* bytes, u32 modifier) {
             return R::whole_size(view_at<R>(bytes), modifier);

@@ -111,6 +111,17 @@ struct About {
         : name{its_name}, section{its_section}, note{its_note} {}
 };
 
+/// The entries of the array that follows a record, as its layout's `tail` function gives them.
+struct Tail {
+    /// The most bytes that an entry can have.
+    static constexpr std::size_t largest_entry = 0xFFFF / 8;
+
+    std::size_t count = 0;
+    /// In bytes, or zero for the declared width. An entry's own tail fills what its fields leave.
+    std::size_t entry_size = 0;
+    const RecordInfo* layout = nullptr;  ///< One of `holds`, or null for the declared type.
+};
+
 /// The `overlay` of a layout that has none.
 constexpr const RecordInfo* no_overlay(const std::byte* /*record*/) { return nullptr; }
 
@@ -126,6 +137,10 @@ struct RecordInfo : About {
     u64 (*derive)(const std::byte*) = nullptr;
     std::size_t (*whole_size)(const std::byte*, u32 modifier) = nullptr;
     std::optional<Name> (*refusal)(const std::byte*) = nullptr;
+    Tail (*tail)(ByteSpan record) = nullptr;  ///< This one is given all of its bytes.
+
+    /// The layouts that `tail` may choose for the entries.
+    std::span<const RecordInfo* const> holds = {};
 
     /// How many bits of a component mask its fields take, from the first to the last.
     constexpr u16 mask_bits() const {
@@ -145,12 +160,44 @@ struct RecordInfo : About {
         return nullptr;
     }
 
+    /// `field` as it is in the record `bytes`. That differs only for a trailing array whose
+    /// entries have a size or a layout that `tail` works out.
+    constexpr FieldInfo shaped(const FieldInfo& field, ByteSpan bytes) const {
+        return tail != nullptr && field.is_trailing() ? shaped(field, tail(bytes)) : field;
+    }
+
     /// How many entries of the array `field` mean something and lie inside `bytes`.
     constexpr std::size_t entries(const FieldInfo& field, ByteSpan bytes) const {
+        if (tail != nullptr && field.is_trailing()) [[unlikely]]
+            return entries(field, tail(bytes), bytes.size() - size);
         const std::size_t bits = field.is_trailing() ? (bytes.size() - size) * 8 : field.width;
         const std::size_t room = bits / field.entry_width;
         const std::size_t used = entries_in_use != nullptr ? entries_in_use(bytes.data()) : room;
         return used < room ? used : room;
+    }
+
+    /// Whether `bytes` have room for every entry that the record's `tail` asks for.
+    constexpr bool has_whole_tail(ByteSpan bytes) const {
+        if (tail == nullptr) return true;
+        const Tail asked = tail(bytes);
+        return entries(fields.back(), asked, bytes.size() - size) == asked.count;
+    }
+
+private:
+    static constexpr FieldInfo shaped(FieldInfo array, const Tail& asked) {
+        if (asked.layout != nullptr) array.record = asked.layout;
+        if (asked.entry_size != 0 && asked.entry_size <= Tail::largest_entry)
+            array.entry_width = static_cast<u16>(asked.entry_size * 8);
+        return array;
+    }
+
+    static constexpr std::size_t entries(const FieldInfo& declared, const Tail& asked,
+                                         std::size_t bytes) {
+        const FieldInfo array = shaped(declared, asked);
+        if (asked.entry_size > Tail::largest_entry) return 0;
+        if (array.record != nullptr && array.record->size * 8 > array.entry_width) return 0;
+        const std::size_t room = bytes * 8 / array.entry_width;
+        return asked.count < room ? asked.count : room;
     }
 };
 

@@ -25,7 +25,8 @@ Dissection::find_and_remember(const Registry& known, u64 header, Finding& findin
 IBWIRE_INLINE bool Dissection::follows_from_header() const {
     if (has_mask_ || mad_->is_table() || is_oui_vendor(mad_->mgmt_class())) return false;
     if (layout_ == nullptr) return !has_payload();
-    return layout_->whole_size == nullptr && own_error_.empty();
+    return layout_->whole_size == nullptr && !attribute_->repeats() &&
+           attribute_->variant == nullptr && own_error_.empty();
 }
 
 IBWIRE_INLINE void Dissection::find(const Registry& known) {
@@ -49,6 +50,7 @@ IBWIRE_INLINE bool Dissection::is_selective() const {
 }
 
 IBWIRE_INLINE bool Dissection::has_payload() const {
+    if (detail::lists_parts(*mad_, attribute_)) return true;
     if (mad_->is_response()) return mad_->status().is_ok();
     if (mad_->mgmt_class() == MgmtClass::subn_adm) return !has_mask_ || mask_ != 0;
     if (mad_->method() != Method::get) return true;
@@ -59,7 +61,9 @@ IBWIRE_INLINE bool Dissection::has_payload() const {
 
 IBWIRE_INLINE void Dissection::find_records(const Registry::Entry& payload) {
     layout_ = payload.record;
-    if (mad_->scan(payload, records_) != Mad::Fault::none) [[unlikely]] {
+    // A refusal may end after the part that failed.
+    if (mad_->scan(payload, records_) != Mad::Fault::none &&
+        (!mad_->is_response() || mad_->status().is_ok())) [[unlikely]] {
         explain_records(payload);
     }
 }

@@ -14,6 +14,12 @@ constexpr const AttributeInfo* safe_payload_of(Mad mad, const AttributeInfo* nam
     return shared && mad.facts().has_key_in_data() ? nullptr : Registry::payload_of(mad, named);
 }
 
+/// Whether it is an SMP that says in its data what it asks for, as no other does. Its payload then
+/// means something in a Get and in a refusal too.
+constexpr bool lists_parts(Mad mad, const AttributeInfo* named) {
+    return named != nullptr && named->asked_by != nullptr && is_smp(mad.mgmt_class());
+}
+
 }  // namespace detail
 
 /// For a MAD whose payload has no layout in `known`: how many bytes at its start may be a

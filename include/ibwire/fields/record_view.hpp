@@ -3,6 +3,7 @@
 
 #include <ibwire/core/error.hpp>
 #include <ibwire/core/value.hpp>
+#include <ibwire/core/whole.hpp>
 
 namespace ibwire {
 
@@ -12,6 +13,7 @@ struct PlacedField {
     FieldInfo field;
     const RecordInfo* owner = nullptr;  ///< The innermost record, which declares it.
     std::size_t owner_at = 0;           ///< Where that starts, in bytes.
+    std::size_t owner_tail = 0;         ///< The bytes that follow it, if it is an array's entry.
 };
 
 /// A layout, and bytes that were checked to be enough for it. It is to `RecordInfo` what `View`
@@ -31,6 +33,11 @@ public:
             detail::join(layout.name, " has ", layout.size, " bytes, not ", bytes.size()),
             bytes.size());
     }
+
+    /// From a record with its tail.
+    template <Record R, ByteLike Byte>
+    constexpr RecordView(const WholeView<R, Byte>& record)
+        : RecordView{info<R>, std::as_bytes(record.whole_bytes())} {}
 
     /// From any `View`, or a `Value` that is not a temporary.
     template <RecordHolder T>
@@ -53,10 +60,19 @@ public:
         return layout_->entries(array, bytes_);
     }
 
+    /// A trailing array with the size and layout that its entries have here. Any other field stays.
+    constexpr FieldInfo shaped(const FieldInfo& field) const {
+        return layout_->shaped(field, bytes_);
+    }
+
     /// What a nested record or an overlay holds. Nothing for an overlay of unknown layout.
     constexpr std::optional<RecordView> inner(const FieldInfo& field, std::size_t entry = 0) const {
         const bool overlaid = field.kind == Kind::overlay;
         if (!overlaid && field.kind != Kind::record) return std::nullopt;
+        if (field.is_trailing()) [[unlikely]] {
+            const FieldInfo array = shaped(field);
+            return overlaid ? std::nullopt : over(*array.record, array.slice(bytes_, entry));
+        }
         const RecordInfo* const held = overlaid ? layout_->overlay(bytes_.data()) : field.record;
         return held != nullptr ? over(*held, field.slice(bytes_, entry)) : std::nullopt;
     }
@@ -64,15 +80,15 @@ public:
     /// The record that declares `placed`. `declared(placed)` is the field as one of its own.
     constexpr RecordView owner_of(const PlacedField& placed) const {
         const ByteSpan rest = bytes_.subspan(placed.owner_at);
-        const bool outermost = placed.owner == layout_;
-        return {*placed.owner, outermost ? rest : rest.first(placed.owner->size)};
+        if (placed.owner == layout_) return {*layout_, rest};
+        return {*placed.owner, rest.first(placed.owner->size + placed.owner_tail)};
     }
 
     /// Whether a field has no bit set.
     constexpr bool is_zero(const FieldInfo& field) const {
         if (field.is_number() && !field.is_array()) return number(field) == 0;
         const std::size_t bits =
-            field.is_trailing() ? entries(field) * field.entry_width : field.width;
+            field.is_trailing() ? entries(field) * shaped(field).entry_width : field.width;
         std::byte seen{};
         for (const std::byte each : bytes_.subspan(field.offset / 8, bits / 8)) seen |= each;
         return seen == std::byte{};

@@ -38,6 +38,7 @@ struct Walker {
     static constexpr void place(FieldStep& step, const FieldInfo& holder) {
         FieldInfo& field = step.field;
         step.owner_at = holder.offset / 8;
+        if (holder.kind == Kind::record) step.owner_tail = holder.width / 8U - step.owner->size;
         field.offset += holder.offset;
         field.secret = field.secret || holder.secret;
         if (holder.summary == Summary::never) field.summary = Summary::never;
@@ -51,16 +52,23 @@ struct Walker {
         }
     }
 
+    constexpr void entries_of(const FieldStep& step) const {
+        FieldInfo array = step.field;
+        std::size_t count = array.width / array.entry_width;
+        if (whole != nullptr) {
+            const RecordView owner = whole->owner_of(step);
+            count = owner.entries(declared(step));
+            array = owner.shaped(array);
+        }
+        for (std::size_t i = 0; i < count; ++i)
+            take({{entry_of(array, i), step.owner, step.owner_at, step.owner_tail}, &step, i});
+    }
+
     constexpr void take(const FieldStep& step) const {
         if (!visit(step)) return;
         const FieldInfo& field = step.field;
         if (field.is_array()) {
-            const std::size_t count = whole != nullptr
-                                          ? whole->owner_of(step).entries(declared(step))
-                                          : field.width / field.entry_width;
-            for (std::size_t i = 0; i < count; ++i) {
-                take({{entry_of(field, i), step.owner, step.owner_at}, &step, i});
-            }
+            entries_of(step);
         } else if (field.kind == Kind::record) {
             fields_of(*field.record, &step);
         } else if (field.kind == Kind::overlay && whole != nullptr) {

@@ -1,6 +1,7 @@
 // Valid MADs and tables of any record, from a seed.
 #pragma once
 
+#include <ibwire/fields/modifier.hpp>
 #include <ibwire/fields/walk.hpp>
 #include <ibwire/fuzz/values.hpp>
 #include <ibwire/registry.hpp>
@@ -16,9 +17,8 @@ namespace detail {
 /// A class in which the attribute's id means this record, and which has room for it.
 inline MgmtClass carrier_of(const Registry::Entry& entry, Random& random, const Registry& known) {
     const Attribute attribute = entry.attribute;
-    const bool routed =
-        attribute.mgmt_class == MgmtClass::subn && attribute.dialect == Dialect::infiniband;
-    if (routed && random.one_in(2)) return MgmtClass::subn_directed;
+    if (attribute.mgmt_class == MgmtClass::subn && random.one_in(2))
+        return MgmtClass::subn_directed;
     if (attribute.mgmt_class != MgmtClass::any) return attribute.mgmt_class;
     const Registry::Entry* of_sa = known.find(MgmtClass::subn_adm, attribute.id, attribute.dialect);
     if (of_sa == nullptr || of_sa->record == entry.record) return MgmtClass::subn_adm;
@@ -53,9 +53,43 @@ inline void set_stride(Input& mad, std::size_t stride) {
     view<SaHeader>(mad)->set(&SaHeader::attribute_offset, static_cast<u16>(stride / 8));
 }
 
+template <Record Header>
+void fill_route(Input& mad, Method method, Random& random) {
+    const auto route = *view<Header>(mad);
+    fill(info<Header>, mad, random);
+    route.set(&Header::direction, is_response(method));
+    route.set(&Header::hop_pointer, 0);
+    route.set(&Header::m_key, 0);
+}
+
+/// Writes the records of `entry` from byte `start` of `mad` on. If their number or size varies, it
+/// also sets the modifier that goes with them, and makes an Omni-Path MAD as long as they are.
+inline void fill_records(const AttributeInfo& entry, Input& mad, std::size_t start,
+                         Random& random) {
+    const RecordInfo& record = *entry.record;
+    if (entry.is_plain()) return fill(record, std::span{mad}.subspan(start), random);
+    const Modifier& form = entry.usage.modifier;
+    const u32 place = static_cast<u32>(random()) & (form.port_bits | form.length_bits);
+    u32 modifier = completed_modifier(entry, place, static_cast<u8>(1 + random.below(3)));
+    mad.resize(std::max(mad.size(), mad_size(entry.attribute.dialect)));
+    std::size_t at = start;
+    for (std::size_t left = entry.count_in(modifier); left > 0; --left) {
+        const MutableByteSpan room = std::span{mad}.subspan(at, (mad.size() - at) / left);
+        if (room.size() < record.size) break;
+        fill(record, room, random);
+        if (record.tail != nullptr && !entry.repeats())
+            modifier = completed_modifier(entry, place, static_cast<u8>(record.tail(room).count));
+        const std::size_t size = std::min(entry.extent(room.data(), modifier), room.size());
+        std::ranges::fill(room.subspan(size), std::byte{});
+        at += size;
+    }
+    view<MadHeader>(mad)->set(&MadHeader::attribute_modifier, modifier);
+    if (entry.attribute.dialect == Dialect::omni_path) mad.resize(at);
+}
+
 }  // namespace detail
 
-/// One MAD, a request or a reply, that carries a record of `entry`.
+/// One MAD, a request or a reply, that carries a record of `entry`, or a few if it repeats.
 inline Input generate(const Registry::Entry& entry, Random random,
                       const Registry& known = registry) {
     const Attribute attribute = entry.attribute;
@@ -68,17 +102,15 @@ inline Input generate(const Registry::Entry& entry, Random random,
         std::max(start + record.size, attribute.dialect == Dialect::infiniband ? ib_mad_size : 0));
 
     if (carrier == MgmtClass::subn_directed) {
-        const auto route = *view<DirectedRouteHeader>(mad);
-        fill(info<DirectedRouteHeader>, mad, random);
-        route.set(&DirectedRouteHeader::direction, is_response(method));
-        route.set(&DirectedRouteHeader::hop_pointer, 0);
-        route.set(&DirectedRouteHeader::m_key, 0);
+        if (attribute.dialect == Dialect::infiniband)
+            detail::fill_route<DirectedRouteHeader>(mad, method, random);
+        else detail::fill_route<opa::DirectedRouteHeader>(mad, method, random);
     } else if (carrier == MgmtClass::subn_adm) {
         view<SaHeader>(mad)->set(&SaHeader::component_mask, mask);
         detail::set_stride(mad, table_stride(record.size));
     }
     write_headers(mad, attribute, carrier, method, random());
-    fill(record, std::span{mad}.subspan(start), random);
+    detail::fill_records(entry, mad, start, random);
     return mad;
 }
 
@@ -93,7 +125,7 @@ inline Input generate_request(const Registry::Entry& entry, Random random) {
                   random());
     if (entry.has_mask())
         view<SaHeader>(mad)->set(&SaHeader::component_mask, detail::some_mask(record, random));
-    fill(record, std::span{mad}.subspan(start), random);
+    detail::fill_records(entry.query(), mad, start, random);
     return mad;
 }
 

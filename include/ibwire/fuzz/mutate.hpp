@@ -67,8 +67,18 @@ private:
         mad_.sa() ? component_mask() : record_field();
     }
 
-    /// Of the hops of a route, or of the entries of a record's array.
+    /// Of the records that the modifier counts, of the hops of a route, or of the entries of a
+    /// record's array.
     bool count() {
+        const u32 counting = entry_ != nullptr ? entry_->usage.modifier.count_bits : 0;
+        if (counting != 0 && random_.one_in(2)) {
+            const u32 count = Modifier::read(mad_.modifier(), counting);
+            const u32 other = random_.one_of<u32>({0, count - 1, count + 1, 0xFF});
+            view<MadHeader>(input_)->set(
+                &MadHeader::attribute_modifier,
+                completed_modifier(*entry_, mad_.modifier() & ~counting, static_cast<u8>(other)));
+            return true;
+        }
         const RecordInfo* header = class_header(mad_);
         if (header != nullptr && mutate_count(*header, input_, random_)) return true;
         const auto record = some_record();

@@ -6,6 +6,7 @@
 #include <ibwire/fuzz/random.hpp>
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 namespace ibwire::fuzz {
@@ -13,7 +14,7 @@ namespace ibwire::fuzz {
 /// A named code or set of named flags; else a number, most often a small one, as real ones are.
 inline u64 valid_number(const FieldInfo& field, Random& random) {
     const u64 most = all_ones(field.value_width());
-    if (field.kind == Kind::enumeration) {
+    if (field.kind == Kind::enumeration || (field.kind == Kind::hex && !field.names.empty())) {
         const u64 code = random.pick(field.names).code;
         return code <= most ? code : field.names.front().code & most;
     }
@@ -68,15 +69,50 @@ inline void fill_entry(const FieldInfo& field, MutableByteSpan bytes, std::size_
 
 /// How many entries `field` has room for in `bytes`, in use or not.
 inline std::size_t room_of(const RecordInfo& record, const FieldInfo& field, ByteSpan bytes) {
+    if (field.is_trailing() && record.tail != nullptr) return record.entries(field, bytes);
     if (field.is_trailing()) return (bytes.size() - record.size) * 8 / field.entry_width;
     return field.is_array() ? field.width / field.entry_width : field.width != 0 ? 1 : 0;
 }
 
+inline void fill_field(const RecordInfo& record, const FieldInfo& field, MutableByteSpan bytes,
+                       Random& random) {
+    const std::size_t room = field.is_filler() ? 0 : room_of(record, field, bytes);
+    const FieldInfo shaped = record.shaped(field, bytes);
+    for (std::size_t entry = 0; entry < room; ++entry) fill_entry(shaped, bytes, entry, random);
+}
+
+/// All but a tail that the other fields shape.
 inline void fill_once(const RecordInfo& record, MutableByteSpan bytes, Random& random) {
     for (const FieldInfo& field : record.fields) {
-        const std::size_t room = field.is_filler() ? 0 : room_of(record, field, bytes);
-        for (std::size_t entry = 0; entry < room; ++entry) fill_entry(field, bytes, entry, random);
+        if (record.tail == nullptr || !field.is_trailing())
+            fill_field(record, field, bytes, random);
     }
+}
+
+/// The bytes of a record that decide its `whole_size`. A layout does not name them, but changing
+/// one shows.
+inline std::vector<std::byte*> sizing_bytes(const RecordInfo& record, MutableByteSpan bytes) {
+    const std::size_t size = record.whole_size(bytes.data(), 0);
+    std::vector<std::byte*> found;
+    for (std::byte& byte : bytes.first(record.size)) {
+        const std::byte was = std::exchange(byte, byte == std::byte{} ? std::byte{1} : std::byte{});
+        if (record.whole_size(bytes.data(), 0) != size) found.push_back(&byte);
+        byte = was;
+    }
+    return found;
+}
+
+/// Thins the masks and counts of a record with a `whole_size` until `bytes` hold it. Returns
+/// whether its tail is then whole.
+inline bool make_tail_fit(const RecordInfo& record, MutableByteSpan bytes, Random& random) {
+    constexpr int most_rounds = 64;
+    for (int round = 0; round < most_rounds; ++round) {
+        const std::size_t size = std::max(record.size, record.whole_size(bytes.data(), 0));
+        if (size <= bytes.size()) return record.has_whole_tail(bytes.first(size));
+        for (std::byte* const byte : sizing_bytes(record, bytes))
+            *byte &= static_cast<std::byte>(random());
+    }
+    return false;
 }
 
 /// Whether the record's counts fit its arrays.
@@ -102,8 +138,11 @@ inline void fill(const RecordInfo& record, MutableByteSpan bytes, Random& random
         overlay = record.overlay(bytes.data());
         const bool selects =
             record.overlay == no_overlay || overlay != nullptr || tries >= tries_for_overlay;
-        if (selects && detail::counts_fit(record, bytes)) break;
+        if (selects && detail::counts_fit(record, bytes) &&
+            (record.whole_size == nullptr || detail::make_tail_fit(record, bytes, random)))
+            break;
     }
+    if (record.tail != nullptr) detail::fill_field(record, record.fields.back(), bytes, random);
     for (const FieldInfo& field : record.fields) {
         if (field.kind != Kind::overlay || overlay == nullptr) continue;
         std::ranges::fill(field.slice(bytes), std::byte{});
@@ -114,6 +153,11 @@ inline void fill(const RecordInfo& record, MutableByteSpan bytes, Random& random
 /// Gives a borderline value to a field that counts the entries of an array. Returns false if the
 /// record has none.
 inline bool mutate_count(const RecordInfo& record, MutableByteSpan bytes, Random& random) {
+    if (record.tail != nullptr) {
+        const std::vector<std::byte*> sizing = detail::sizing_bytes(record, bytes);
+        if (!sizing.empty()) *random.pick(sizing) ^= std::byte{1} << random.below(8);
+        return !sizing.empty();
+    }
     if (record.entries_in_use == nullptr) return false;
     const std::size_t used = record.entries_in_use(bytes.data());
     std::vector<FieldInfo> counts;
@@ -140,6 +184,8 @@ inline void mutate_field(const RecordInfo& record, MutableByteSpan bytes, Random
     const std::size_t room = detail::room_of(record, *field, bytes);
     if (room == 0 || field->kind == Kind::elsewhere) return;
     const std::size_t entry = random.below(room);
+    const FieldInfo shaped = record.shaped(*field, bytes);
+    field = &shaped;
 
     if (field->kind == Kind::reserved) {
         write_bits(bytes, field->offset + random.below(field->width), 1, random());

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <ibwire/mad/classes.hpp>
+#include <ibwire/mad/table.hpp>
 
 namespace ibwire {
 
@@ -37,21 +38,58 @@ constexpr bool is_common_attribute(u16 id) { return id <= 0x0003; }
 template <class R>
 concept AttributeRecord = Record<R> && requires { Attribute{R::attribute}; };
 
-/// What an attribute's modifier holds.
-enum class Modifier : u8 {
-    other,           ///< Nothing, or something of the attribute's own.
-    port,            ///< A port, in bits 0 to 7.
-    block,           ///< A block of a table, in bits 0 to 15.
-    port_and_block,  ///< A port in bits 16 to 31, and a block in bits 0 to 15.
-    block_and_port,  ///< A block in bits 16 to 31, and a port in bits 0 to 15.
-    two_ports,       ///< An input port in bits 8 to 15, and an output port in bits 0 to 7.
+/// What an attribute's modifier holds, as the bits that each part takes. `modifier_parts` reads
+/// them.
+struct Modifier {
+    u32 input_port_bits = 0;  ///< Where there are two ports; `port_bits` is then the output.
+    u32 port_bits = 0;
+    u32 block_bits = 0;     ///< The first block of a table.
+    u32 position_bits = 0;  ///< Which stretch of ports a block's masks cover.
+    u32 address_bits = 0;   ///< The first byte of a memory.
+    u32 length_bits = 0;    ///< One less than the number of its bytes.
+    u32 count_bits = 0;     ///< How many ports, blocks or parts the MAD carries: see `Counted`.
+
+    static const Modifier other;           ///< Nothing, or something of the attribute's own.
+    static const Modifier port;            ///< A port, in bits 0 to 7.
+    static const Modifier block;           ///< A block of a table, in bits 0 to 15.
+    static const Modifier port_and_block;  ///< A port in bits 16 to 31, and a block in 0 to 15.
+    static const Modifier block_and_port;  ///< A block in bits 16 to 31, and a port in 0 to 15.
+    static const Modifier two_ports;  ///< An input port in bits 8 to 15, and an output in 0 to 7.
+
+    /// The number in the `bits` of `modifier`, which are one run, or zero if there are none.
+    static constexpr u32 read(u32 modifier, u32 bits) {
+        return bits != 0 ? (modifier & bits) >> __builtin_ctz(bits) : 0;
+    }
+
+    friend constexpr bool operator==(const Modifier&, const Modifier&) = default;
 };
+
+inline constexpr Modifier Modifier::other{};
+inline constexpr Modifier Modifier::port{.port_bits = 0xFF};
+inline constexpr Modifier Modifier::block{.block_bits = 0xFFFF};
+inline constexpr Modifier Modifier::port_and_block{.port_bits = 0xFFFF'0000, .block_bits = 0xFFFF};
+inline constexpr Modifier Modifier::block_and_port{.port_bits = 0xFFFF, .block_bits = 0xFFFF'0000};
+inline constexpr Modifier Modifier::two_ports{.input_port_bits = 0xFF00, .port_bits = 0xFF};
+
+/// What the count in a modifier counts.
+enum class Counted : u8 {
+    /// Records that each start on an 8-byte word, or follow the `whole_size` of the one before.
+    records,
+    packed_records,  ///< Records with nothing between them.
+    entries,         ///< The entries in the tail of one record, whose layout gives its size.
+};
+
+/// Why a payload is not the records that its headers promise.
+enum class PayloadFault : u8 { none, cut_short, stride_too_small, tail_too_long };
 
 /// How an attribute is used. A layout that departs from the defaults declares
 /// `static constexpr Usage usage`.
 struct Usage {
     Methods methods = {};  ///< The requests that it takes. If empty, those usual in its class.
-    Modifier modifier = Modifier::other;
+    Modifier modifier = {};
+    Counted counted = Counted::records;
+    /// For the `Variant` of an attribute: the block that has this layout.
+    std::optional<u8> only_block = std::nullopt;
     bool on_omni_path = false;  ///< An Omni-Path SA serves this InfiniBand layout too.
     /// What saquery, smpquery, ibccquery and opasaquery call it, with spaces between.
     std::string_view short_names = {};
@@ -66,6 +104,8 @@ struct AttributeInfo {
     const AttributeInfo* asked_by = nullptr;
     /// What the reply to it holds, if that is another record: the layout's `AnsweredBy`.
     const AttributeInfo* answered_by = nullptr;
+    /// The layout of one of its blocks, if that differs from the others': its `Variant`.
+    const AttributeInfo* variant = nullptr;
 
     /// Whether it takes a request of this method.
     constexpr bool takes(Method request) const {
@@ -89,6 +129,73 @@ struct AttributeInfo {
 
     /// The attribute whose record a request holds.
     constexpr const AttributeInfo& query() const { return asked_by != nullptr ? *asked_by : *this; }
+
+    /// Whether this is the layout of what `modifier` names, and not its variant or the reverse.
+    constexpr bool describes(u32 modifier) const {
+        if (variant != nullptr) return !variant->describes(modifier);
+        return !usage.only_block ||
+               *usage.only_block == Modifier::read(modifier, usage.modifier.block_bits);
+    }
+
+    /// This or its variant, whichever `describes` what `modifier` names.
+    constexpr const AttributeInfo& as_of(u32 modifier) const {
+        return variant != nullptr && !describes(modifier) ? *variant : *this;
+    }
+
+    /// Whether a MAD carries as many records of it as its modifier says.
+    constexpr bool repeats() const {
+        return usage.modifier.count_bits != 0 && usage.counted != Counted::entries;
+    }
+
+    /// Whether it is always one record of the layout's own size.
+    constexpr bool is_plain() const { return record->whole_size == nullptr && !repeats(); }
+
+    /// How many records go with `modifier`. A count of zero, which nodes refuse, is read as one.
+    constexpr std::size_t count_in(u32 modifier) const {
+        const u32 count = repeats() ? Modifier::read(modifier, usage.modifier.count_bits) : 1;
+        return count != 0 ? count : 1;
+    }
+
+    /// The bytes from the start of the record at `first` to its end, or to the start of the next.
+    /// They are read only if the layout has a `whole_size`.
+    constexpr std::size_t extent(const std::byte* first, u32 modifier) const {
+        const std::size_t size = record->size;
+        if (record->whole_size == nullptr)
+            return repeats() && usage.counted == Counted::records ? table_stride(size) : size;
+        const std::size_t whole = record->whole_size(first, repeats() ? 0 : modifier);
+        return whole > size ? whole : size;
+    }
+
+    /// Sets `whole` to the records in `data` that go with `modifier`, up to any fault.
+    constexpr PayloadFault scan(ByteSpan data, u32 modifier, RawTable& whole) const {
+        if (!is_plain()) [[unlikely]]
+            return record->whole_size != nullptr ? scan_sized(data, modifier, whole)
+                                                 : scan_even(data, modifier, whole);
+        whole = RawTable::of_one(data, record->size);
+        return whole.empty() ? PayloadFault::cut_short : PayloadFault::none;
+    }
+
+private:
+    constexpr PayloadFault scan_even(ByteSpan data, u32 modifier, RawTable& whole) const {
+        const std::size_t count = count_in(modifier), stride = extent(nullptr, modifier);
+        if (data.size() > count * stride) data = data.first(count * stride);
+        whole = RawTable{data, stride, record->size};
+        return whole.size() == count ? PayloadFault::none : PayloadFault::cut_short;
+    }
+
+    constexpr PayloadFault scan_sized(ByteSpan data, u32 modifier, RawTable& whole) const {
+        whole = RawTable{};
+        for (std::size_t left = count_in(modifier), at = 0; left > 0; --left) {
+            const ByteSpan rest = data.subspan(at);
+            if (rest.size() < record->size) return PayloadFault::cut_short;
+            const std::size_t size = extent(rest.data(), modifier);
+            if (size > rest.size()) return PayloadFault::cut_short;
+            if (!record->has_whole_tail(rest.first(size))) return PayloadFault::tail_too_long;
+            whole.append(rest.first(size), *record);
+            at += size;
+        }
+        return PayloadFault::none;
+    }
 };
 
 namespace detail {
@@ -100,6 +207,9 @@ constexpr AttributeInfo describe_attribute();
 ///
 ///     using AskedBy = PathRecord;      // a request for it holds one of these
 ///     using AnsweredBy = PathRecord;   // the reply to it holds these
+///     using Variant = OtherLayout;     // of the one block that is its `Usage::only_block`
+///
+/// An `AskedBy` with the same attribute id stands only for the requests that it takes itself.
 template <AttributeRecord R>
 inline constexpr AttributeInfo attribute_info = detail::describe_attribute<R>();
 
@@ -112,6 +222,9 @@ constexpr AttributeInfo detail::describe_attribute() {
     }
     if constexpr (requires { typename R::AnsweredBy; }) {
         facts.answered_by = &attribute_info<typename R::AnsweredBy>;
+    }
+    if constexpr (requires { typename R::Variant; }) {
+        facts.variant = &attribute_info<typename R::Variant>;
     }
     return facts;
 }

@@ -45,8 +45,7 @@ public:
     /// For a directed route, and for an attribute that every class has.
     constexpr MadBuffer(MgmtClass mgmt_class, Method method, u64 tid)
         : offset_{R::attribute.offset_in(mgmt_class)} {
-        if (offset_ + R::wire_size > bytes_.size())
-            detail::caller_bug("this class has no room for the record");
+        if (!resize(R::wire_size)) detail::caller_bug("this class has no room for the record");
         write_headers(bytes_, R::attribute, mgmt_class, method, tid);
     }
 
@@ -59,13 +58,21 @@ public:
         return MutableView<R>{payload().template first<R::wire_size>()};
     }
 
-    /// The record and the room after it, for `trailing`.
+    /// The record and the room after it, for `whole` or `trailing`.
     constexpr MutableByteSpan payload() & { return MutableByteSpan{bytes_}.subspan(offset_); }
 
-    /// 256 bytes; on Omni-Path, the headers and the record.
+    /// Makes an Omni-Path MAD end after `size` bytes of `payload()`, as a tail or further records
+    /// need. Changes nothing and returns false if there is no room for them.
+    [[nodiscard]] constexpr bool resize(std::size_t size) {
+        if (size > bytes_.size() - offset_) return false;
+        size_ = size;
+        return true;
+    }
+
+    /// 256 bytes; on Omni-Path, the headers and the record, or as much as `resize` says.
     constexpr ByteSpan bytes() const& {
         const bool padded = dialect == Dialect::infiniband;
-        return ByteSpan{bytes_}.first(padded ? bytes_.size() : offset_ + R::wire_size);
+        return ByteSpan{bytes_}.first(padded ? bytes_.size() : offset_ + size_);
     }
 
     constexpr MutableByteSpan bytes() & {
@@ -81,6 +88,7 @@ public:
 private:
     std::array<std::byte, mad_size(dialect)> bytes_{};
     std::size_t offset_;
+    std::size_t size_ = 0;
 };
 
 }  // namespace ibwire

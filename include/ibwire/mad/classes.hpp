@@ -77,7 +77,7 @@ inline constexpr ClassRow class_rows[] = {
     {0x30, 0x4F, with<VendorHeader>(bare(1, 40, vendors | ClassInfo::rmpp | ClassInfo::oui))},
 
     {0x01, 0x01, with<opa::SmpHeader>(bare(0x80, 32)), Dialect::omni_path},
-    {0x81, 0x81, with<opa::SmpHeader>(bare(0x80, 176)), Dialect::omni_path},
+    {0x81, 0x81, with<opa::DirectedRouteHeader>(bare(0x80, 176)), Dialect::omni_path},
     {0x04, 0x04, bare(0x80, 24, ClassInfo::asks_in_data), Dialect::omni_path},
     {0x32, 0x32, with<opa::PaHeader>(bare(0x80, 56, administers | ClassInfo::oui | ClassInfo::asks_in_data)), Dialect::omni_path},
 };

@@ -30,11 +30,35 @@ struct SmpHeader : Layout<SmpHeader, 64> {
 
 namespace opa {
 
-/// What both kinds of Omni-Path SMP start with.
+/// Of an SMP that is routed by LID.
 struct SmpHeader : Layout<SmpHeader, 32> {
     static constexpr About about{"SmpHeader"};
     Elsewhere<0, 192> common{this};
     Field<Secret<Hex<u64>>, 192, 64> m_key{this, "m_key"};
+};
+
+/// As InfiniBand's, but with 32-bit LIDs, and with the paths before the data.
+struct DirectedRouteHeader : Layout<DirectedRouteHeader, 176> {
+    static constexpr About about{"DirectedRouteHeader"};
+    Elsewhere<0, 32> versions{this};
+    Field<bool, 32, 1> direction{this, "direction"};
+    Elsewhere<33, 15> status{this};
+    Field<u8, 48, 8> hop_pointer{this, "hop_pointer"};
+    Field<u8, 56, 8> hop_count{this, "hop_count"};
+    Elsewhere<64, 128> common{this};
+    Field<Secret<Hex<u64>>, 192, 64> m_key{this, "m_key"};
+    Field<u32, 256, 32> dr_slid{this, "dr_slid", Role::lid};
+    Field<u32, 288, 32> dr_dlid{this, "dr_dlid", Role::lid};
+    Field<Array<u8, 8>, 320, 512> initial_path{this, "initial_path"};
+    Field<Array<u8, 8>, 832, 512> return_path{this, "return_path"};
+    Reserved<1344, 64> reserved_1344{this};
+
+    /// In `dr_slid` or `dr_dlid`: that end of the way is not routed by LID.
+    static constexpr u32 permissive = 0xFFFF'FFFF;
+
+    static constexpr std::size_t entries_in_use(auto self) {
+        return self.get(&DirectedRouteHeader::hop_count) + 1U;
+    }
 };
 
 }  // namespace opa

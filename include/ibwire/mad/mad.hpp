@@ -77,7 +77,13 @@ public:
         return directed ? view<DirectedRouteHeader>(bytes_) : std::nullopt;
     }
 
-    /// Whether the payload is any number of records, rather than one.
+    /// The route, if this is a directed-route SMP of Omni-Path.
+    constexpr MaybeView<opa::DirectedRouteHeader> opa_route() const {
+        const bool directed = mgmt_class() == MgmtClass::subn_directed && !is_infiniband();
+        return directed ? view<opa::DirectedRouteHeader>(bytes_) : std::nullopt;
+    }
+
+    /// Whether the payload is a table of the SA or the PA, of any number of records.
     constexpr bool is_table() const {
         return (method() == Method::get_table_resp || method() == Method::get_multi_resp) &&
                facts().has(ClassInfo::tables);
@@ -116,33 +122,20 @@ public:
     /// What follows the headers.
     constexpr ByteSpan payload() const { return payload_from(headers_size()); }
 
-    enum class Fault : u8 { none, cut_short, stride_too_small };
+    using Fault = PayloadFault;
 
-    /// Sets `whole` to the payload as records of `size` bytes, up to any fault: a table's, or else
-    /// one. Checks neither the attribute id nor the status.
-    constexpr Fault scan(Attribute attribute, std::size_t size, RawTable& whole) const {
-        const ByteSpan data =
-            payload_from(attribute.starts_at != 0 ? attribute.starts_at : headers_size());
-        if (!is_table()) {
-            // Some SAs leave AttributeOffset zero here, and OpenSM rounds InformInfo's down.
-            whole = RawTable::of_one(data, size);
-            return data.size() < size ? Fault::cut_short : Fault::none;
-        }
+    /// Sets `whole` to the payload as records of `entry`, up to any fault: a table's, as many as
+    /// the modifier counts, or else one. A record whose size depends on its content or on the
+    /// modifier comes without padding. Checks neither the attribute id nor the status.
+    constexpr Fault scan(const AttributeInfo& entry, RawTable& whole) const {
+        const u8 starts_at = entry.attribute.starts_at;
+        const ByteSpan data = payload_from(starts_at != 0 ? starts_at : headers_size());
+        // Some SAs leave AttributeOffset zero for one record, and OpenSM rounds InformInfo's down.
+        if (!is_table()) return entry.scan(data, modifier(), whole);
+        const std::size_t size = entry.record->size;
         whole = RawTable{data, stride(), size};
         if (stride() != 0 && stride() < size && !data.empty()) return Fault::stride_too_small;
         return rmpp() && !is_padding(whole.leftover()) ? Fault::cut_short : Fault::none;
-    }
-
-    /// As above, for a layout whose size may depend on its content or on the modifier. Such a
-    /// record comes without padding.
-    constexpr Fault scan(const AttributeInfo& entry, RawTable& whole) const {
-        const RecordInfo& layout = *entry.record;
-        const Fault fault = scan(entry.attribute, layout.size, whole);
-        if (layout.whole_size == nullptr || is_table() || fault != Fault::none) return fault;
-        const std::size_t size = layout.whole_size(whole.data(), modifier());
-        if (size > whole[0].size()) return Fault::cut_short;
-        whole = RawTable::of_one(whole[0].first(size > layout.size ? size : layout.size), size);
-        return Fault::none;
     }
 
     /// As `scan`, but a fault is an error.
@@ -153,27 +146,18 @@ public:
         return explain(fault, whole, entry.record->size);
     }
 
-    /// The same, for records of a fixed size.
-    Result<RawTable> records(Attribute attribute, std::size_t size) const {
-        RawTable whole;
-        const Fault fault = scan(attribute, size, whole);
-        if (fault == Fault::none) return whole;
-        return explain(fault, whole, size);
-    }
-
     /// Success if the status is, and if the header names `attribute`, whose layout has `name`.
     Result<> holds(Attribute attribute, std::string_view name) const {
         if (status().is_ok() && carries(attribute)) return success();
         return why_not_held(name);
     }
 
-    /// The records of a table, or the one record of any other MAD. An error status is an error.
+    /// The records that `scan` finds. An error status is an error.
     template <AttributeRecord R>
     Result<Table<R>> table() const {
         RawTable raw;
-        if (!finds<R>(raw)) return why_no_record(R::attribute, R::about.name, R::wire_size);
-        if (raw.empty()) return Table<R>{};
-        return Table<R>{payload_from(R::attribute.offset_in(mgmt_class())), raw.stride()};
+        if (finds<R>(raw)) return Table<R>{raw};
+        return why_no_record(attribute_info<R>);
     }
 
     /// The first record, under the rules of `table`.
@@ -181,7 +165,7 @@ public:
     Result<View<R>> record() const {
         RawTable raw;
         if (finds<R>(raw) && !raw.empty()) return detail::view_at<R>(raw.data());
-        return why_no_record(R::attribute, R::about.name, R::wire_size);
+        return why_no_record(attribute_info<R>);
     }
 
 private:
@@ -211,14 +195,14 @@ private:
     }
 
     template <AttributeRecord R>
-    constexpr bool finds(RawTable& whole) const {
+    [[gnu::flatten]] constexpr bool finds(RawTable& whole) const {
         return status().is_ok() && carries(R::attribute) &&
-               scan(R::attribute, R::wire_size, whole) == Fault::none;
+               attribute_info<R>.describes(modifier()) &&
+               scan(attribute_info<R>, whole) == Fault::none;
     }
 
     [[gnu::cold]] Error why_no_mad() const;
-    [[gnu::cold]] Error why_no_record(Attribute attribute, std::string_view name,
-                                      std::size_t size) const;
+    [[gnu::cold]] Error why_no_record(const AttributeInfo& entry) const;
     [[gnu::cold]] Error why_not_held(std::string_view name) const;
     [[gnu::cold]] Error explain(Fault fault, const RawTable& whole, std::size_t size) const;
     [[gnu::cold]] Error ends_inside(std::string_view part) const;

@@ -59,12 +59,12 @@ public:
 
     /// Makes a request take this route, out and back.
     constexpr void write_to(MutableView<DirectedRouteHeader> header) const {
-        header.set(&DirectedRouteHeader::dr_slid, Lid::permissive);
-        header.set(&DirectedRouteHeader::dr_dlid, Lid::permissive);
-        header.set(&DirectedRouteHeader::hop_count, ports_.size_);
-        for (std::size_t hop = 0; hop < hops(); ++hop) {
-            header.get(&DirectedRouteHeader::initial_path).set(hop + 1, ports_[hop]);
-        }
+        write_with(header, Lid::permissive);
+    }
+
+    /// The same on Omni-Path.
+    constexpr void write_to(MutableView<opa::DirectedRouteHeader> header) const {
+        write_with(header, opa::DirectedRouteHeader::permissive);
     }
 
     friend constexpr bool operator==(const Route&, const Route&) = default;
@@ -82,6 +82,16 @@ public:
     }
 
 private:
+    template <Record Header>
+    constexpr void write_with(MutableView<Header> header, auto permissive) const {
+        header.set(&Header::dr_slid, permissive);
+        header.set(&Header::dr_dlid, permissive);
+        header.set(&Header::hop_count, ports_.size_);
+        for (std::size_t hop = 0; hop < hops(); ++hop) {
+            header.get(&Header::initial_path).set(hop + 1, ports_[hop]);
+        }
+    }
+
     Ports ports_;
 };
 

@@ -1,9 +1,12 @@
-// Records of one type, evenly spaced, as in an SA table.
+// Records of one type, one after another, as in an SA table.
 #pragma once
 
 #include <ibwire/core/view.hpp>
 
 namespace ibwire {
+
+class Mad;
+struct AttributeInfo;
 
 /// The distance between records of `size` bytes in a table: a whole number of 8-byte words.
 constexpr std::size_t table_stride(std::size_t size) { return (size + 7) / 8 * 8; }
@@ -32,12 +35,15 @@ public:
 
     constexpr std::size_t size() const { return size_; }
     constexpr bool empty() const { return size_ == 0; }
+    /// The distance between its records. Where they differ in size, the largest.
     constexpr std::size_t stride() const { return stride_; }
     constexpr const std::byte* data() const { return bytes_.data(); }
 
     /// A record and its padding. An index out of range is the caller's bug, and aborts.
     constexpr ByteSpan operator[](std::size_t index) const {
         if (index >= size_) detail::caller_bug("an index is past the end of a table");
+        if (uneven_ != nullptr) [[unlikely]]
+            return walk_to(index);
         const ByteSpan rest = bytes_.subspan(index * stride_);
         return rest.size() > stride_ ? rest.first(stride_) : rest;
     }
@@ -51,9 +57,29 @@ public:
     constexpr IndexIterator<RawTable> end() const { return {*this, size_}; }
 
 private:
+    friend AttributeInfo;
+
+    /// `record` follows the last, and is as long as the `whole_size` of `layout` says.
+    constexpr void append(ByteSpan record, const RecordInfo& layout) {
+        if (size_ != 0 && record.size() != stride_) uneven_ = &layout;
+        bytes_ = size_++ == 0 ? record : ByteSpan{bytes_.data(), bytes_.size() + record.size()};
+        if (record.size() > stride_) stride_ = record.size();
+    }
+
+    constexpr ByteSpan walk_to(std::size_t index) const {
+        for (ByteSpan rest = bytes_;; --index) {
+            const std::size_t whole = uneven_->whole_size(rest.data(), 0);
+            const std::size_t size = whole > uneven_->size ? whole : uneven_->size;
+            if (size > rest.size()) detail::caller_bug("the bytes of a table have changed");
+            if (index == 0) return rest.first(size);
+            rest = rest.subspan(size);
+        }
+    }
+
     ByteSpan bytes_;
     std::size_t stride_ = 0;
     std::size_t size_ = 0;
+    const RecordInfo* uneven_ = nullptr;  // Their layout, if the records differ in size.
 };
 
 /// A range of `View<R>` over someone else's bytes.
@@ -73,13 +99,19 @@ public:
     constexpr const RawTable& raw() const { return raw_; }
 
     constexpr View<R> operator[](std::size_t index) const {
-        return detail::view_at<R>(raw_[index].data());
+        if (info<R>.whole_size != nullptr) return detail::view_at<R>(raw_[index].data());
+        if (index >= size()) detail::caller_bug("an index is past the end of a table");
+        return detail::view_at<R>(raw_.data() + index * raw_.stride());
     }
 
     constexpr IndexIterator<Table> begin() const { return {*this, 0}; }
     constexpr IndexIterator<Table> end() const { return {*this, size()}; }
 
 private:
+    friend Mad;
+
+    constexpr explicit Table(const RawTable& raw) : raw_{raw} {}
+
     RawTable raw_;
 };
 

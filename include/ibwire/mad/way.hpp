@@ -22,32 +22,27 @@ struct Way {
     }
 };
 
+namespace detail {
+
+template <Record Header>
+constexpr Way way_in(View<Header> header, auto whole_lid) {
+    return {header.get(&Header::hop_count),           header.get(&Header::initial_path).bytes(),
+            header.get(&Header::return_path).bytes(), whole_lid(header.get(&Header::dr_slid)),
+            whole_lid(header.get(&Header::dr_dlid)),  header.get(&Header::direction)};
+}
+
+}  // namespace detail
+
 /// Nothing for any other MAD, or one that is cut short.
 constexpr std::optional<Way> way_of(Mad mad) {
-    using Header = DirectedRouteHeader;
-    if (const auto header = mad.route()) {
-        return Way{header->get(&Header::hop_count),
-                   header->get(&Header::initial_path).bytes(),
-                   header->get(&Header::return_path).bytes(),
-                   header->get(&Header::dr_slid),
-                   header->get(&Header::dr_dlid),
-                   header->get(&Header::direction)};
-    }
-    const ByteSpan bytes = mad.bytes();
-    if (mad.mgmt_class() != MgmtClass::subn_directed || mad.dialect() != Dialect::omni_path ||
-        bytes.size() < 176) {
-        return std::nullopt;
-    }
-    const auto lid_at = [&](std::size_t at) {
-        const u32 number = load_big<4>(&bytes[at]);
-        return number == ~u32{0} ? AnyLid{Lid::permissive} : AnyLid::numbered(number);
-    };
-    return Way{load_big<1>(&bytes[7]),
-               bytes.subspan(40, 64),
-               bytes.subspan(104, 64),
-               lid_at(32),
-               lid_at(36),
-               load_big<1>(&bytes[4]) >= 0x80};
+    if (const auto header = mad.route())
+        return detail::way_in(*header, [](Lid lid) { return AnyLid{lid}; });
+    const auto header = mad.opa_route();
+    if (!header) return std::nullopt;
+    return detail::way_in(*header, [](u32 lid) {
+        const bool permissive = lid == opa::DirectedRouteHeader::permissive;
+        return permissive ? AnyLid{Lid::permissive} : AnyLid::numbered(lid);
+    });
 }
 
 }  // namespace ibwire

@@ -11,6 +11,20 @@ namespace ibwire::opa {
 
 constexpr Attribute sa_attribute(u16 id) { return {MgmtClass::subn_adm, id, Dialect::omni_path}; }
 
+constexpr Attribute smp_attribute(u16 id) { return {MgmtClass::subn, id, Dialect::omni_path}; }
+
+/// In a modifier: how many ports or blocks an SMP carries, from the one that it names on.
+inline constexpr u32 count_bits = 0xFF00'0000;
+
+/// The modifier of an attribute that each port has one of.
+inline constexpr Modifier per_port{.port_bits = 0xFF, .count_bits = count_bits};
+
+/// In the modifier of a Set that is `per_port`: it is for every port from the one named on.
+inline constexpr u32 all_ports = 0x100;
+
+/// In the modifier of a PortInfo or PortStateInfo: a manager is starting to configure the port.
+inline constexpr u32 start_of_configuration = 0x200;
+
 /// The last member of a layout whose component mask does not follow its fields: it lists the fields
 /// that a query can select, each with its bit. A nested record's own bits count from the one given.
 class Selectable {

@@ -65,7 +65,8 @@ struct FabricInfoRecord : Layout<FabricInfoRecord, 408> {
 };
 
 struct SMInfo : Layout<SMInfo, 26> {
-    static constexpr About about{"SMInfo"};
+    static constexpr About     about{"SMInfo"};
+    static constexpr Attribute attribute = smp_attribute(0x0020);
 
     Field<Guid, 0, 64>              port_guid{this, "port_guid", Summary::always};
     Field<Secret<Hex<u64>>, 64, 64> sm_key{this, "sm_key"};
@@ -88,7 +89,9 @@ struct SMInfoRecord : Layout<SMInfoRecord, 34> {
 };
 
 struct InformInfo : Layout<InformInfo, 40> {
-    static constexpr About about{"InformInfo"};
+    static constexpr About     about{"InformInfo"};
+    static constexpr Attribute attribute{MgmtClass::any, 0x0003, Dialect::omni_path};
+    static constexpr Usage     usage{.methods = {Method::set}};
 
     Field<Gid, 0, 128>         gid{this, "gid", Summary::if_nonzero};
     Field<Lid, 128, 32>        lid_range_begin{this, "lid_range_begin"};

@@ -7,7 +7,9 @@
 namespace ibwire::opa {
 
 struct NodeInfo : Layout<NodeInfo, 44> {
-    static constexpr About about{"NodeInfo"};
+    static constexpr About     about{"NodeInfo"};
+    static constexpr Attribute attribute = smp_attribute(0x0011);
+    static constexpr Usage     usage{.methods = {Method::get}, .short_names = "NI"};
 
     Field<u8, 0, 8>          base_version{this, "base_version"};
     Field<u8, 8, 8>          class_version{this, "class_version"};

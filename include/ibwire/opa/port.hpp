@@ -18,7 +18,9 @@ struct TransmitQueue : Layout<TransmitQueue, 1> {
 
 /// Arrays are indexed by VL.
 struct PortInfo : Layout<PortInfo, 242> {
-    static constexpr About about{"PortInfo"};
+    static constexpr About     about{"PortInfo"};
+    static constexpr Attribute attribute = smp_attribute(0x0015);
+    static constexpr Usage     usage{.modifier = per_port, .short_names = "PI port"};
 
     Field<Lid, 0, 32>                         lid{this, "lid", Summary::always};
     Field<Hex<u32>, 32, 32>                   flow_control_mask{this, "flow_control_mask"};

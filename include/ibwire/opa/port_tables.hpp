@@ -102,9 +102,14 @@ struct VLWeights : Layout<VLWeights, 256> {
     Field<Array<VLWeight, 16>, 0, 2048> elements{this, "elements"};
 };
 
-/// For each VL, a mask of the VLs that it may preempt.
+/// Of VL arbitration, whose count is of ports.
+inline constexpr Modifier arbitration_modifier{.port_bits = 0xFF, .block_bits = 0xFF'0000, .count_bits = count_bits};
+
+/// For each VL, a mask of the VLs that it may preempt. It is block 3 of a port's VL arbitration table.
 struct PreemptionMatrix : Layout<PreemptionMatrix, 256> {
-    static constexpr About about{"PreemptionMatrix"};
+    static constexpr About     about{"PreemptionMatrix"};
+    static constexpr Attribute attribute = smp_attribute(0x0018);
+    static constexpr Usage     usage{.modifier = arbitration_modifier, .only_block = 3};
 
     Field<Array<Hex<u32>, 32>, 0, 1024> matrix{this, "matrix"};
     Reserved<1024, 1024>                reserved_1024{this};

@@ -15,7 +15,9 @@ inline constexpr Name switch_capability_names[] = {
 constexpr Names names_of(SwitchCapability /*tag*/) { return switch_capability_names; }
 
 struct SwitchInfo : Layout<SwitchInfo, 84> {
-    static constexpr About about{"SwitchInfo", {}, "Its mask bits have one source: libopamgt."};
+    static constexpr About     about{"SwitchInfo", {}, "Its mask bits have one source: libopamgt."};
+    static constexpr Attribute attribute = smp_attribute(0x0012);
+    static constexpr Usage     usage{.short_names = "SI swinfo switch"};
 
     Field<u32, 0, 32>                       linear_fdb_cap{this, "linear_fdb_cap"};
     Field<u32, 32, 32>                      port_group_fdb_cap{this, "port_group_fdb_cap"};

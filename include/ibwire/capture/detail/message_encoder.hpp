@@ -5,10 +5,12 @@
 #include <ibwire/capture/field_options.hpp>
 #include <ibwire/fields/keys.hpp>
 #include <ibwire/fields/mad_names.hpp>
+#include <ibwire/fields/modifier.hpp>
 #include <ibwire/mad/buffer.hpp>
 #include <ibwire/mad/rmpp_reassembler.hpp>
 
 #include <map>
+#include <numeric>
 
 namespace ibwire::detail {
 
@@ -127,7 +129,8 @@ private:
         u16 status = 0;
         u64 tid = 0;
         u32 modifier = 0;
-        const u16 status_width = mad().route() ? 15 : 16;
+        has_modifier_ = header["attribute_modifier"].has_value();
+        const u16 status_width = mad().mgmt_class() == MgmtClass::subn_directed ? 15 : 16;
         Result<> read =
             all_of({header.read("class_version", version), header.read("tid", tid, Kind::hex),
                     header.read("status", status, Kind::number, status_width),
@@ -160,7 +163,7 @@ private:
         if (count != 0 && entry == nullptr)
             return Error::malformed(
                 "this attribute has no layout in this class and version: give its \"data\"");
-        if (count > 1 && !mad().is_table())
+        if (count > 1 && !mad().is_table() && !entry->repeats())
             return Error::malformed(
                 "only a GetTableResp or a GetMultiResp of the SA holds several records");
         if (top["data"]) {
@@ -170,7 +173,8 @@ private:
         if (count == 0)
             return make_room(mad().headers_size() +
                              (entry != nullptr && !is_table() ? entry->record->size : 0));
-        const Result<> done = record_list(*records, count, *entry);
+        const Result<> done = mad().is_table() ? record_table(*records, count, *entry)
+                                               : record_run(*records, count, *entry);
         return done ? done : inside("records", done.error());
     }
 
@@ -224,25 +228,47 @@ private:
             join("they have ", size, " bytes, which is more than header.attribute_offset allows"));
     }
 
-    Result<> record_list(JsonValue records, std::size_t count, const AttributeInfo& entry) {
-        const RecordInfo& layout = *entry.record;
+    Result<> record_table(JsonValue records, std::size_t count, const AttributeInfo& entry) {
         std::size_t size = 0;
         for (const JsonValue record : records)
-            size = std::max(size, RecordEncoder::size_of(record, layout));
-        const Result<std::size_t> stride = mad().is_table() ? stride_for(size) : size;
+            size = std::max(size, records_.size_of(record, entry, mad().modifier()));
+        const Result<std::size_t> stride = stride_for(size);
         if (!stride) return stride.error();
-        const std::size_t start = entry.attribute.offset_in(mad().mgmt_class());
-        if (Result<> room = make_room(start + count * *stride); !room) return room;
+        return write_each(records, entry, std::vector(count, *stride));
+    }
+
+    /// One record, or as many as the modifier counts. A modifier that is not given is made to.
+    Result<> record_run(JsonValue records, std::size_t count, const AttributeInfo& entry) {
+        if (entry.repeats() && (!has_modifier_ || count > 1) && count <= 0xFF) {
+            view<MadHeader>(bytes_)->set(
+                &MadHeader::attribute_modifier,
+                completed_modifier(entry, mad().modifier(), static_cast<u8>(count)));
+        }
+        const std::size_t counted = entry.count_in(mad().modifier());
+        if (count > counted || (count < counted && mad().status().is_ok())) {
+            return Error::malformed(
+                join("there are ", count, ", but header.attribute_modifier counts ", counted));
+        }
+        std::vector<std::size_t> sizes;
+        for (const JsonValue record : records)
+            sizes.push_back(records_.size_of(record, entry, mad().modifier()));
+        return write_each(records, entry, sizes);
+    }
+
+    Result<> write_each(JsonValue records, const AttributeInfo& entry,
+                        const std::vector<std::size_t>& sizes) {
+        std::size_t at = entry.attribute.offset_in(mad().mgmt_class());
+        if (Result<> room = make_room(std::accumulate(sizes.begin(), sizes.end(), at)); !room)
+            return room;
         std::size_t index = 0;
         for (const JsonValue record : records) {
-            const Result<> done = one_record(
-                record, entry, std::span{bytes_}.subspan(start + index * *stride, *stride));
+            const std::size_t size = sizes[index];
+            const Result<> done = one_record(record, entry, std::span{bytes_}.subspan(at, size));
             if (!done) return inside(join("[", index, "]"), done.error());
+            at += size;
             ++index;
         }
-        if (layout.whole_size == nullptr || mad().is_table()) return success();
-        return make_room(start +
-                         std::max(size, layout.whole_size(&bytes_[start], mad().modifier())));
+        return success();
     }
 
     /// An SA request that gives no mask gets that of its record's fields.
@@ -303,6 +329,7 @@ private:
     std::map<std::string, std::vector<nvidia::NamedAttribute>> attributes_;
     std::vector<std::byte> bytes_;
     bool has_mask_ = false;
+    bool has_modifier_ = false;
 };
 
 }  // namespace ibwire::detail

@@ -8,6 +8,7 @@
 #include <ibwire/fields/values.hpp>
 
 #include <bitset>
+#include <tuple>
 
 namespace ibwire::detail {
 
@@ -52,13 +53,19 @@ class RecordEncoder {
 public:
     explicit RecordEncoder(bool show_keys) : show_keys_{show_keys} {}
 
-    /// With the trailing array that `object` gives.
-    static std::size_t size_of(JsonValue object, const RecordInfo& layout) {
-        for (const FieldInfo& field : layout.fields) {
-            const auto given = field.is_trailing() ? object.find(field.name) : std::nullopt;
-            if (given) return layout.size + (given->size() * field.entry_width + 7) / 8;
-        }
-        return layout.size;
+    /// With the tail that the other fields of `object` call for, or else the one that it gives.
+    std::size_t size_of(JsonValue object, const AttributeInfo& entry, u32 modifier) const {
+        const RecordInfo& layout = *entry.record;
+        std::size_t size = entry.repeats() ? 0 : layout.size;
+        const FieldInfo* const last = layout.fields.empty() ? nullptr : &layout.fields.back();
+        const bool is_free = last != nullptr && last->is_trailing() && layout.tail == nullptr;
+        if (const auto given = is_free ? object.find(last->name) : std::nullopt)
+            size = layout.size + (given->size() * last->entry_width + 7) / 8;
+        if (layout.whole_size == nullptr) return std::max(size, entry.extent(nullptr, modifier));
+        // The tail comes last, so all else is written before the lack of room for it is an error.
+        std::vector<std::byte> head(layout.size);
+        std::ignore = write(object, layout, head);
+        return std::max(size, entry.extent(head.data(), modifier));
     }
 
     /// Gives the component mask that selects the fields of `object`. The keys in `others` are
@@ -80,7 +87,7 @@ public:
             }
             if (given[next % most_fields]) return repeated_key(member.key());
             given.set(next % most_fields);
-            if (field->is_derived() || field->kind == Kind::overlay) {
+            if (field->is_derived() || field->kind == Kind::overlay || field->is_trailing()) {
                 dependent.emplace_back(member, field);
                 mask |= field->mask();
                 continue;
@@ -92,8 +99,9 @@ public:
         std::ranges::partition(dependent,
                                [](const auto& each) { return !each.second->is_derived(); });
         for (const auto& [member, field] : dependent) {
-            const Result<> done = field->is_derived()
-                                      ? check_derived(member, *field, layout, bytes)
+            const Result<> done = field->is_derived() ? check_derived(member, *field, layout, bytes)
+                                  : field->is_trailing()
+                                      ? write_tail(member, *field, layout, bytes)
                                       : write_overlay(member, *field, layout, bytes);
             if (!done) return inside(field->name, done.error());
         }
@@ -177,6 +185,17 @@ private:
             ++index;
         }
         return mask;
+    }
+
+    /// If the layout has a `tail`, the other fields have settled what the entries are.
+    Result<> write_tail(JsonValue value, const FieldInfo& field, const RecordInfo& layout,
+                        MutableByteSpan bytes) const {
+        if (layout.tail != nullptr && value.size() > layout.entries(field, bytes)) {
+            return Error::malformed(
+                join("the other fields leave room for ", layout.entries(field, bytes), " entries"));
+        }
+        const Result<u64> done = write_field(value, layout.shaped(field, bytes), bytes);
+        return done ? success() : done.error();
     }
 
     Result<u64> write_one(JsonValue value, const FieldInfo& field, MutableByteSpan bytes) const {

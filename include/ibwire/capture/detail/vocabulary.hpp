@@ -20,8 +20,8 @@ class Vocabulary {
 public:
     explicit Vocabulary(const FieldOptions& options) : has_names_{options.names != nullptr} {
         for (const Registry::Entry& entry : options.known->entries()) {
-            add(records_, entry.record);
-            add(records_, entry.query().record);
+            for (const AttributeInfo* form : {&entry, entry.asked_by, entry.variant})
+                add(records_, form != nullptr ? form->record : nullptr);
         }
         for (const ClassRow& row : class_rows) add(headers_, row.facts.header);
         const auto consume = [this]<class R>(std::type_identity<R>) { add(consumers_, &info<R>); };

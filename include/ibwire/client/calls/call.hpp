@@ -64,7 +64,9 @@ template <AttributeRecord R, class T>
 Call<R, T> make_call(const Recipient& to, const Question& question, Result<T> (*read)(const Reply&),
                      const Attribute& attribute = R::attribute) {
     Call<R, T> call{{to.mgmt_class, question.method, 0}, read, to.address};
-    detail::write_request(call.mad.bytes(), attribute, to, question);
+    if (call.mad.resize(std::max(R::wire_size, question.record.size())))
+        detail::write_request(call.mad.bytes(), attribute, to, question);
+    else call.refusal = "the records do not fit one MAD";
     return call;
 }
 
@@ -82,9 +84,17 @@ Result<Records<R>> read_table(const Reply& reply) {
     const Result<Table<R>> table = reply.mad.table<R>();
     if (!table) return table.error();
     if (table->empty()) return Records<R>{};
-    const ByteSpan last = table->raw()[table->size() - 1];
-    return Records<R>{ByteSpan{table->raw().data(), last.data() + last.size()},
-                      table->raw().stride()};
+    return Records<R>{detail::evenly_spaced(table->raw()), table->raw().stride()};
+}
+
+/// Reads the one record of a reply, with its tail.
+template <AttributeRecord R>
+Result<WholeValue<R>> read_whole(const Reply& reply) {
+    if (const Result<View<R>> head = reply.mad.record<R>(); !head) return head.error();
+    const Result<Table<R>> table = reply.mad.table<R>();
+    const auto record = whole<R>(table->raw()[0]);
+    if (!record) return Error::malformed("the record is too short for what it says it holds");
+    return WholeValue<R>{*record};
 }
 
 /// For a request that removes something. If its first reply is lost, the second attempt finds

@@ -39,7 +39,9 @@ constexpr void write_request(MutableByteSpan mad, const Attribute& attribute, co
                              const Question& question) {
     write_headers(mad, attribute, to.mgmt_class, question.method, 0);
     view<MadHeader>(mad)->set(&MadHeader::attribute_modifier, question.modifier);
-    if (to.route) to.route->write_to(*view<DirectedRouteHeader>(mad));
+    if (to.route && attribute.dialect == Dialect::omni_path)
+        to.route->write_to(*view<opa::DirectedRouteHeader>(mad));
+    else if (to.route) to.route->write_to(*view<DirectedRouteHeader>(mad));
     if (question.component_mask != 0) {
         view<SaHeader>(mad)->set(&SaHeader::component_mask, question.component_mask);
     }

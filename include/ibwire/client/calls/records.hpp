@@ -2,6 +2,7 @@
 #pragma once
 
 #include <ibwire/core/value.hpp>
+#include <ibwire/core/whole.hpp>
 #include <ibwire/mad/table.hpp>
 
 #include <vector>
@@ -18,6 +19,17 @@ struct SizeOnly {
     bool empty() const { return range.empty(); }
     const SizeOnly* operator->() const { return this; }
 };
+
+/// A copy of the records of `table`, each padded to its stride.
+inline std::vector<std::byte> evenly_spaced(const RawTable& table) {
+    std::vector<std::byte> bytes;
+    bytes.reserve(table.size() * table.stride());
+    for (const ByteSpan record : table) {
+        bytes.insert(bytes.end(), record.begin(), record.end());
+        bytes.resize(bytes.size() + table.stride() - record.size());
+    }
+    return bytes;
+}
 
 }  // namespace detail
 
@@ -42,6 +54,12 @@ public:
 
     View<R> operator[](std::size_t index) const& { return table()[index]; }
     Value<R> operator[](std::size_t index) const&& { return Value<R>{table()[index]}; }
+
+    /// A record with its tail. Nothing if that is cut short.
+    std::optional<WholeView<R>> whole(std::size_t index) const& {
+        return WholeView<R>::over(table().raw()[index]);
+    }
+    void whole(std::size_t index) const&& = delete;
 
     auto begin() const& { return table().begin(); }
     auto end() const& { return table().end(); }

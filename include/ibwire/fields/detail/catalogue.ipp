@@ -3,6 +3,7 @@
 #include <ibwire/fields/catalogue.hpp>
 #include <ibwire/ib/private_data.hpp>
 #include <ibwire/nvidia/records.hpp>
+#include <ibwire/opa/traps.hpp>
 
 #include <algorithm>
 
@@ -40,18 +41,21 @@ IBWIRE_INLINE std::vector<CatalogueEntry> catalogue(const Registry& known) {
         (add(&info<R>, dialect), ...);
     };
     add_each(Headers{}, Dialect::infiniband);
-    add(&info<opa::SmpHeader>, Dialect::omni_path);
-    add(&info<opa::PaHeader>, Dialect::omni_path);
+    add_each(RecordList<opa::SmpHeader, opa::DirectedRouteHeader, opa::PaHeader>{},
+             Dialect::omni_path);
     for (CatalogueEntry& header : all) header.is_header = true;
     for (const Registry::Entry& entry : known.entries()) {
         all.push_back({entry.record, entry.attribute.dialect, entry.attribute, entry.has_mask()});
     }
-    for (const Registry::Entry& entry : known.entries())
-        add(entry.query().record, entry.attribute.dialect);
+    for (const Registry::Entry& entry : known.entries()) {
+        for (const AttributeInfo* other : {entry.asked_by, entry.variant}) {
+            if (other != nullptr) add(other->record, other->attribute.dialect);
+        }
+    }
     add_each(IbOverlays{}, Dialect::infiniband);
     add_each(PrivateDataRecords{}, Dialect::infiniband);
     add_each(nvidia::Overlays{}, Dialect::infiniband);
-    add_each(opa::Overlays{}, Dialect::omni_path);
+    add_each(opa::Overlays{} + opa::TrapDetails{}, Dialect::omni_path);
     // NOLINTNEXTLINE(modernize-loop-convert): the list grows as it is walked.
     for (std::size_t i = 0; i < all.size(); ++i) {
         for (const FieldInfo& field : all[i].record->fields) {
@@ -67,7 +71,7 @@ IBWIRE_INLINE std::vector<const RecordInfo*> inner_layouts() {
         (all.push_back(&info<R>), ...);
     };
     add(IbOverlays{}), add(IbOverlayVariants{}), add(nvidia::Overlays{}), add(opa::Overlays{});
-    add(PrivateDataRecords{}), add(PrivateDataVariants{});
+    add(opa::TrapDetails{}), add(PrivateDataRecords{}), add(PrivateDataVariants{});
     return all;
 }
 

@@ -182,20 +182,23 @@ private:
             passed_.back().hop = hops_.size();
             hops_.push_back({row.placed});
             keep_if_wanted();
-            search_inside(row.placed.field);
+            search_inside(row.placed);
             hops_.pop_back();
             passed_.resize(before);
         }
     }
 
     /// No layout says which overlays it may hold, so each that fits is taken to be possible.
-    void search_inside(const FieldInfo& field) {
+    void search_inside(const PlacedField& placed) {
+        const FieldInfo& field = placed.field;
         const auto enter = [&](const RecordInfo* inner) {
             hops_.back().holds = inner;
-            if (hops_.size() < most_hops && inner->size * 8 <= field.value_width()) search(*inner);
+            const bool fits = field.is_trailing() || inner->size * 8 <= field.value_width();
+            if (hops_.size() < most_hops && fits) search(*inner);
             hops_.back().holds = nullptr;
         };
         if (field.kind == Kind::record && field.is_array()) enter(field.record);
+        if (field.is_trailing()) std::ranges::for_each(placed.owner->holds, enter);
         if (field.kind != Kind::overlay) return;
         for (const RecordInfo* const inner : inner_) enter(inner);
         hops_.back().is_raw = true;

@@ -3,15 +3,36 @@
 #include <ibwire/fields/detail/wipe.hpp>
 #include <ibwire/fields/keys.hpp>
 
+#include <algorithm>
+
 namespace ibwire {
 namespace detail {
 
 inline constexpr std::size_t key_size = 8;
 
+/// For records that each say how long they are. What follows the last whole one is of no known
+/// layout, and so is zeroed, but for the head of one that is cut short.
+inline void hide_in_parts(Mad mad, const AttributeInfo& entry, MutableByteSpan payload) {
+    const RecordInfo& layout = *entry.record;
+    for (std::size_t left = entry.count_in(mad.modifier());
+         left > 0 && payload.size() >= layout.size; --left) {
+        const std::size_t size =
+            std::min(entry.extent(payload.data(), mad.modifier()), payload.size());
+        if (!layout.fields.back().is_trailing()) wipe(payload.first(size), layout.size);
+        hide_keys(layout, payload.first(size));
+        payload = payload.subspan(size);
+    }
+    wipe(payload);
+}
+
 inline void hide_record_keys(Mad mad, const AttributeInfo& entry, MutableByteSpan payload) {
     const RecordInfo& layout = *entry.record;
+    if (entry.repeats() && layout.whole_size != nullptr) return hide_in_parts(mad, entry, payload);
     const bool table = mad.is_table() && mad.status().is_ok();
-    const std::size_t stride = table ? mad.stride() : payload.size();
+    // Whatever the modifier counts, all that could be a further record is taken for one.
+    const std::size_t stride = table             ? mad.stride()
+                               : entry.repeats() ? entry.extent(nullptr, 0)
+                                                 : payload.size();
     const bool continued = mad.rmpp() && !mad.rmpp()->get(&RmppHeader::first) &&
                            mad.rmpp()->get(&RmppHeader::segment_number) > 1;
     // There are keys, but no telling where.
@@ -47,8 +68,8 @@ IBWIRE_INLINE void hide_keys(MutableByteSpan message, const Registry& known) {
     }
     const std::optional<Mad> mad = Mad::over(message);
     const ClassInfo facts = class_info(header->get(&MadHeader::mgmt_class), Dialect{version});
-    const AttributeInfo* const entry =
-        mad ? detail::safe_payload_of(*mad, known.find(*mad)) : nullptr;
+    const AttributeInfo* const named = mad ? known.find(*mad) : nullptr;
+    const AttributeInfo* const entry = mad ? detail::safe_payload_of(*mad, named) : nullptr;
     const std::size_t start =
         entry != nullptr ? entry->attribute.offset_in(mad->mgmt_class()) : message.size();
     // A layout that covers a vendor's first bytes knows best what they are.
@@ -58,7 +79,9 @@ IBWIRE_INLINE void hide_keys(MutableByteSpan message, const Registry& known) {
     if (!mad) return;
 
     const MutableByteSpan payload = message.subspan(mad->headers_size(), mad->payload().size());
-    if (is_smp(mad->mgmt_class()) && mad->method() == Method::get) {
+    if (detail::lists_parts(*mad, named)) {
+        detail::hide_in_parts(*mad, *entry, payload);
+    } else if (is_smp(mad->mgmt_class()) && mad->method() == Method::get) {
         detail::wipe(payload);  // libibmad sends what its buffer held, which may be a PortInfo.
     } else if (entry == nullptr) {
         detail::wipe(payload, 0, secret_size(*mad, known));

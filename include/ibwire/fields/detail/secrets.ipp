@@ -10,6 +10,7 @@
 namespace ibwire {
 namespace detail {
 
+/// `bytes` end where the record that declares `field` does.
 inline void wipe(MutableByteSpan bytes, const FieldInfo& field) {
     if (field.is_trailing()) wipe(bytes, field.offset / 8);
     else if (field.is_array() || !field.is_number())
@@ -20,6 +21,8 @@ inline void wipe(MutableByteSpan bytes, const FieldInfo& field) {
 inline bool may_hold_key(const PlacedField& placed) {
     const FieldInfo& field = placed.field;
     if (field.kind == Kind::overlay) return field.secret || placed.owner->overlay != no_overlay;
+    const auto keyed = [](const RecordInfo* held) { return ibwire::may_hold_key(*held); };
+    if (field.is_trailing() && std::ranges::any_of(placed.owner->holds, keyed)) return true;
     return field.secret || (field.kind == Kind::record && ibwire::may_hold_key(*field.record));
 }
 
@@ -29,16 +32,19 @@ inline void wipe_secrets(RecordView record, MutableByteSpan bytes, bool is_cut) 
     walk(record, [&](const FieldStep& step) {
         const FieldInfo& field = step.field;
         if (!may_hold_key(step)) return false;
+        const RecordView owner = record.owner_of(step);
+        const MutableByteSpan own = bytes.first(step.owner_at + owner.bytes().size());
         if (field.secret || (is_cut && field.kind == Kind::overlay)) {
-            wipe(bytes, field);
+            wipe(own, field);
             return false;
         }
         if (field.is_array()) {
             // Entries that are not in use are not walked, and may hold what was there before.
-            const std::size_t used = record.owner_of(step).entries(declared(step));
-            const std::size_t start = (field.offset + used * field.entry_width) / 8;
+            const FieldInfo array = declared(step);
+            const std::size_t used = owner.entries(array) * owner.shaped(array).entry_width;
+            const std::size_t start = (field.offset + used) / 8;
             const std::size_t end = (field.offset + field.width) / 8;
-            wipe(bytes, start, field.is_trailing() ? bytes.size() : end - start);
+            wipe(own, start, field.is_trailing() ? own.size() : end - start);
         }
         return true;
     });

@@ -11,10 +11,14 @@ IBWIRE_INLINE Error Mad::why_no_mad() const {
         detail::join("unknown base version ", to_hex(load_big<1>(bytes_.data()), 2)));
 }
 
-IBWIRE_INLINE Error Mad::why_no_record(Attribute attribute, std::string_view name,
-                                       std::size_t size) const {
-    if (Result<> held = holds(attribute, name); !held) return std::move(held).error();
-    if (Result<RawTable> raw = records(attribute, size); !raw) return std::move(raw).error();
+IBWIRE_INLINE Error Mad::why_no_record(const AttributeInfo& entry) const {
+    const std::string_view name = entry.record->name;
+    if (Result<> held = holds(entry.attribute, name); !held) return std::move(held).error();
+    if (!entry.describes(modifier())) {
+        return Error::malformed(detail::join("the block that the modifier names is no ", name),
+                                field_info(&MadHeader::attribute_modifier).offset / 8U);
+    }
+    if (Result<RawTable> raw = records(entry); !raw) return std::move(raw).error();
     return Error::malformed("the table is empty", bytes_.size());
 }
 
@@ -26,8 +30,11 @@ IBWIRE_INLINE Error Mad::why_not_held(std::string_view name) const {
 }
 
 IBWIRE_INLINE Error Mad::explain(Fault fault, const RawTable& whole, std::size_t size) const {
-    if (!is_table()) return ends_inside("record 1");
-    if (fault == Fault::cut_short && whole.stride() != 0) {
+    if (fault == Fault::tail_too_long) {
+        return Error::malformed(
+            detail::join("record ", whole.size() + 1, " is too short for what it says it holds"));
+    }
+    if (fault == Fault::cut_short && (!is_table() || whole.stride() != 0)) {
         return ends_inside(detail::join("record ", whole.size() + 1));
     }
     return Error::malformed(detail::join("AttributeOffset puts records of ", size, " bytes only ",

@@ -21,7 +21,7 @@ struct Differ {
             const std::size_t ours = entries(left, step);
             const std::size_t theirs = entries(right, step);
             if (ours != theirs) add(step, join(ours, " entries"), join(theirs, " entries"));
-            return true;
+            return ours != 0 && theirs != 0 && have_like_entries(step);
         }
         if (same(field)) return false;
         const RecordInfo* const ours = held(left, step);
@@ -34,6 +34,20 @@ struct Differ {
 private:
     void add(const FieldStep& step, std::string ours, std::string theirs) {
         found.push_back({step.path(), std::move(ours), std::move(theirs)});
+    }
+
+    /// Those of a tail may differ in layout or size, and then do not lie in the same places.
+    bool have_like_entries(const FieldStep& array) {
+        const FieldInfo ours = left.owner_of(array).shaped(declared(array));
+        const FieldInfo theirs = right.owner_of(array).shaped(declared(array));
+        if (ours.record != theirs.record) add(array, name_of(ours.record), name_of(theirs.record));
+        else if (ours.entry_width == theirs.entry_width) return true;
+        else add(array, size_text(ours), size_text(theirs));
+        return false;
+    }
+
+    static std::string size_text(const FieldInfo& array) {
+        return join("entries of ", array.entry_width / 8U, " bytes");
     }
 
     static std::size_t entries(RecordView record, const FieldStep& array) {

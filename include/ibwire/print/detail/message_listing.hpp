@@ -25,7 +25,7 @@ struct MessageListing : Printing {
     void records(Output& out, std::size_t from, std::size_t to) const {
         for (std::size_t i = from; i < to; ++i) {
             out << "  " << seen.layout()->name;
-            if (mad().is_table()) out << ' ' << extras.records[i] + 1;
+            if (mad().is_table() || seen.records().size() > 1) out << ' ' << extras.records[i] + 1;
             record_fields<Style::listing>(out << '\n', i);
         }
     }
@@ -58,7 +58,7 @@ private:
         line("attribute_id") << HexDigits{own.attribute_id(), 4} << '\n';
         line("attribute_modifier") << own.modifier();
         if (const ModifierParts parts = modifier_parts(seen.attribute(), own.modifier());
-            parts.port || parts.block) {
+            parts.port || parts.block || parts.count) {
             print_modifier(out << " (", parts, false);
             out << ')';
         }

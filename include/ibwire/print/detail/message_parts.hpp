@@ -12,14 +12,11 @@ inline constexpr unsigned record_indent = 4;  // In a listing.
 
 /// "port=3 block=1", with a space before it if it `follows` something.
 inline void print_modifier(Output& out, const ModifierParts& parts, bool follows) {
-    const auto part = [&](const auto& name, std::optional<u32> number) {
+    for_each_part(parts, {}, [&](const auto& name, std::optional<u32> number, auto... /*wire*/) {
         if (!number) return;
         if (std::exchange(follows, true)) out << ' ';
-        out << name << *number;
-    };
-    part("input_port=", parts.input_port);
-    part("port=", parts.port);
-    part("block=", parts.block);
+        out << name << '=' << *number;
+    });
 }
 
 /// The names of an enumeration of one byte, which `name_of` would search for.

@@ -15,6 +15,8 @@ struct MessageSummary : Printing {
         }
         unpaint(out);
         if (const auto route = seen.mad() ? mad().route() : std::nullopt) directed(out, *route);
+        else if (const auto opa = seen.mad() ? mad().opa_route() : std::nullopt)
+            directed(out, *opa);
         else addressed(out);
         if (seen.mad()) what(out);
         if (seen.failed()) [[unlikely]]
@@ -44,11 +46,11 @@ private:
     }
     void unpaint(Output& out) const { paint(out, "\x1B[0m"); }
 
-    void directed(Output& out, View<DirectedRouteHeader> route) const {
-        const ByteSpan path = route.get(&DirectedRouteHeader::initial_path).bytes();
-        const std::size_t entries =
-            std::min(DirectedRouteHeader::entries_in_use(route), path.size());
-        const bool back = route.get(&DirectedRouteHeader::direction);
+    template <Record Header>
+    void directed(Output& out, View<Header> route) const {
+        const ByteSpan path = route.get(&Header::initial_path).bytes();
+        const std::size_t entries = std::min(Header::entries_in_use(route), path.size());
+        const bool back = route.get(&Header::direction);
         out << "DR " << (back ? '<' : '>') << " 0";
         out.separated(',', path.subspan(1, entries - 1));
         label(out, back ? message().source : message().destination, Style::summary);
@@ -95,6 +97,17 @@ private:
             if (record_count() != count) out << ' ' << record_count() << " of";
             out << ' ' << count << " record";
             if (count != 1) out << 's';
+        } else if (count > 1 && options.style == Style::summary && !extras.records.is_choice()) {
+            repeated(out);
+        }
+    }
+
+    /// The ports or parts of an SMP, each in braces.
+    [[gnu::noinline]] void repeated(Output& out) const {
+        if (seen.layout()->key_fields.empty()) return;
+        for (std::size_t i = 0; i < record_count(); ++i) {
+            record_fields<Style::summary>(out << " {", i);
+            out << " }";
         }
     }
 
@@ -102,7 +115,8 @@ private:
         const ModifierParts parts = modifier_parts(seen.attribute(), mad().modifier());
         print_modifier(out, parts, true);
         if (parts.rest == 0) return;
-        if (parts.port || parts.block) out << " modifier=" << HexDigits{mad().modifier(), 8};
+        if (parts.rest != mad().modifier() || parts.port || parts.block)
+            out << " modifier=" << HexDigits{mad().modifier(), 8};
         else out << " modifier=" << parts.rest;
     }
 

@@ -135,11 +135,30 @@ private:
             return self.nested(*inner, masked ? &inner_mask : nullptr, indent + 2);
         }
         if (S == Style::summary && field.kind == Kind::overlay) return;
+        if (shown && field.is_trailing() && field.kind == Kind::record &&
+            self.tail_records(record, field, indent))
+            return;
         if (listing && field.is_array() && shown) return self.array_lines(record, field, indent);
         self.name(field, indent);
         self.value(record, field);
         if (shown) self.note_(self.out_, record, field);
         if constexpr (listing) self.out_ << '\n';
+    }
+
+    /// The records of a tail, if they are too large for the form of an array's entries. A listing
+    /// then gives each a block, and a summary gives their key fields as if they were the record's.
+    bool tail_records(RecordView record, const FieldInfo& field, unsigned indent) const {
+        constexpr std::size_t most_fields_in_line = 4;
+        const RecordInfo& layout = *record.shaped(field).record;
+        const std::size_t count = record.entries(field);
+        if (json ||
+            (count != 0 && &layout == field.record && layout.fields.size() <= most_fields_in_line))
+            return false;
+        for (std::size_t i = 0; i < count; ++i) {
+            if constexpr (listing) out_.spaces(indent) << field.name << '[' << i << "]\n";
+            fields(*record.inner(field, i), nullptr, indent + 2);
+        }
+        return true;
     }
 
     void nested(RecordView record, const u64* mask, unsigned indent) const {

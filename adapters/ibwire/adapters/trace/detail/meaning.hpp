@@ -143,7 +143,11 @@ private:
     void keep_payload(Mad request) {
         const std::size_t start = request.headers_size();
         const bool get = request.method() == Method::get;
-        if (get && is_smp(request.mgmt_class())) return;
+        const Registry::Entry* const named = records_->find(request);
+        if (get && is_smp(request.mgmt_class()) && !lists_parts(request, named)) return;
+        if (const Registry::Entry* const entry = Registry::payload_of(request, named);
+            entry != nullptr && !entry->is_plain() && keep_records(request, *entry))
+            return;
         const RecordInfo* const layout = layout_of(request);
         if (layout == nullptr) {
             const bool port_only = get && asks_by_port(request) && request.payload().size() > 1;
@@ -163,6 +167,17 @@ private:
             if (selection.has(field)) keep(request, field, start);
             return false;
         });
+    }
+
+    /// Keeps every byte of records whose number or size varies. False if they are not whole.
+    bool keep_records(Mad request, const AttributeInfo& entry) {
+        RawTable records;
+        if (request.scan(entry, records) != Mad::Fault::none) return false;
+        for (const ByteSpan record : records) {
+            keep(request, static_cast<std::size_t>(record.data() - request.bytes().data()),
+                 entry.record->whole_size != nullptr ? record.size() : entry.record->size);
+        }
+        return true;
     }
 
     /// InfiniBand's PerfMgt is asked only for a port, which each attribute has in its second byte.

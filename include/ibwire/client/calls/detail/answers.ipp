@@ -1,6 +1,7 @@
 #pragma once
 
 #include <ibwire/client/calls/detail/answers.hpp>
+#include <ibwire/client/calls/records.hpp>
 #include <ibwire/fields/walk.hpp>
 #include <ibwire/ib/rate.hpp>
 
@@ -91,9 +92,7 @@ IBWIRE_INLINE std::vector<std::byte> answers(const RecordInfo& layout, const Raw
                                              const Reply& reply) {
     if (table.empty()) return {};
     const std::size_t stride = table.stride();
-    const ByteSpan last = table[table.size() - 1];
-    std::vector<std::byte> bytes{table.data(), last.data() + last.size()};
-    bytes.resize(table.size() * stride);
+    std::vector<std::byte> bytes = evenly_spaced(table);
 
     const std::optional<Mad> request = Mad::over(reply.request);
     const bool is_query = request && request->sa() && request->payload().size() >= layout.size;

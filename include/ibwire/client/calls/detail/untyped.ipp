@@ -3,26 +3,21 @@
 #include <ibwire/client/calls/detail/answers.hpp>
 #include <ibwire/client/calls/query.hpp>
 #include <ibwire/client/untyped.hpp>
+#include <ibwire/fields/modifier.hpp>
 
 namespace ibwire {
 namespace detail {
 
-/// The attribute modifier that names `part`.
-inline u32 modifier_of(Modifier form, const Selection& part) {
-    const u32 port = part.port.value_or(0);
-    const u32 block = part.block.value_or(0);
-    switch (form) {
-    case Modifier::port:
-    case Modifier::two_ports: return part.modifier | port;
-    case Modifier::block: return part.modifier | block;
-    case Modifier::port_and_block: return part.modifier | port << 16 | block;
-    case Modifier::block_and_port: {
-        // These blocks count from 1.
-        const bool is_named = part.block || part.modifier >> 16 != 0;
-        return part.modifier | (is_named ? block : 1) << 16 | port;
-    }
-    default: return part.modifier;
-    }
+/// The attribute modifier that names `part`, or nothing if it has no room for that.
+inline std::optional<u32> modifier_for(const AttributeInfo& attribute, const Selection& part) {
+    const Modifier& form = attribute.usage.modifier;
+    ModifierParts parts{.block = part.block, .rest = part.modifier};
+    if (form.port_bits != 0) parts.port = part.port;
+    // These blocks count from 1.
+    if (form == Modifier::block_and_port && !part.block && part.modifier >> 16 == 0)
+        parts.block = 1;
+    const std::optional<u32> modifier = modifier_of(attribute, parts);
+    return modifier ? std::optional{completed_modifier(attribute, *modifier)} : std::nullopt;
 }
 
 inline Result<> check_recipient(const AttributeInfo& entry, const Recipient& to) {
@@ -32,10 +27,8 @@ inline Result<> check_recipient(const AttributeInfo& entry, const Recipient& to)
         return Error::malformed(
             join(entry.record->name, " is no attribute of class ", to_string(to.mgmt_class)));
     }
-    if (to.route.has_value() != (to.mgmt_class == MgmtClass::subn_directed) ||
-        (to.route && attribute.dialect != Dialect::infiniband)) {
-        return Error::malformed("only an InfiniBand SMP of class SubnDR has a directed route");
-    }
+    if (to.route.has_value() != (to.mgmt_class == MgmtClass::subn_directed))
+        return Error::malformed("only an SMP of class SubnDR has a directed route");
     return success();
 }
 
@@ -65,15 +58,12 @@ IBWIRE_INLINE Result<UntypedQuery> parse_query(const RecordInfo& layout,
 }
 
 IBWIRE_INLINE bool has_ports(const AttributeInfo& attribute) {
-    const Modifier form = attribute.usage.modifier;
-    return (form != Modifier::other && form != Modifier::block) ||
+    return attribute.usage.modifier.port_bits != 0 ||
            attribute.record->field_with(Role::port) != nullptr;
 }
 
 IBWIRE_INLINE bool has_blocks(const AttributeInfo& attribute) {
-    const Modifier form = attribute.usage.modifier;
-    return form == Modifier::block || form == Modifier::port_and_block ||
-           form == Modifier::block_and_port;
+    return attribute.usage.modifier.block_bits != 0;
 }
 
 IBWIRE_INLINE Result<UntypedCall> UntypedCall::make(const AttributeInfo& attribute,
@@ -132,8 +122,9 @@ IBWIRE_INLINE Result<UntypedCall> UntypedCall::get(const AttributeInfo& attribut
     if (port != nullptr && !port->write(record, part.port.value_or(0))) {
         return Error::malformed(detail::join(layout.name, " has no room for that port's number"));
     }
-    const u32 modifier = detail::modifier_of(attribute.usage.modifier, part);
-    return make(attribute, node, {Method::get, record, modifier});
+    const std::optional<u32> modifier = detail::modifier_for(attribute, part);
+    if (!modifier) return Error::malformed(detail::join(layout.name, " has no such block"));
+    return make(attribute, node, {Method::get, record, *modifier});
 }
 
 IBWIRE_INLINE Result<UntypedCall> UntypedCall::with_key(u64 key) const {
@@ -145,11 +136,12 @@ IBWIRE_INLINE Result<UntypedCall> UntypedCall::with_key(u64 key) const {
 }
 
 IBWIRE_INLINE Result<UntypedRecords> UntypedCall::Reader::operator()(const Reply& reply) const {
-    const RecordInfo& layout = *attribute.record;
+    const AttributeInfo& form = attribute.as_of(reply.mad.modifier());
+    const RecordInfo& layout = *form.record;
     if (const Result<> held = reply.mad.holds(attribute.attribute, layout.name); !held) {
         return held.error();
     }
-    const Result<RawTable> table = reply.mad.records(attribute);
+    const Result<RawTable> table = reply.mad.records(form);
     if (!table) return table.error();
     Reply exchange = reply;
     if (!sifts) exchange.request = {};
