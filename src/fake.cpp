@@ -5,3 +5,4 @@
 #include <ibwire/adapters/fake/detail/ports.ipp>
 
 template std::span<const ibwire::fake::detail::Stock> ibwire::fake::detail::extra_stock(Dialect);
+template const ibwire::fake::detail::DialectAgent* ibwire::fake::detail::dialect_agent(Dialect);

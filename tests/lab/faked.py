@@ -3,7 +3,7 @@
 import os
 import subprocess
 
-from lab.fabric import Fabric, search_path
+from lab.fabric import PATIENCE_S, Fabric, search_path
 from lab.unpacked import LabError
 
 OF_THE_RUN = ("LD_PRELOAD", "ASAN_OPTIONS", "IBWIRE_RUN_")
@@ -13,10 +13,11 @@ class FakedFabric(Fabric):
     """Its only subnet manager is the real OpenSM, unless `built_in_sm` is given."""
 
     device = "ibwire0"
+    run_options = ()
 
     def __init__(self, topology, *, built_in_sm=False, **options):
         super().__init__(topology, **{"managed": not built_in_sm} | options)
-        self._options = [] if built_in_sm else ["--no-sm"]
+        self._options = [*self.run_options] + ([] if built_in_sm else ["--no-sm"])
         self._inside = {}
 
     def environment(self, node=None):
@@ -31,12 +32,18 @@ class FakedFabric(Fabric):
         (self.folder / "topology").write_text(self._topology)
         self.simulator = self.start(
             os.environ["IBWIRE"], "run", "--fake", "topology", *self._options, "--",
-            "sh", "-c", "env; exec cat", text=True,
+            "sh", "-c", "env; echo started; exec cat", text=True,
             stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         for line in self.simulator.stdout:
+            if line == "started\n":
+                self._cleanup.callback(self._end_run)
+                return
             name, _, value = line.rstrip("\n").partition("=")
             if name.startswith(OF_THE_RUN):
                 self._inside[name] = value
-            if len(self._inside) == len(OF_THE_RUN):
-                return
         raise LabError("ibwire run did not start")
+
+    def _end_run(self):
+        """Lets it finish a recording."""
+        self.simulator.stdin.close()
+        self.simulator.wait(PATIENCE_S)

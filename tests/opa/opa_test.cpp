@@ -147,7 +147,7 @@ TEST_CASE_FIXTURE(Fabric, "ports, links and counts follow a link that goes down"
           sa.fabric().node_of(port("node4")).guid);
     CHECK(records<opa::LinkRecord>().size() == 24);
     CHECK(records<opa::LinkRecord>(leaf).size() == 4);
-    CHECK(records<opa::PKeyTableRecord>(leaf)[0].get(&opa::PKeyTableRecord::p_key_block)[0] ==
+    CHECK(records<opa::PKeyTableRecord>(leaf)[0].get(&opa::PKeyTableRecord::p_key_block)[2] ==
           PKey::default_full);
     CHECK(active_ports() == 0b11111);
     CHECK(count(&F::num_hfis) == 6);

@@ -28,6 +28,7 @@ inline void add_run_command(CLI::App& app, Command& chosen) {
         ->needs(fake);
     command->add_flag("--no-sm", options->no_sm, "Start unconfigured, for a real subnet manager")
         ->needs(fake);
+    command->add_flag("--opa", options->opa, "Make the fake an Omni-Path fabric")->needs(fake);
     command->add_option("--replay", options->replay, "Answer from a capture")
         ->type_name("TRACE")
         ->excludes(fake);

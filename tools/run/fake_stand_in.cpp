@@ -70,6 +70,10 @@ public:
         return static_cast<Wire*>(&found->second);
     }
 
+    bool is_omni_path() const override {
+        return sa_.connect().port()->dialect == Dialect::omni_path;
+    }
+
     void advance(Duration time) override { sa_.advance(time); }
 
     Result<> change(std::string_view node, const Change& change) override {
@@ -175,10 +179,23 @@ private:
     std::map<const NodePort*, FakeWire> wires_;
 };
 
+/// With what opa-fm counts on: Omni-Path's GUIDs, and the multicast table of its switches.
+Result<FakeSa> load_omni_path(const std::string& topology, const fake::Settings& chosen) {
+    Result<fake::Fabric> fabric = fake::read_topology(topology);
+    if (fabric) fabric = std::move(*fabric).with_omni_path_guids();
+    if (!fabric) return fabric.error();
+    for (const std::string& warning : fabric->warnings()) warn(warning);
+    fake::Settings settings = chosen;
+    settings.dialect = Dialect::omni_path;
+    settings.multicast_lids = 8192;
+    return FakeSa{*std::move(fabric), settings};
+}
+
 }  // namespace
 
 Result<std::unique_ptr<StandIn>> fake_stand_in(const RunOptions& options) {
-    Result<FakeSa> sa = load_fake(*options.fake, {.managed = !options.no_sm});
+    const fake::Settings settings{.managed = !options.no_sm};
+    Result<FakeSa> sa = (options.opa ? load_omni_path : load_fake)(*options.fake, settings);
     if (!sa) return sa.error();
     // The option comes before a variable that was set outside the run.
     if (options.node) unsetenv(node_variable);

@@ -15,11 +15,15 @@ tool_deps += dependency('dl')
 # They are loaded into others' programs, so they export only what they replace, and have no
 # sanitizer. The exception is a TSan build, whose tests load them only into our own programs.
 preload_options = get_option('b_sanitize') == 'thread' ? [] : ['b_sanitize=none']
-preloads = []
-foreach name, sources : {
+preload_sources = {
   'recorder': ['preload/recorder.cpp'],
   'fabric': ['preload/fabric_devices.cpp', 'preload/fabric_guard.cpp', 'preload/fabric_ports.cpp'],
 }
+if meson.get_compiler('cpp').has_header('infiniband/verbs.h')
+  preload_sources += {'verbs': ['preload/verbs.cpp']}
+endif
+preloads = []
+foreach name, sources : preload_sources
   preloads += shared_module(name, sources, name_prefix: '',
     include_directories: tool_includes,
     dependencies: [ibwire_dep, libibumad, threads, dependency('dl')],

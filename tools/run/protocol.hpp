@@ -48,7 +48,10 @@ enum class Purpose : u32 {
     open_port,
     be_sm,  ///< For as long as the connection lasts.
     change_fabric,
+    watch_port,  ///< After the greeting, the connection carries a `PortEvent` for each change.
 };
+
+enum class PortEvent : u8 { active, inactive, lid, p_keys, manager, gid };
 
 /// What `ibwire sim` asks for.
 struct Change {

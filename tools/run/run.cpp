@@ -45,6 +45,10 @@ Result<Server> start_server(const RunOptions& options) {
     Result<std::unique_ptr<StandIn>> stand_in =
         options.fake ? fake_stand_in(options) : replay_stand_in(*options.replay);
     if (!stand_in) return stand_in.error();
+    // Only libopamgt needs it, and a build without libibverbs' header has none.
+    if (const Result<> loaded = (*stand_in)->is_omni_path() ? preload("verbs.so") : success();
+        !loaded)
+        warn(loaded.error().message + ", so programs that use libopamgt will find no device");
     if (const Result<> hidden = options.preload_only ? success() : hide_real_devices(); !hidden)
         return hidden.error();
     Result<Listener> listener = Listener::open(fabric_variable);

@@ -14,6 +14,7 @@ struct RunOptions {
     bool force = false;
     bool show_keys = false;
     bool no_sm = false;
+    bool opa = false;
     bool preload_only = false;
     std::vector<std::string> command;
 };

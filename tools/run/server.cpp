@@ -25,6 +25,8 @@ int Server::carry(std::vector<pollfd>& watched) {
         is_busy = spinner_.until([&] { return has_work(); });
     }
 
+    tell_watchers();
+
     int wait_ms = -1;
     for (const auto& [wire, port] : ports_) wait_ms = port.is_expecting() ? tick_ms : wait_ms;
     watched.push_back({listener_.descriptor(), POLLIN, 0});
@@ -42,6 +44,13 @@ bool Server::has_work() const {
     return std::ranges::any_of(connections_, [](const Connection& connection) {
         return connection.channel && connection.channel->has_work();
     });
+}
+
+void Server::tell_watchers() {
+    for (auto& [wire, watch] : watches_) {
+        if (!watch.is_watched()) continue;
+        if (const Result<Greeting> now = wire->describe()) watch.tell(*now);
+    }
 }
 
 void Server::carry_once(MadLayer::Time now) {
@@ -107,7 +116,7 @@ bool Server::greet(Connection& connection, const Hello& hello) {
     }
     const ssize_t sent =
         send(*connection.socket, &greeting, sizeof greeting, MSG_DONTWAIT | MSG_NOSIGNAL);
-    return sent == sizeof greeting && connection.port != nullptr;
+    return sent == sizeof greeting && (connection.port != nullptr || connection.watch != nullptr);
 }
 
 Result<Greeting> Server::answer(Connection& connection, const Hello& hello) {
@@ -121,6 +130,11 @@ Result<Greeting> Server::answer(Connection& connection, const Hello& hello) {
     Result<Greeting> greeting = port.describe();
     if (!greeting || hello.purpose == Purpose::describe) return greeting;
 
+    if (hello.purpose == Purpose::watch_port) {
+        connection.watch = &watches_[*wire];
+        connection.watch->add(*connection.socket, *greeting);
+        return greeting;
+    }
     if (hello.purpose == Purpose::be_sm) {
         if (!port.set_sm(true)) return os_error("the port has a subnet manager", EAGAIN);
     } else {
@@ -135,6 +149,7 @@ Result<Greeting> Server::answer(Connection& connection, const Hello& hello) {
 
 void Server::end(Connection& connection) {
     read_frames(connection, SteadyClock::now());
+    if (connection.watch != nullptr) connection.watch->remove(*connection.socket);
     if (connection.channel) connection.port->close(*connection.channel);
     else if (connection.port != nullptr) connection.port->set_sm(false);
 }

@@ -3,6 +3,7 @@
 
 #include "run/listener.hpp"
 #include "run/mad_layer.hpp"
+#include "run/port_watch.hpp"
 
 #include <poll.h>
 
@@ -27,9 +28,11 @@ private:
         bool greeted = false;
         MadLayer* port = nullptr;  ///< With a channel, it is open. Without, this is its SM.
         std::optional<Channel> channel{};
+        PortWatch* watch = nullptr;  ///< In place of a port.
     };
 
     bool has_work() const;
+    void tell_watchers();
     void carry_once(MadLayer::Time now);
     static void read_frames(Connection& connection, MadLayer::Time now);
     bool hear(Connection& connection);
@@ -40,6 +43,7 @@ private:
     Listener listener_;
     std::unique_ptr<StandIn> stand_in_;
     std::map<Wire*, MadLayer> ports_;
+    std::map<Wire*, PortWatch> watches_;
     std::list<Connection> connections_;
     u32 last_channel_ = 0;
     MadLayer::Time advanced_to_;

@@ -17,6 +17,8 @@ public:
 
     Result<Wire*> port_of(std::string_view /*node*/) override { return static_cast<Wire*>(this); }
 
+    bool is_omni_path() const override { return replay_.port()->dialect == Dialect::omni_path; }
+
     Result<> change(std::string_view /*node*/, const Change& /*change*/) override {
         return Error::malformed("sim needs ibwire run --fake, and this run replays a trace");
     }

@@ -43,6 +43,8 @@ public:
     /// this does.
     virtual Result<Wire*> port_of(std::string_view node) = 0;
 
+    virtual bool is_omni_path() const = 0;
+
     /// Tells it how much real time has passed.
     virtual void advance(Duration /*time*/) {}
 

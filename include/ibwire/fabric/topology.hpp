@@ -122,11 +122,15 @@ public:
 protected:
     Topology();
 
+    Node& edit(const Node& node) { return nodes_[ports_[node.first_port].node]; }
     NodePort& edit(const NodePort& port) { return ports_[index_of(port)]; }
     void warn(std::string message);
 
     /// Must follow any change of a LID.
     void index_lids();
+
+    /// Must follow any change of a GUID. False if two nodes, or two end ports, now have the same.
+    bool index_guids();
 
 private:
     friend class TopologyBuilder;

@@ -6,6 +6,7 @@
 #include <fcntl.h>
 
 #include <cerrno>
+#include <cstdio>
 #include <string_view>
 
 using namespace ibwire::tool;
@@ -15,11 +16,20 @@ using namespace ibwire::tool;
 extern "C" {
 int guarded_open(const char* path, int flags, mode_t mode) asm("open");
 int guarded_open64(const char* path, int flags, mode_t mode) asm("open64");
+FILE* guarded_fopen(const char* path, const char* mode) asm("fopen");
+FILE* guarded_fopen64(const char* path, const char* mode) asm("fopen64");
 }
 
 namespace {
 
 using Open = int(const char*, int, ...);
+using OpenStream = FILE*(const char*, const char*);
+
+bool is_issm(const char* path) { return path != nullptr && std::string_view{path} == issm_path; }
+
+bool is_device(const char* path) {
+    return path != nullptr && std::string_view{path}.starts_with("/dev/infiniband/");
+}
 
 /// As in Linux, a second subnet manager on a port waits for the first to end, unless told not to.
 int open_issm(int flags) {
@@ -33,10 +43,15 @@ int open_issm(int flags) {
 }
 
 int open_unless_device(Open* real, const char* path, int flags, mode_t mode) {
-    if (path != nullptr && std::string_view{path} == issm_path) return open_issm(flags);
-    const bool is_device =
-        path != nullptr && std::string_view{path}.starts_with("/dev/infiniband/");
-    return is_device ? (errno = EACCES, -1) : real(path, flags, mode);
+    if (is_issm(path)) return open_issm(flags);
+    return is_device(path) ? (errno = EACCES, -1) : real(path, flags, mode);
+}
+
+/// The C library's `fopen` does not call `open`. opa-fm uses it for the issm file.
+FILE* open_unless_device(OpenStream* real, const char* path, const char* mode) {
+    if (!is_issm(path)) return is_device(path) ? (errno = EACCES, nullptr) : real(path, mode);
+    const int opened = open_issm(0);
+    return opened >= 0 ? fdopen(opened, mode) : nullptr;
 }
 
 }  // namespace
@@ -49,4 +64,14 @@ int guarded_open(const char* path, int flags, mode_t mode) {
 int guarded_open64(const char* path, int flags, mode_t mode) {
     static auto* const real = next<Open>("open64");
     return open_unless_device(real, path, flags, mode);
+}
+
+FILE* guarded_fopen(const char* path, const char* mode) {
+    static auto* const real = next<OpenStream>("fopen");
+    return open_unless_device(real, path, mode);
+}
+
+FILE* guarded_fopen64(const char* path, const char* mode) {
+    static auto* const real = next<OpenStream>("fopen64");
+    return open_unless_device(real, path, mode);
 }

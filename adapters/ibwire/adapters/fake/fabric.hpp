@@ -2,6 +2,7 @@
 #pragma once
 
 #include <ibwire/fabric/builder.hpp>
+#include <ibwire/mad/codes.hpp>
 
 namespace ibwire::fake {
 
@@ -42,6 +43,15 @@ public:
 
     /// Gives every link one MTU, which topology files do not state.
     Result<> set_mtu(Mtu mtu);
+
+    /// The fabric with GUIDs that opa-fm takes, which those of an Omni-Path fabric are already. A
+    /// node's gets 0x00117501 if its upper half is zero, and loses bits 30 and 31. A host's port
+    /// has its node's, with one less than its number in those bits.
+    Result<Fabric> with_omni_path_guids() &&;
+
+    /// The fabric as a fake of this dialect has it. On Omni-Path, a table of P_Keys that is still
+    /// `{0xffff}` becomes `{0x8001, 0x7fff, 0xffff}`, as under opa-fm.
+    Fabric of_dialect(Dialect dialect) &&;
 
 private:
     explicit Fabric(Topology topology) : Topology{std::move(topology)} {}

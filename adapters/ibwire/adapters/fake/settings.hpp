@@ -7,11 +7,16 @@
 namespace ibwire::fake {
 
 namespace detail {
+struct DialectAgent;
 struct Stock;
 
 /// The attributes that an SA of this dialect serves beside InfiniBand's.
 template <class Dialect>
 std::span<const Stock> extra_stock(Dialect dialect);
+
+/// What answers for the nodes of this dialect, or null for InfiniBand.
+template <class Dialect>
+const DialectAgent* dialect_agent(Dialect dialect);
 }  // namespace detail
 
 /// Stands for a `Dialect`. A program that gives none does not compile the Omni-Path SA.
@@ -21,16 +26,23 @@ public:
 
     template <std::same_as<Dialect> Given>
     constexpr DialectSetting(Given dialect)
-        : dialect_{dialect}, stock_{detail::extra_stock<Given>} {}
+        : dialect_{dialect}, stock_{detail::extra_stock<Given>},
+          agent_{detail::dialect_agent<Given>} {}
 
     constexpr operator Dialect() const { return dialect_; }
 
     /// For the SA's own use.
     auto stock_function() const { return stock_; }
 
+    /// For the nodes' own use.
+    const detail::DialectAgent* agent() const {
+        return agent_ != nullptr ? agent_(dialect_) : nullptr;
+    }
+
 private:
     Dialect dialect_ = Dialect::infiniband;
     std::span<const detail::Stock> (*stock_)(Dialect) = nullptr;
+    const detail::DialectAgent* (*agent_)(Dialect) = nullptr;
 };
 
 /// The fake subnet manager's options. The defaults are those of OpenSM on ibsim.

@@ -60,6 +60,17 @@ IBWIRE_INLINE void Topology::warn(std::string message) {
     warnings_.push_back(std::move(message));
 }
 
+IBWIRE_INLINE bool Topology::index_guids() {
+    by_node_guid_ = by_port_guid_ = {};
+    for (const NodePort& each : ports_) {
+        const Node& node = node_of(each);
+        if (index_of(each) == node.first_port && !by_node_guid_.insert(node.guid, each.node))
+            return false;
+        if (each.is_end_port() && !by_port_guid_.insert(each.guid, index_of(each))) return false;
+    }
+    return true;
+}
+
 IBWIRE_INLINE void Topology::index_lids() {
     by_lid_.assign(1, nowhere);
     by_long_lid_.clear();

@@ -109,6 +109,39 @@ IBWIRE_INLINE Result<> Fabric::set_mtu(Mtu mtu) {
     return success();
 }
 
+IBWIRE_INLINE Result<Fabric> Fabric::with_omni_path_guids() && {
+    constexpr unsigned port_shift = 30;
+    const auto conformed = [](Guid guid) {
+        const u64 prefix = guid.value() >> 32 == 0 ? 0x0011'7501'0000'0000 : 0;
+        return Guid{(prefix | guid.value()) & ~(u64{3} << port_shift)};
+    };
+    for (const Node& node : nodes()) {
+        if (!node.is_switch() && node.port_count > 4)
+            return Error::malformed(label(node) + " has more than an Omni-Path host's 4 ports");
+        if (node.system_image_guid == node.guid)
+            edit(node).system_image_guid = conformed(node.guid);
+        edit(node).guid = conformed(node.guid);
+        for (const NodePort& port : ports_of(node)) {
+            const u64 place = node.is_switch() ? 0 : port.number - 1U;
+            edit(port).guid = Guid{node.guid.value() | place << port_shift};
+        }
+    }
+    if (!index_guids()) {
+        return Error::malformed(
+            "two nodes' GUIDs differ only in bits 30 and 31, which Omni-Path keeps for ports");
+    }
+    listed_nodes_.clear();
+    listed_end_ports_.clear();
+    list();
+    return std::move(*this);
+}
+
+IBWIRE_INLINE Fabric Fabric::of_dialect(Dialect dialect) && {
+    if (dialect == Dialect::omni_path)
+        key_tables_.front() = {PKey{0x8001}, PKey::default_limited, PKey::default_full};
+    return std::move(*this);
+}
+
 IBWIRE_INLINE Result<Fabric> Builder::build() const& { return Builder{*this}.build(); }
 
 IBWIRE_INLINE Result<Fabric> Builder::build() && {

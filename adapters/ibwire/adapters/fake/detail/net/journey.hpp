@@ -7,6 +7,7 @@
 #include <ibwire/adapters/fake/detail/node/congestion.hpp>
 #include <ibwire/adapters/fake/detail/node/m_keys.hpp>
 #include <ibwire/adapters/fake/detail/node/smp_agent.hpp>
+#include <ibwire/adapters/fake/detail/opa/agent.hpp>
 #include <ibwire/adapters/fake/detail/sa/administrator.hpp>
 #include <ibwire/adapters/fake/detail/sm/manager.hpp>
 
@@ -15,10 +16,12 @@ namespace ibwire::fake::detail {
 /// All that a fake fabric is made of, each part after those that it uses.
 struct Parts {
     Parts(Fabric given, const Settings& chosen, bool describes_fabric)
-        : fabric{std::move(given)}, settings{chosen}, administrator{subnet, describes_fabric} {}
+        : fabric{std::move(given).of_dialect(chosen.dialect)}, settings{chosen},
+          administrator{subnet, describes_fabric} {}
 
     const Fabric fabric;
     const Settings settings;
+    const DialectAgent* dialect_agent = settings.dialect.agent();  ///< Null for InfiniBand.
     Duration now{};
     Cabling cabling{fabric};
     Nodes nodes{fabric, cabling, settings.multicast_lids};
@@ -72,7 +75,7 @@ public:
             (!mad_.sa() || parts_.nodes.manager() == nullptr || is_for_built_in_sa());
         if (is_refused) write_echo(reply, mad_, fault.status);
         else if (!answer(fault, reply)) return false;
-        if (mad_.route()) write_return_path(reply);
+        write_return_path(reply);
         return fault.kind != Fault::Kind::lose_reply && has_way_back();
     }
 
@@ -120,35 +123,42 @@ private:
     }
 
     void write_return_path(Buffer& mad) const {
-        const MutableView<DirectedRouteHeader> header = *view<DirectedRouteHeader>(mad);
-        for (std::size_t hop = 1; hop <= header.get(&DirectedRouteHeader::hop_count); ++hop) {
-            header.get(&DirectedRouteHeader::return_path).set(hop, trail_.back[hop]);
-        }
+        if (trail_.last == nullptr) return;
+        const Way route = *way_of(mad_);
+        std::byte* const back = mad.data() + (route.back.data() - mad_.bytes().data());
+        for (std::size_t hop = 1; hop <= route.hops; ++hop) back[hop] = std::byte{trail_.back[hop]};
     }
 
     bool answer(const Fault& fault, Buffer& reply) {
         if (is_for_built_in_sa()) return tell_built_in_sa(reply);
-        const bool is_for_agent = (mad_.method() == Method::get || mad_.method() == Method::set) &&
-                                  mad_.dialect() == Dialect::infiniband;
+        const bool asks = mad_.method() == Method::get || mad_.method() == Method::set;
+        const bool is_for_agent = asks && mad_.dialect() == Dialect::infiniband;
         if (is_for_agent && mad_.mgmt_class() == MgmtClass::perf)
             return parts_.counters.answer(*entry_, mad_, reply), true;
-        if (is_for_agent && is_smp(mad_.mgmt_class())) {
+        if (is_smp(mad_.mgmt_class()) &&
+            (is_for_agent || (asks && parts_.dialect_agent != nullptr))) {
             const MKeys::Access access = parts_.m_keys.check(*target(), mad_, lid_of(sender_));
             if (access == MKeys::Access::none) return false;
-            if (!mad_.carries(SMInfo::attribute)) {
-                SmpRequest{parts_.nodes, parts_.links, parts_.cabling, *entry_, mad_, reply}.answer(
-                    access == MKeys::Access::full);
-                return true;
-            }
-            if (target() == parts_.nodes.manager() && mad_.method() == Method::get) {
-                const Value<SMInfo> info = sm_info(parts_.subnet);
-                return answer_with(reply, mad_, info.bytes()), true;
-            }
+            if (answer_smp(access == MKeys::Access::full, reply)) return true;
         }
         if (pass_to_program(fault, reply)) return false;
         if (is_for_agent && mad_.mgmt_class() == MgmtClass::congestion)
             return parts_.congestion.answer(*target(), mad_, reply), true;
         return refuses_unclaimed() && write_unclaimed(reply, mad_);
+    }
+
+    /// False if it is for a program to answer.
+    bool answer_smp(bool shows_m_key, Buffer& reply) {
+        if (const DialectAgent* agent = parts_.dialect_agent)
+            return agent->answer(parts_.subnet, parts_.links, *entry_, mad_, shows_m_key, reply);
+        if (!mad_.carries(SMInfo::attribute)) {
+            SmpRequest{parts_.nodes, parts_.links, parts_.cabling, *entry_, mad_, reply}.answer(
+                shows_m_key);
+            return true;
+        }
+        if (target() != parts_.nodes.manager() || mad_.method() != Method::get) return false;
+        const Value<SMInfo> info = sm_info(parts_.subnet);
+        return answer_with(reply, mad_, info.bytes()), true;
     }
 
     /// Vendors' requests go unanswered, as on ibsim, where a tool whose server is absent times out.
@@ -161,7 +171,7 @@ private:
     bool pass_to_program(const Fault& fault, Buffer& copy) {
         copy.clear();
         append(copy, mad_.bytes(), mad_.bytes().size());
-        if (mad_.route()) write_return_path(copy);
+        write_return_path(copy);
         u64 tid = mad_.tid();
         if (mailbox_ != nullptr)
             tid = u64{parts_.programs.mark_of(*mailbox_)} << 32 | static_cast<u32>(tid);

@@ -101,6 +101,9 @@ public:
     /// Lets the built-in manager see what has changed, and sends the traps and Reports that are
     /// due.
     void settle() {
+        if (dialect_agent != nullptr && nodes.manager() == nullptr) {
+            for (const NodePort* port : links.changed) dialect_agent->link_changed(subnet, *port);
+        }
         if (!links.changed.empty() && nodes.manager() != nullptr) {
             subnet.sweep(links.changed);
             nodes.manage(manager, subnet.sm());
@@ -180,7 +183,11 @@ private:
         smp.header<SmpHeader>().set(&SmpHeader::m_key, info.get(&PortInfo::m_key));
         std::copy(trap.notice.bytes().begin(), trap.notice.bytes().end(), smp.payload().begin());
         const Address to{info.get(&PortInfo::master_sm_lid), 0};
-        Journey{*this, *trap.from, nullptr, to, *Mad::over(smp.bytes())}.request({}, reply_.bytes);
+        Buffer translated;
+        if (dialect_agent != nullptr)
+            dialect_agent->translate_trap(*Mad::over(smp.bytes()), translated);
+        const ByteSpan bytes = dialect_agent != nullptr ? ByteSpan{translated} : smp.bytes();
+        Journey{*this, *trap.from, nullptr, to, *Mad::over(bytes)}.request({}, reply_.bytes);
     }
 
     std::multimap<Duration, Late> late_;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <ibwire/adapters/fake/detail/sm/subnet.hpp>
+#include <ibwire/mad/way.hpp>
 
 namespace ibwire::fake::detail {
 
@@ -26,7 +27,7 @@ public:
         const bool smp = is_smp(mad.mgmt_class());
         if (to.qp != (smp ? 0U : 1U) || subnet_.cabling().has(sender, Cabling::dead))
             return nullptr;
-        const auto route = mad.route();
+        const auto route = way_of(mad);
         const bool starts_here =
             mad.mgmt_class() == MgmtClass::subn_directed && to.lid.is_permissive();
         const NodePort* at = starts_here ? &sender : by_lid(sender, to.lid, smp);
@@ -35,8 +36,7 @@ public:
         at = along(*at, *route, mad.is_response(), trail.back);
         if (at == nullptr) return nullptr;
         trail.last = &fabric_.end_port_of(*at);
-        const Lid onward = mad.is_response() ? route->get(&DirectedRouteHeader::dr_slid)
-                                             : route->get(&DirectedRouteHeader::dr_dlid);
+        const AnyLid onward = mad.is_response() ? route->dr_slid : route->dr_dlid;
         return onward.is_unicast() ? by_lid(*trail.last, onward, true) : at;
     }
 
@@ -71,11 +71,9 @@ private:
     }
 
     /// Only a switch forwards, and a host sends only through the port that it was given.
-    const NodePort* along(const NodePort& start, View<DirectedRouteHeader> route, bool returns,
-                          ReturnPath& back) {
-        const auto exits = returns ? route.get(&DirectedRouteHeader::return_path).bytes()
-                                   : route.get(&DirectedRouteHeader::initial_path).bytes();
-        const std::size_t hops = route.get(&DirectedRouteHeader::hop_count);
+    const NodePort* along(const NodePort& start, const Way& route, bool returns, ReturnPath& back) {
+        const ByteSpan exits = returns ? route.back : route.path;
+        const std::size_t hops = route.hops;
         const NodePort* at = hops < exits.size() ? &start : nullptr;
         for (std::size_t hop = 1; at != nullptr && hop <= hops; ++hop) {
             const Node& node = fabric_.node_of(*at);

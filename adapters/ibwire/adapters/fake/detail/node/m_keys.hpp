@@ -19,7 +19,7 @@ public:
     Access check(const NodePort& end_port, Mad smp, Lid sender) {
         if (!nodes_.was_set<P>(end_port)) return Access::full;
         const u64 key = nodes_.read<P>(end_port).get(&P::m_key);
-        const u64 shown = view<SmpHeader>(smp.bytes())->get(&SmpHeader::m_key);
+        const u64 shown = load_big<8>(&smp.bytes()[smp.facts().key_offset]);
         const Index index = nodes_.fabric().index_of(end_port);
         if (key == 0 || key == shown) return lease_ends_.erase(index), Access::full;
 

@@ -31,6 +31,12 @@ public:
     /// The built-in manager's port. Null while it does not run.
     const NodePort* manager() const { return manager_; }
 
+    /// Whether the built-in manager has ever run, and so has set what nobody else has.
+    bool has_presets() const { return presets_ != nullptr; }
+
+    /// For the attributes of another dialect.
+    Store& store() { return store_; }
+
     /// Whether MADs go where the built-in manager's routes say, so that nobody need follow tables.
     bool is_as_managed() const { return manager_ != nullptr && !is_rerouted_; }
 

@@ -1,0 +1,102 @@
+"""An Omni-Path fabric of `ibwire run --fake --opa`, managed by Debian's real opa-fm.
+
+    with OpaFabric(fat_tree(2, 2, 4), settings={"Sm/Lmc": 1}) as fabric:
+        print(fabric.run("opasaquery", "-o", "node", node="node3").stdout)
+"""
+
+import re
+import subprocess
+import tempfile
+from pathlib import Path
+from xml.etree import ElementTree
+
+from lab.faked import FakedFabric
+from lab.unpacked import unpacked
+
+# The manager insists on /var/lib/opa-fm, and so gets a /var/lib of its own. It stays in our network
+# namespace, since the run's socket is there.
+IN_NAMESPACES = ["unshare", "--map-root-user", "--mount", "sh", "-ec", """
+    mount -t tmpfs none /var/lib
+    mkdir /var/lib/opa-fm
+    [ ! -e /dev/infiniband ] || mount -t tmpfs none /dev/infiniband
+    exec "$@"
+""", "sh"]
+
+# What differs from the package's own opafm.xml, below its <Common>.
+SETTINGS = {
+    "Shared/CoreDumpLimit": 0,
+    "Pm/Start": 0,
+    "Pm/ShortTermHistory/Enable": 0,
+}
+SWEPT = "DISCOVERY CYCLE END"
+
+
+def configuration(settings, edit=None):
+    """The package's opafm.xml with each setting made, and then passed to `edit` as an element."""
+    root = ElementTree.parse(unpacked("opa-fm", "test") / "etc/opa-fm/opafm.xml").getroot()
+    for path, value in settings.items():
+        element = root.find("Common")
+        for name in path.split("/"):
+            found = element.find(name)
+            element = found if found is not None else ElementTree.SubElement(element, name)
+        element.text = str(value)
+    if edit:
+        edit(root)
+    return ElementTree.tostring(root, encoding="unicode")
+
+
+class OpaFabric(FakedFabric):
+    """opa-fm starts on entry and sweeps once, unless `managed` is false or `built_in_sm` is given.
+
+    `settings` are paths below <Common> in opafm.xml, with their values: {"Pm/Start": 1} starts the
+    performance manager. `edit` is given the file's root element, for any other change. With
+    `record`, the traffic of all programs is written to that file, which is whole after the exit.
+    """
+
+    device = "hfi1_0"
+
+    def __init__(self, topology, *, settings=None, edit=None, record=None, **options):
+        self.run_options = ["--opa"] + (["--record", Path(record).resolve()] if record else [])
+        super().__init__(topology, **options)
+        nodes = len(re.findall(r"^(?:Hca|Ca|Switch)\b", topology, re.M))
+        self._settings = SETTINGS | {"Shared/SubnetSize": max(nodes, 100)} | (settings or {})
+        self._edit = edit
+
+    def environment(self, node=None):
+        env = super().environment(node)
+        return env | {"PATH": f"{env['PATH']}:{unpacked('opa-basic-tools', 'test')}/usr/sbin"}
+
+    def start_sm(self, node=None, options=(), under=(), until=SWEPT):
+        """Starts opa-fm, as an argument of the command `under`, and waits for a log line."""
+        home = Path(tempfile.mkdtemp(prefix="opa-fm-", dir=self.folder))
+        log = home / "log"
+        (home / "opafm.xml").write_text(
+            configuration(self._settings | {"Shared/LogFile": log}, self._edit))
+        program = unpacked("opa-fm", "test") / "usr/lib/opa-fm/runtime/sm"
+        with log.open("a") as output:
+            sm = self.start(*IN_NAMESPACES, *under, program, "-e", "sm_0", "-n", "-X",
+                            home / "opafm.xml", *options, node=node, stdin=subprocess.DEVNULL,
+                            stdout=output, stderr=output)
+        sm.log = log
+        self.await_log(until, sm=sm)
+        return sm
+
+    def log(self, sm=None):
+        return (sm or self.sm).log.read_text(errors="replace")
+
+    def await_log(self, text, times=1, sm=None):
+        sm = sm or self.sm
+        self._wait("opa-fm", sm, sm.log, lambda: self.log(sm).count(text) >= times)
+
+    def sweeps(self):
+        return self.log().count(SWEPT)
+
+    def change(self, *arguments):
+        """`ibwire sim`, and then waits until opa-fm has swept because of it."""
+        before = self.sweeps()
+        self.sim(*arguments)
+        self.await_log(SWEPT, before + 1)
+
+    def complaints(self):
+        """The warnings and errors in the log."""
+        return re.findall(r".*\b(?:WARN|ERROR|FATAL)\b.*", self.log())
