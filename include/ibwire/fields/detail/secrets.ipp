@@ -1,8 +1,9 @@
 #pragma once
 
+#include <ibwire/core/entries.hpp>
 #include <ibwire/fields/detail/wipe.hpp>
+#include <ibwire/fields/record_view.hpp>
 #include <ibwire/fields/secrets.hpp>
-#include <ibwire/fields/walk.hpp>
 
 #include <algorithm>
 #include <vector>
@@ -18,43 +19,47 @@ inline void wipe(MutableByteSpan bytes, const FieldInfo& field) {
     else if (field.width != 0) write_bits(bytes, field.offset, field.width, 0);
 }
 
-inline bool may_hold_key(const PlacedField& placed) {
-    const FieldInfo& field = placed.field;
-    if (field.kind == Kind::overlay) return field.secret || placed.owner->overlay != no_overlay;
+/// Of one of the fields of `layout`. Most are plain values, which the first line settles.
+inline bool may_hold_key(const RecordInfo& layout, const FieldInfo& field) {
+    if (field.secret || (field.kind < Kind::record && field.width != 0)) return field.secret;
+    if (field.kind == Kind::overlay) return layout.overlay != no_overlay;
     const auto keyed = [](const RecordInfo* held) { return ibwire::may_hold_key(*held); };
-    if (field.is_trailing() && std::ranges::any_of(placed.owner->holds, keyed)) return true;
-    return field.secret || (field.kind == Kind::record && ibwire::may_hold_key(*field.record));
+    if (field.is_trailing() && std::ranges::any_of(layout.holds, keyed)) return true;
+    return field.kind == Kind::record && keyed(field.record);
 }
 
-/// Zeroes in `bytes` what a walk over `record`, which is a copy of them, finds secret. If the
-/// record `is_cut`, what chooses an overlay may be missing.
+/// Zeroes the secrets in `bytes`, which `record` is over. If the record `is_cut`, what chooses an
+/// overlay may be missing. This runs for every MAD that is recorded, and a `walk`, which places
+/// every field, would take several times as long.
 inline void wipe_secrets(RecordView record, MutableByteSpan bytes, bool is_cut) {
-    walk(record, [&](const FieldStep& step) {
-        const FieldInfo& field = step.field;
-        if (!may_hold_key(step)) return false;
-        const RecordView owner = record.owner_of(step);
-        const MutableByteSpan own = bytes.first(step.owner_at + owner.bytes().size());
+    const auto wipe_inside = [&](const FieldInfo& holder) {
+        if (const auto inner = record.inner(holder))
+            wipe_secrets(*inner, holder.slice(bytes), is_cut);
+    };
+    for (const FieldInfo& field : record.layout().fields) {
+        if (!may_hold_key(record.layout(), field)) [[likely]]
+            continue;
         if (field.secret || (is_cut && field.kind == Kind::overlay)) {
-            wipe(own, field);
-            return false;
-        }
-        if (field.is_array()) {
-            // Entries that are not in use are not walked, and may hold what was there before.
-            const FieldInfo array = declared(step);
-            const std::size_t used = owner.entries(array) * owner.shaped(array).entry_width;
-            const std::size_t start = (field.offset + used) / 8;
+            wipe(bytes, field);
+        } else if (field.is_array()) {
+            const FieldInfo array = record.shaped(field);
+            const std::size_t used = record.entries(field);
+            // Entries that are not in use may hold what was there before.
+            const std::size_t start = (field.offset + used * array.entry_width) / 8;
             const std::size_t end = (field.offset + field.width) / 8;
-            wipe(own, start, field.is_trailing() ? own.size() : end - start);
+            wipe(bytes, start, field.is_trailing() ? bytes.size() : end - start);
+            for (std::size_t i = 0; i < used; ++i) wipe_inside(entry_of(array, i));
+        } else {
+            wipe_inside(field);
         }
-        return true;
-    });
+    }
 }
 
 }  // namespace detail
 
 IBWIRE_INLINE bool may_hold_key(const RecordInfo& layout) {
     for (const FieldInfo& field : layout.fields) {
-        if (detail::may_hold_key({field, &layout})) return true;
+        if (detail::may_hold_key(layout, field)) return true;
     }
     return false;
 }
