@@ -4,23 +4,10 @@
 #include <ibwire/capture/transactions.hpp>
 #include <ibwire/core/function_ref.hpp>
 #include <ibwire/dissection.hpp>
+#include <ibwire/print/message_labels.hpp>
 #include <ibwire/print/record.hpp>
 
 namespace ibwire {
-
-/// Adds the names of nodes to what a `MessagePrinter` prints: see `NodeLabels`. As an interface, it
-/// costs nothing to compile for a program that has no names.
-class MessageLabels {
-public:
-    virtual ~MessageLabels() = default;
-
-    /// Follows the source's address, or the destination's.
-    virtual void print_end(Output& out, const Message& message, bool source, Style style) const = 0;
-
-    /// Prints the fields of one of a message's records.
-    virtual void print_fields(Output& out, RecordView record, const u64* mask, Style style,
-                              bool show_keys) const = 0;
-};
 
 /// Shares out the printing of a large table's records: see `TableThreads`.
 class TableSharing {

@@ -20,8 +20,8 @@ public:
     explicit NodeLabels(const NodeDirectory& names IBWIRE_LIFETIMEBOUND) : names_{names} {}
 
     void print_end(Output& out, const Message& message, bool source, Style style) const override;
-    void print_fields(Output& out, RecordView record, const u64* mask, Style style,
-                      bool show_keys) const override;
+    void print_field(Output& out, RecordView record, const FieldInfo& field,
+                     Style style) const override;
 
 private:
     const NodeDirectory& names_;

@@ -67,10 +67,8 @@ struct Printing {
     template <Style S>
     void record_fields(Output& out, std::size_t index) const {
         const RecordView record = seen.record(extras.records[index]);
-        if (options.labels != nullptr) [[unlikely]]
-            return options.labels->print_fields(out, record, seen.mask(), S, options.show_keys);
-        RecordPrinter<S>{out, options.show_keys, phrases}.fields(record, seen.mask(),
-                                                                 record_indent);
+        RecordPrinter<S>{out, options.show_keys, phrases, options.labels}.fields(
+            record, seen.mask(), record_indent);
     }
 
     /// The name of the node at one end.

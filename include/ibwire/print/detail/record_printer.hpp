@@ -4,6 +4,7 @@
 #include <ibwire/fields/record_view.hpp>
 #include <ibwire/print/detail/number.hpp>
 #include <ibwire/print/detail/phrasebook.hpp>
+#include <ibwire/print/message_labels.hpp>
 #include <ibwire/print/text.hpp>
 
 #include <utility>
@@ -12,24 +13,20 @@ namespace ibwire::detail {
 
 inline constexpr std::size_t listing_value_column = 40;
 
-struct NoNote {
-    void operator()(Output& /*out*/, RecordView /*record*/, const FieldInfo& /*field*/) const {}
-};
-
-/// A `mask` is null if all fields are wanted. A `Note` may add to each field's value.
-template <Style S, class Note = NoNote>
+/// A `mask` is null if all fields are wanted.
+template <Style S>
 class RecordPrinter {
     static constexpr bool json = S == Style::json;
     static constexpr bool listing = S == Style::listing;
     static constexpr std::size_t entries_per_line = 16;
 
 public:
-    RecordPrinter(Output& out, bool show_keys, Note note = {})
-        : out_{out}, show_keys_{show_keys}, note_{note} {}
+    RecordPrinter(Output& out, bool show_keys) : out_{out}, show_keys_{show_keys} {}
 
     /// Faster where many records are printed, with the same `show_keys`.
-    RecordPrinter(Output& out, bool show_keys, Phrasebook& phrases)
-        : out_{out}, show_keys_{show_keys}, phrases_{&phrases} {}
+    RecordPrinter(Output& out, bool show_keys, Phrasebook& phrases,
+                  const MessageLabels* labels = nullptr)
+        : out_{out}, show_keys_{show_keys}, phrases_{&phrases}, labels_{labels} {}
 
     /// The fields, without braces. In JSON, `first` says that no comma is needed before them.
     /// Each record is one call, and what is not a plain number is another: both keep the loop
@@ -74,7 +71,8 @@ private:
 
     void phrased_fields(RecordView record, unsigned indent, bool first) const {
         const RecordInfo& layout = record.layout();
-        const u64 place = u64{indent} << 8 | static_cast<u64>(S) << 1 | u64{first};
+        const u64 place =
+            u64{indent} << 8 | static_cast<u64>(S) << 2 | u64{labels_ != nullptr} << 1 | u64{first};
         const std::span<Phrase> phrases =
             phrases_->find(layout, place, [&layout, keys = show_keys_](auto& made) {
                 for (const FieldInfo& field : shown_of(layout, nullptr)) {
@@ -104,7 +102,7 @@ private:
             print_number<S>(out_, field, number);
             if (!json && field.role == Role::trap) [[unlikely]]
                 explain_trap(out_, record, field);
-            note_(out_, record, field);
+            label(record, field);
             if constexpr (listing) out_ << '\n';
         } else if ((listing || field.is_shown(show_keys_)) &&
                    !(optional && record.is_zero(field))) {
@@ -115,6 +113,11 @@ private:
 
     static bool is_selected(const FieldInfo& field, u64 mask) {
         return (field.mask() & mask) != 0 || field.is_trailing();
+    }
+
+    void label(RecordView record, const FieldInfo& field) const {
+        if (labels_ != nullptr) [[unlikely]]
+            labels_->print_field(out_, record, field, S);
     }
 
     void name(const FieldInfo& field, unsigned indent) const {
@@ -141,7 +144,7 @@ private:
         if (listing && field.is_array() && shown) return self.array_lines(record, field, indent);
         self.name(field, indent);
         self.value(record, field);
-        if (shown) self.note_(self.out_, record, field);
+        if (shown) self.label(record, field);
         if constexpr (listing) self.out_ << '\n';
     }
 
@@ -249,8 +252,8 @@ private:
 
     Output& out_;
     bool show_keys_;
-    [[no_unique_address]] Note note_{};
     Phrasebook* phrases_ = nullptr;
+    const MessageLabels* labels_ = nullptr;
 };
 
 }  // namespace ibwire::detail
