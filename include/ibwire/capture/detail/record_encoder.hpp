@@ -266,6 +266,11 @@ private:
         }
         std::vector<const RecordInfo*> candidates{layout.overlay(bytes.data())};
         candidates.insert(candidates.end(), inner_.begin(), inner_.end());
+        // A misfit is slow to refuse, as its error looks for a suggestion.
+        std::ranges::stable_partition(candidates, [&](const RecordInfo* inner) {
+            std::size_t next = 0;
+            return inner != nullptr && find(*inner, object.begin().key(), next) != nullptr;
+        });
         std::optional<Error> refusal;
         for (const RecordInfo* const inner : candidates) {
             if (inner == nullptr || inner->size > own.size()) continue;
