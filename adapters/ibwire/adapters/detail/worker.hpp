@@ -119,7 +119,9 @@ private:
     }
 
     [[gnu::noinline]] void add_copy(const Message& message) {
-        if (!held_.add(message)) catch_up();
+        if (held_.add(message)) return;
+        ticket_->stall(Turn::feed);  // A large table's printing may need the others' cores.
+        catch_up();
     }
 
     IBWIRE_HOT_LOOP void dissect() {
