@@ -267,10 +267,11 @@ private:
         std::vector<const RecordInfo*> candidates{layout.overlay(bytes.data())};
         candidates.insert(candidates.end(), inner_.begin(), inner_.end());
         // A misfit is slow to refuse, as its error looks for a suggestion.
-        std::ranges::stable_partition(candidates, [&](const RecordInfo* inner) {
+        for (auto each = candidates.begin(), likely = each; each != candidates.end(); ++each) {
             std::size_t next = 0;
-            return inner != nullptr && find(*inner, object.begin().key(), next) != nullptr;
-        });
+            if (*each != nullptr && find(**each, object.begin().key(), next) != nullptr)
+                std::rotate(likely++, each, each + 1);
+        }
         std::optional<Error> refusal;
         for (const RecordInfo* const inner : candidates) {
             if (inner == nullptr || inner->size > own.size()) continue;
