@@ -95,6 +95,8 @@ class Conditions(FolderTest):
             "link_speed>=25": "give a name",
             "node_description~gpu|lid=3": "join comparisons with",
             "node_description~gpu,lid=3": "join comparisons with",
+            "node_description=gpu07,gpu08": "there are no lists",
+            "error~cut,short": "there are no lists",
             "node_description~gpu*": "no wildcards",
             "node_description=\u201cgpu07\u201d": "straight quotes",
             "infiniband.lrh.slid == 2": "did you mean source.lid?",
@@ -149,6 +151,13 @@ class Selections(FolderTest):
             self.assertIn(wrong[1], self.refusal(*wrong))
         self.assertIn("across midnight", self.refusal("--since", "22:00", "--until", "1:00"))
         self.assertEqual(len(self.frames("--since", "9:00", "--until", "22:13")), 13)
+
+    def test_a_time_says_that_hex_has_none(self):
+        pasted = c.cm(0x14, 1).hex().encode()
+        self.assertEqual(self.decode(pasted, "--since", "7:00"), [])
+        self.assertIn("1 message that has no time", self.complaint)
+        self.frames("--since", "2023-11-15")
+        self.assertEqual(self.complaint, "")
 
     def test_lid_says_what_it_cannot_see(self):
         self.frames("--lid", "5")

@@ -66,6 +66,8 @@ Result<MessageSelection> MessageSelection::of(const DecodeOptions& options) {
         made.without_lids_ = filter;
         made.without_lids_->lid_ranges.clear();
     }
+    made.is_by_time_ = typed.since || typed.until;
+    made.has_blind_spots_ = made.is_by_time_ || made.without_lids_;
     return made;
 }
 
@@ -120,12 +122,21 @@ Result<> MessageSelection::add_conditions(const FilterOptions& options) {
     return done;
 }
 
-void MessageSelection::count_directed(const Dissection& seen, const Pairing& pairing) {
-    if (!seen.mad() || seen.mad()->mgmt_class() != MgmtClass::subn_directed) return;
+void MessageSelection::count_unseen(const Dissection& seen, const Pairing& pairing) {
+    if (seen.message().time_ns == 0) ++untimed_;
+    else has_times_ = true;
+    if (!without_lids_ || !seen.mad() || seen.mad()->mgmt_class() != MgmtClass::subn_directed)
+        return;
     if (without_lids_->passes(seen, pairing) && !filter_.passes(seen, pairing)) ++directed_;
 }
 
 void MessageSelection::remark() const {
+    // A made-up capture may start at zero, so one message among others with times says nothing.
+    if (is_by_time_ && untimed_ > (has_times_ ? 1 : 0)) {
+        warn("--since and --until cannot tell of " + std::to_string(untimed_) +
+             (untimed_ == 1 ? " message that has" : " messages that have") +
+             " no time, as pasted hex has none");
+    }
     if (directed_ == 0) return;
     warn("--lid passed over " + std::to_string(directed_) + " directed-route " +
          (directed_ == 1 ? "message, which names" : "messages, which name") +

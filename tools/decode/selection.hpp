@@ -26,10 +26,10 @@ public:
         return takes_all_ || filter_.passes(seen, pairing);
     }
 
-    /// Counts the directed routes that --lid cannot see.
+    /// Counts the directed routes that --lid cannot see, and the messages that have no time.
     void note(const Dissection& seen, const Pairing& pairing = {}) {
-        if (without_lids_) [[unlikely]]
-            count_directed(seen, pairing);
+        if (has_blind_spots_) [[unlikely]]
+            count_unseen(seen, pairing);
     }
 
     /// Says how many those were.
@@ -38,7 +38,7 @@ public:
 private:
     Result<> add_names(const DecodeOptions& options);
     Result<> add_conditions(const FilterOptions& options);
-    void count_directed(const Dissection& seen, const Pairing& pairing);
+    void count_unseen(const Dissection& seen, const Pairing& pairing);
 
     Filter filter_;
     bool takes_all_ = false;
@@ -46,7 +46,11 @@ private:
     std::shared_ptr<const NodeDirectory> directory_;
     FieldOptions fields_;
     std::optional<Filter> without_lids_;
+    bool is_by_time_ = false;
+    bool has_blind_spots_ = false;
     u64 directed_ = 0;
+    u64 untimed_ = 0;
+    bool has_times_ = false;
 };
 
 }  // namespace ibwire::tool

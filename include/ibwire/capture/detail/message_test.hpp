@@ -68,7 +68,7 @@ private:
             if (!parse_number(term.value)) return by_record_name(term, known);
             fact_ = Vocabulary::fact_named("attribute_id");
         }
-        return ValueTest::of(fact_->shape, relation, term.value);
+        return ValueTest::of(fact_->shape, term);
     }
 
     Result<ValueTest> by_record_name(const Term& term, const Registry& known) const {

@@ -27,6 +27,7 @@ struct Term {
     std::string name;
     Relation relation = Relation::alone;
     std::string value = {};
+    bool is_list = false;  ///< The value has a comma, and is not in quotes.
 };
 
 /// `and`, `or` and `not`, as the term to try after each one. That is always a later term.
@@ -129,8 +130,10 @@ private:
         rest_.remove_prefix(name.size());
         Term read{std::string{name}, relation()};
         if (read.relation != Relation::alone) {
+            const bool is_bare = !at_quote();
             Result<std::string> typed = value();
             if (!typed) return typed.error();
+            read.is_list = is_bare && typed->find(',') != std::string::npos;
             read.value = *std::move(typed);
         }
         parsed_.terms.push_back(std::move(read));
@@ -152,8 +155,10 @@ private:
         return take_word("has") ? Relation::has_all : Relation::alone;
     }
 
+    bool at_quote() { return rest().starts_with('"') || rest_.starts_with('\''); }
+
     Result<std::string> value() {
-        if (rest().starts_with('"') || rest_.starts_with('\'')) return quoted();
+        if (at_quote()) return quoted();
         const std::size_t end = std::min(
             {rest_.find_first_of(" \t\r\n()"), rest_.find("&&"), rest_.find("||"), rest_.size()});
         // `=<`, `=~` and `<>` are slips, and no values.

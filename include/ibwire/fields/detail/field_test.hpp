@@ -37,7 +37,7 @@ public:
             for (const FieldPath& path : paths) {
                 const FieldInfo& leaf = path.leaf();
                 if (!leaf.is_shown(show_keys)) continue;
-                const Result<ValueTest> made = ValueTest::of(leaf, term.relation, term.value);
+                const Result<ValueTest> made = ValueTest::of(leaf, term);
                 probes.push_back({path, made ? *made : ValueTest{}});
                 suits = suits || (made && made->fits());
                 if (suits) continue;

@@ -62,6 +62,14 @@ public:
         return of_number(field, relation, text);
     }
 
+    static Result<ValueTest> of(const FieldInfo& field, const Term& term) {
+        // Else `name=a,b` would look for all of that as one name, and find nothing.
+        if (term.is_list && field.kind == Kind::text)
+            return Error::malformed(
+                "there are no lists: join comparisons with `or`, or put a real comma in quotes");
+        return of(field, term.relation, term.value);
+    }
+
     /// Whether the field can hold the value. If not, it can still be compared with it.
     bool fits() const { return fits_; }
 
