@@ -123,13 +123,54 @@ class Get(OnTheFake):
         self.assertGreater(len(names), 100)
         unreadable = set()
         for name in names:
-            done = run("get", name, *self.link)
+            done = run("get", name, *self.link, *["--opa"] * name.startswith("opa::"))
             self.assertIn(done.returncode, (0, 1, 2))
-            if done.returncode == 2:
+            if name.startswith("opa::Pa"):
+                self.assertIn("the performance administrator's", done.stderr)
+            elif done.returncode == 2:
                 self.assertIn("only ever sent or reported", done.stderr)
                 unreadable.add(name)
-        self.assertEqual(unreadable, {"InformInfo", "MultiPathRecord"}
+        self.assertEqual(unreadable, {"InformInfo", "MultiPathRecord", "opa::InformInfo",
+                                      "opa::SCtoSCMultiSet"}
                          | {each["name"] for each in listed if each.get("class") == "CM"})
+
+    def test_omni_path_by_lid_route_guid_and_name(self):
+        for way in "--lid 2", "--route 0,1", "--guid 0x100001", "--name node0":
+            [node] = self.records(f"get nodeinfo --opa {way}")
+            self.assertEqual((node["base_version"], node["node_guid"]),
+                             (0x80, "0x0000000000100000"))
+        self.assertEqual(self.targets("get pstateinfo --opa --lid 1,2 --port all"),
+                         [{"lid": 1, "port": port} for port in range(4)] + [{"lid": 2, "port": 1}])
+        self.assertIn("LID 65538: no reply",
+                      self.ibwire("get nodeinfo --opa --lid 0x10002", status=1).stderr)
+        self.assertIn("is no LID", self.ibwire("get nodeinfo --lid 0x10002", status=2).stderr)
+        self.assertIn("add --opa", self.ibwire("get scvlt", status=2).stderr)
+        self.assertIn("is InfiniBand's", self.ibwire("get mepi --opa", status=2).stderr)
+
+    def test_each_part_of_an_omni_path_modifier(self):
+        trace = self.folder / "trace"
+        for line, modifier in {
+            "scsc --input-port 2 --port 3": 0x01000203,
+            "pkey --port 2 --block 0": 0x01020000,
+            "vlarb --port 1 --block 3": 0x01030001,
+            "mcfdb --block 5 --position 0": 0x01000005,
+            "cableinfo --port 1 --address 128": 128 << 19 | 63 << 13 | 1,
+            "cableinfo --port 1 --length 5": 4 << 13 | 1,
+        }.items():
+            self.ibwire(f"get {line} --opa --lid 1 --force --record", trace)
+            request = json.loads(run("decode", trace, "--json", "-x").stdout.splitlines()[0])
+            self.assertEqual(request["bytes"][40:48], f"{modifier:08x}", line)
+        self.assertIn("does not apply", self.ibwire("get pi --opa --address 1", status=2).stderr)
+
+    def test_tails_variants_and_counts_are_printed_whole(self):
+        cable = "get cableinfo --opa --lid 1 --port 1 --length 3"
+        [record] = self.records(cable)
+        self.assertEqual(len(record["cable_bytes"]), 3)
+        for form in "--csv", "--address 0,1", "-f cable_bytes":
+            self.assertIn(record["cable_bytes"][0], self.ibwire(f"{cable} {form}").stdout)
+        blocks = self.records("get vlarb --opa --lid 1 --port 1 --block 2,3")
+        self.assertEqual([list(each)[1] for each in blocks], ["elements", "matrix"])
+        self.assertEqual(len(self.records("get pi --opa --lid 1 --modifier 0x3000001")), 3)
 
     def test_a_request_names_its_class_port_block_and_key(self):
         trace = self.folder / "trace"

@@ -35,6 +35,21 @@ class Discover(CommandTest):
         self.assertEqual(self.ibwire("discover", "--fake", "-", data=text.encode()), text)
         self.assertEqual(self.discover("--diff", self.saved("old", text)), "")
 
+    def test_a_node_without_cables_reads_back(self):
+        for node in "node3", "leaf1":
+            text = self.discover("--node", node, "--hops", "0")
+            again = self.ibwire("discover", "--fake", "-", "--hops", "0", data=text.encode())
+            self.assertEqual((again, self.complaint), (text, ""))
+            self.assertRegex(text, r"# No cable is listed for \[[01]\]\(\w+\) lid [1-9]")
+
+    def test_omni_path(self):
+        text = self.discover("--opa")
+        self.assertEqual(text, self.discover().replace("4xSDR", "4x25Gb"))
+        self.tree = self.saved("opa", text)
+        self.assertEqual(self.discover("--opa"), text)
+        self.discover(status=2)
+        self.assertIn("4x25Gb, which is Omni-Path's: add --opa", self.complaint)
+
     def test_json(self):
         found = json.loads(self.discover("--json", "--node", "node3", "--hops", "1"))
         self.assertEqual([(node["node_description"], node["node_type"]) for node in found["nodes"]],

@@ -1,4 +1,4 @@
-test('fabric', executable('fabric_test', 'discover_test.cpp', 'files_test.cpp',
+test('fabric', executable('fabric_test', 'discover_test.cpp', 'files_test.cpp', 'opa_test.cpp',
   dependencies: test_dep, override_options: test_options), suite: 'unit', timeout: 120)
 
 test('discover-command', python, args: [files('command_test.py'), 'Discover'], env: test_env,

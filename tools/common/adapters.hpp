@@ -14,6 +14,11 @@ namespace ibwire::tool {
 inline Result<FakeSa> load_fake(const std::string& topology, const fake::Settings& settings) {
     Result<FakeSa> sa = FakeSa::load(topology, settings);
     if (!sa) return sa;
+    for (const NodePort& port : sa->fabric().ports()) {
+        if (!port.link.is_omni_path() || settings.dialect == Dialect::omni_path) continue;
+        return Error::malformed(printable(topology) + " has a link of " + to_string(port.link) +
+                                ", which is Omni-Path's: add --opa");
+    }
     for (const std::string& warning : sa->fabric().warnings()) warn(warning);
     return sa;
 }

@@ -28,6 +28,7 @@ inline void add_discover_command(CLI::App& app, Command& chosen) {
     add("--m-key", options->link.m_key, "KEY", "The M_Key of the nodes")->envname("IBWIRE_M_KEY");
     add("--window", options->link.window, "N", "SMPs on their way at once: 4")
         ->check(CLI::Range(1, 1024));
+    add_opa_option(*command, options->link);
     add_sm_key_option(*command, options->link);
     add_link_options(*command, options->link);
     for (const char* live : {"--by", "--lid", "--Ca", "--Port", "--fake", "--replay", "--record"}) {

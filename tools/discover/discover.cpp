@@ -76,10 +76,10 @@ private:
     static void remark_on(const Discovery& found) {
         const Topology& topology = found.topology;
         for (const NodePort& port : topology.ports()) {
-            const NodePort* owner = topology.port(port.lid);
+            const NodePort* owner = topology.port(port.whole_lid());
             if (owner == nullptr || owner == &port) continue;
             warn("both " + topology.label(*owner) + " and " + topology.label(port) + " have LID " +
-                 to_string(port.lid));
+                 to_string(port.whole_lid()));
         }
         for (const NodePort* end : topology.cables()) {
             const auto best = could_be(topology, *end);
@@ -114,18 +114,19 @@ int discover_in_capture(const DiscoverOptions& options, DiscoveryPrinter& printe
 int run_discover(const DiscoverOptions& options) {
     DiscoveryOptions how{.max_hops = options.hops};
     if (!options.by.empty()) how.by = options.by == "sa" ? DiscoverBy::sa : DiscoverBy::route;
-    if (options.lid) {
-        how.from = Lid::parse(*options.lid);
-        if (!how.from || !how.from->is_unicast())
-            return fail(exit_usage, in_quotes(*options.lid) + " is no unicast LID");
-    }
     DiscoveryPrinter printer{options};
     if (const Result<> loaded = printer.load_files(); !loaded)
         return fail(exit_usage, loaded.error().message);
     if (options.capture) return discover_in_capture(options, printer);
-    const bool needs_sm = how.by == DiscoverBy::sa || how.from;
-    return tool::Link{options, Dialect::infiniband, needs_sm}.run(
-        [&](Client& client) { return printer.present(discover(client, how)); });
+    const bool needs_sm = how.by == DiscoverBy::sa || options.lid;
+    tool::Link link{options, Dialect::infiniband, needs_sm};
+    if (options.lid) {
+        const bool opa = link.dialect() == Dialect::omni_path;
+        how.from = AnyLid::parse(*options.lid);
+        if (!how.from || !how.from->is_unicast() || (how.from->is_long() && !opa))
+            return fail(exit_usage, in_quotes(*options.lid) + " is no unicast LID");
+    }
+    return link.run([&](Client& client) { return printer.present(discover(client, how)); });
 }
 
 }  // namespace ibwire::tool

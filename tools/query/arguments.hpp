@@ -101,7 +101,12 @@ inline void add_mcast_commands(CLI::App& app, Command& chosen) {
                   "  ibwire mcast leave ff12::7");
 }
 
+inline void add_opa_option(CLI::App& command, LinkOptions& link) {
+    command.add_flag("--opa", link.opa, "The fabric is Omni-Path; the default on such a port");
+}
+
 inline void add_node_options(CLI::App& command, LinkOptions& link) {
+    add_opa_option(command, link);
     command.add_option("--m-key", link.m_key, "The M_Key of the nodes")
         ->type_name("KEY")
         ->envname("IBWIRE_M_KEY");
@@ -128,6 +133,10 @@ inline void add_get_command(CLI::App& app, Command& chosen) {
     add("--port", options->ports, "N",
         "Their ports, or `all`; by default the one that has the LID");
     add("--block", options->blocks, "N", "The blocks of a table");
+    add("--input-port", options->input_ports, "N", "Of a table that maps one port to another");
+    add("--position", options->positions, "N", "Which 64 ports the masks of a table cover");
+    add("--address", options->addresses, "N", "The first byte of a cable's memory");
+    add("--length", options->lengths, "N", "How many bytes of it: 64");
     add("--modifier", options->modifiers, "N", "Attribute modifiers, as they are");
     add("--class", options->mgmt_class, "CLASS", "Whose ClassPortInfo or Notice: PerfMgt, CC, ...");
     add("--key", options->key, "KEY", "The key of another class, such as a CC_Key")

@@ -17,8 +17,21 @@ std::vector<AttributeInfo> entries_where(auto wanted) {
 }
 
 std::vector<AttributeInfo> taken_by(std::string_view command, bool opa) {
-    if (command == "sa") return sa_records(opa ? Dialect::omni_path : Dialect::infiniband);
-    return command == "get" ? node_attributes() : registry.entries();
+    const Dialect dialect = opa ? Dialect::omni_path : Dialect::infiniband;
+    if (command == "sa") return sa_records(dialect);
+    return command == "get" ? node_attributes(dialect) : registry.entries();
+}
+
+/// The dialect's own, and then InfiniBand's that Omni-Path serves too.
+std::vector<AttributeInfo> in_dialect(const std::vector<AttributeInfo>& all, Dialect dialect) {
+    std::vector<AttributeInfo> own;
+    std::vector<AttributeInfo> shared;
+    for (const AttributeInfo& each : all) {
+        if (each.attribute.dialect == dialect) own.push_back(each);
+        else if (each.usage.on_omni_path) shared.push_back(each);
+    }
+    own.insert(own.end(), shared.begin(), shared.end());
+    return own;
 }
 
 }  // namespace
@@ -33,20 +46,14 @@ bool is_sa_record(const AttributeInfo& entry) {
 }
 
 std::vector<AttributeInfo> sa_records(Dialect dialect) {
-    std::vector<AttributeInfo> own;
-    std::vector<AttributeInfo> shared;
-    for (const AttributeInfo& each : entries_where(is_sa_record)) {
-        if (each.attribute.dialect == dialect) own.push_back(each);
-        else if (each.usage.on_omni_path) shared.push_back(each);
-    }
-    own.insert(own.end(), shared.begin(), shared.end());
-    return own;
+    return in_dialect(entries_where(is_sa_record), dialect);
 }
 
-std::vector<AttributeInfo> node_attributes() {
-    return entries_where([](const AttributeInfo& each) {
+std::vector<AttributeInfo> node_attributes(Dialect dialect) {
+    const auto is_of_a_node = [](const AttributeInfo& each) {
         return !each.attribute.facts().has(ClassInfo::tables) && each.takes(Method::get);
-    });
+    };
+    return in_dialect(entries_where(is_of_a_node), dialect);
 }
 
 std::vector<std::string> record_names_for(std::string_view command, bool opa) {

@@ -15,6 +15,6 @@ bool is_sa_record(const AttributeInfo& entry);
 std::vector<AttributeInfo> sa_records(Dialect dialect);
 
 /// What `ibwire get` can read from a node.
-std::vector<AttributeInfo> node_attributes();
+std::vector<AttributeInfo> node_attributes(Dialect dialect);
 
 }  // namespace ibwire::tool

@@ -15,18 +15,14 @@ namespace {
 /// One request, and what came of it.
 struct Errand {
     std::size_t node = 0;
-    Selection part;
+    ModifierParts part;  ///< Its `rest` is a modifier as the user gave it.
     Result<UntypedRecords> answer = Error{};
 };
 
 /// The numbers that were given, or one that stands for none.
-template <class T, class Given>
-std::vector<std::optional<T>> or_none(const std::vector<Given>& given) {
+std::vector<std::optional<u32>> or_none(const auto& given) {
     if (given.empty()) return {std::nullopt};
-    std::vector<std::optional<T>> all;
-    all.reserve(given.size());
-    for (const Given each : given) all.emplace_back(static_cast<T>(each));
-    return all;
+    return {given.begin(), given.end()};
 }
 
 /// Reads what a plan asks of its nodes, and prints it.
@@ -59,12 +55,15 @@ public:
         return success();
     }
 
-    int print(Results& results, int status) const {
-        std::vector<Results::Row> rows;
+    int print(Results& results, const GetOptions& options, int status) const {
+        std::vector<Results::Row> rows, variant_rows;
         std::vector<bool> answered(nodes_.size());
         for (const Errand& errand : errands_) {
             if (errand.answer && !errand.answer->empty()) {
-                rows.push_back(row_of(errand));
+                for (const RecordView record : *errand.answer) {
+                    (&record.layout() == plan_.attribute.record ? rows : variant_rows)
+                        .push_back(row_of(errand, record));
+                }
                 answered[errand.node] = true;
             } else {
                 const std::string why = errand.answer
@@ -79,21 +78,37 @@ public:
         remark(
             answered, [&](std::size_t node) { return lacks_class_port_info(node); },
             "no ClassPortInfo, so a counter that the node lacks shows as 0");
+        if (variant_rows.empty()) return print_rows(results, rows, status);
+        if (!rows.empty()) status = print_rows(results, rows, status);
+        Result<Results> others = Results::of(*plan_.attribute.variant->record, options);
+        return others ? print_rows(*others, variant_rows, status)
+                      : fail(exit_failed, others.error().message);
+    }
+
+private:
+    int print_rows(Results& results, std::span<const Results::Row> rows, int status) const {
         results.set_label_names(label_names());
         if (errands_.size() == 1) results.list_in_full();
         return results.print(rows, status);
     }
 
-private:
     void add_errands(std::size_t node) {
-        for (const auto port : or_none<u8>(nodes_[node].ports)) {
-            for (const auto block : or_none<u16>(plan_.blocks)) {
-                for (const auto modifier : or_none<u32>(plan_.modifiers)) {
-                    Errand& errand = errands_.emplace_back();
-                    errand.node = node;
-                    errand.part = {port, block, modifier.value_or(0)};
-                }
+        for (const auto port : or_none(nodes_[node].ports))
+            add_errands(node, {.port = port}, plan_.parts);
+    }
+
+    /// One for each combination of the numbers that are `left`.
+    void add_errands(std::size_t node, ModifierParts chosen, std::span<const PartNumbers> left) {
+        if (left.empty()) {
+            for (const auto modifier : or_none(plan_.modifiers)) {
+                chosen.rest = modifier.value_or(0);
+                errands_.push_back({node, chosen});
             }
+            return;
+        }
+        for (const u32 number : left.front().numbers) {
+            chosen.*left.front().part = number;
+            add_errands(node, chosen, left.subspan(1));
         }
     }
 
@@ -113,7 +128,13 @@ private:
         const smp::Target& target = nodes_[errand.node].target;
         const Recipient to = plan_.is_smp() ? Recipient{target}
                                             : Recipient::at(target.address->lid, plan_.mgmt_class);
-        Result<UntypedCall> call = UntypedCall::get(plan_.attribute, to, errand.part);
+        // A port may go into the record instead, and a block may have a default.
+        ModifierParts others = errand.part;
+        others.port = others.block = std::nullopt;
+        Selection part{.block = errand.part.block,
+                       .modifier = modifier_of(plan_.attribute, others).value_or(0)};
+        if (errand.part.port) part.port = static_cast<u8>(*errand.part.port);
+        Result<UntypedCall> call = UntypedCall::get(plan_.attribute, to, part);
         return call && plan_.key ? call->with_key(*plan_.key) : call;
     }
 
@@ -132,10 +153,11 @@ private:
     bool shows_names() const { return !plan_.guids.empty() || !plan_.names.empty(); }
 
     /// Calls `visit(name, number)` for each part of a node that the requests name.
-    void for_each_part(const Selection& part, auto visit) const {
+    void for_each_part(const ModifierParts& part, auto visit) const {
         if (part.port) visit("port", *part.port);
-        if (part.block) visit("block", *part.block);
-        if (!plan_.modifiers.empty()) visit("modifier", part.modifier);
+        for (const PartNumbers& each : plan_.parts)
+            visit(std::string{each.name}, (part.*each.part).value_or(0));
+        if (!plan_.modifiers.empty()) visit("modifier", part.rest);
     }
 
     std::vector<std::string> label_names() const {
@@ -147,13 +169,13 @@ private:
         if (shows_names()) names.emplace_back("name");
         if (errands_.empty()) return names;
         for_each_part(errands_[0].part,
-                      [&](const char* name, u32 /*number*/) { names.emplace_back(name); });
+                      [&](const std::string& name, u32 /*number*/) { names.emplace_back(name); });
         return names;
     }
 
-    Results::Row row_of(const Errand& errand) const {
+    Results::Row row_of(const Errand& errand, RecordView record) const {
         const ChosenNode& node = nodes_[errand.node];
-        Results::Row row{(*errand.answer)[0].bytes()};
+        Results::Row row{record.bytes()};
         const std::optional<Route>& route = node.target.route;
         row.labels.push_back(route ? to_string(*route) : to_string(node.target.address->lid));
         row.json_members = route ? R"("target":{"route":")" + row.labels[0] + '"'
@@ -194,33 +216,40 @@ private:
 
 /// The same arguments for `ibwire sa`, if they name one of the SA's records and no part of a node.
 std::optional<SaOptions> for_the_sa(const GetOptions& options) {
-    for (const auto* given : {&options.lids, &options.routes, &options.guids, &options.names,
-                              &options.ports, &options.blocks, &options.modifiers}) {
+    for (const auto* given :
+         {&options.lids, &options.routes, &options.guids, &options.names, &options.ports,
+          &options.blocks, &options.input_ports, &options.positions, &options.addresses,
+          &options.lengths, &options.modifiers}) {
         if (!given->empty()) return std::nullopt;
     }
-    if (find_record(node_attributes(), options.attribute)) return std::nullopt;
+    for (const Dialect dialect : {Dialect::infiniband, Dialect::omni_path}) {
+        if (find_record(node_attributes(dialect), options.attribute)) return std::nullopt;
+    }
     const Result<AttributeInfo> named = find_record(registry.entries(), options.attribute);
     if (!named || !is_sa_record(*named)) return std::nullopt;
-    return SaOptions{
-        options, options.attribute, {}, named->attribute.dialect == Dialect::omni_path};
+    return SaOptions{options,
+                     options.attribute,
+                     {},
+                     options.link.opa || named->attribute.dialect == Dialect::omni_path};
 }
 
 }  // namespace
 
 int run_get(const GetOptions& options) {
     if (const std::optional<SaOptions> query = for_the_sa(options)) return run_sa(*query);
-    const Result<Plan> plan = make_plan(options);
+    Link link{options, Dialect::infiniband, false};
+    const Result<Plan> plan = make_plan(options, link.dialect());
     if (!plan) return fail(exit_usage, plan.error().message);
     Result<Results> results = Results::of(*plan->attribute.record, options);
     if (!results) return fail(exit_usage, results.error().message);
     if (!plan->is_smp()) results->also_show_nonzero();
 
-    return Link{options, Dialect::infiniband, false}.run([&](Client& client) -> int {
+    return link.run([&](Client& client) -> int {
         int status = exit_done;
         Reader reader{*plan, choose_nodes(client, *plan, status)};
         if (const Result<> read = reader.read(client); !read)
             return fail(exit_usage, read.error().message);
-        return reader.print(*results, status);
+        return reader.print(*results, options, status);
     });
 }
 

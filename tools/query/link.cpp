@@ -60,7 +60,8 @@ Link::Link(const QueryOptions& options, Dialect dialect, bool needs_sm)
 Result<AnyTransport> Link::open(Dialect dialect, bool needs_sm) {
     const LinkOptions& link = options_.link;
     const auto node = link.node.empty() ? std::nullopt : std::optional{link.node};
-    if (link.fake) return erased(open_fake(*link.fake, node, dialect));
+    if (link.fake)
+        return erased(open_fake(*link.fake, node, link.opa ? Dialect::omni_path : dialect));
     if (!link.replay) return open_port(link, needs_sm);
     Result<Replay> replay = Replay::open(*link.replay);
     if (replay) damage_ = replay->damage();

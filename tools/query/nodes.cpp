@@ -5,6 +5,7 @@
 #include <ibwire/client/calls/counters.hpp>
 #include <ibwire/client/calls/sa.hpp>
 #include <ibwire/fabric/discover.hpp>
+#include <ibwire/fabric/records.hpp>
 #include <ibwire/fabric/route_to.hpp>
 
 namespace ibwire::tool {
@@ -14,7 +15,11 @@ using Nodes = std::vector<ChosenNode>;
 
 /// Finds nodes by GUID or by name. One small query to the SA is enough for a GUID or a whole name.
 /// For anything else, and without an SA, the fabric is discovered, once.
+template <class R>
 class Finder {
+    using NodeRecord = typename R::NodeRecord;
+    using NodeInfo = typename R::NodeInfo;
+
 public:
     Finder(Client& client, const Plan& plan) : client_{client}, plan_{plan} {}
 
@@ -54,7 +59,7 @@ private:
         if (!found) return found.error();
         const NodePort& port = **found;
         const std::string& name = topology.node_of(port).name;
-        if (port.lid.is_unicast()) return Nodes{{port.lid, name}};
+        if (port.whole_lid().is_unicast()) return Nodes{{port.whole_lid(), name}};
         const std::optional<Route> route = plan_.is_smp() ? route_to(topology, port) : std::nullopt;
         if (route) return Nodes{{*route, name}};
         return Error::malformed(topology.label(port) + " has no LID");
@@ -77,10 +82,11 @@ Result<Nodes> local_node(Client& client, const Plan& plan) {
 
 /// A host answers for one port at each of its LIDs, except to PortInfo and its kin. A switch's
 /// port 0 has no link, and so nothing to count.
-std::vector<u8> all_ports_of(const Plan& plan, View<NodeInfo> node) {
+template <class NodeInfo>
+std::vector<u8> ports_to_read(const Plan& plan, const Value<NodeInfo>& node) {
     const bool is_switch = node.get(&NodeInfo::node_type) == NodeType::switch_;
-    if (!is_switch && plan.attribute.usage.modifier != Modifier::port)
-        return {perf::owning_port(node)};
+    if (!plan.all_ports || (!is_switch && plan.attribute.usage.modifier != Modifier::port))
+        return {is_switch ? u8{0} : node.get(&NodeInfo::local_port_num)};
     std::vector<u8> ports;
     for (unsigned port = is_switch && plan.is_smp() ? 0 : 1; port <= node.get(&NodeInfo::num_ports);
          ++port) {
@@ -89,16 +95,27 @@ std::vector<u8> all_ports_of(const Plan& plan, View<NodeInfo> node) {
     return ports;
 }
 
+auto identify(Client& client, std::span<const smp::Target> nodes, InfiniBandRecords /*tag*/) {
+    return perf::identify(client, nodes);
+}
+
+/// A port that may not ask the nodes may not ask their other agents either, so the SA is no help.
+auto identify(Client& client, std::span<const smp::Target> nodes, OmniPathRecords /*tag*/) {
+    std::vector<Call<opa::NodeInfo, Value<opa::NodeInfo>>> calls;
+    for (const smp::Target& node : nodes) calls.push_back(smp::get<opa::NodeInfo>(node));
+    return client.call_all(calls);
+}
+
 /// Asks each node which ports it has, or which of them owns its LID.
+template <class R>
 void ask_for_ports(Client& client, const Plan& plan, Nodes& nodes, int& status) {
     std::vector<smp::Target> targets;
     for (const ChosenNode& node : nodes) targets.push_back(node.target);
-    const std::vector<Result<Value<NodeInfo>>> infos = perf::identify(client, targets);
+    const auto infos = identify(client, targets, R{});
     for (std::size_t i = 0; i < nodes.size(); ++i) {
         ChosenNode& node = nodes[i];
         if (infos[i]) {
-            node.ports = plan.all_ports ? all_ports_of(plan, *infos[i])
-                                        : std::vector{perf::owning_port(*infos[i])};
+            node.ports = ports_to_read(plan, *infos[i]);
         } else if (plan.all_ports) {
             node.ports.clear();
             status = fail(exit_failed, node.label() + ": " + node.reason(infos[i].error()));
@@ -108,6 +125,32 @@ void ask_for_ports(Client& client, const Plan& plan, Nodes& nodes, int& status) 
         }
     }
     std::erase_if(nodes, [](const ChosenNode& node) { return node.ports.empty(); });
+}
+
+template <class R>
+Nodes choose_in(Client& client, const Plan& plan, int& status) {
+    Nodes nodes;
+    for (const u32 lid : plan.lids) nodes.push_back({AnyLid{opa::Lid{lid}}});
+    for (const Route& route : plan.routes) nodes.push_back({route});
+    const auto add = [&](const Result<Nodes>& found) {
+        if (found) nodes.insert(nodes.end(), found->begin(), found->end());
+        else status = fail(exit_failed, found.error().message);
+    };
+    Finder<R> finder{client, plan};
+    const bool is_local = nodes.empty() && plan.guids.empty() && plan.names.empty();
+    if (is_local) add(local_node(client, plan));
+    for (const Guid guid : plan.guids) add(finder.find(guid));
+    for (const std::string& name : plan.names) add(finder.find(name));
+
+    if (!plan.ports.empty()) {
+        std::vector<u8> ports;
+        ports.reserve(plan.ports.size());
+        for (const u32 port : plan.ports) ports.push_back(static_cast<u8>(port));
+        for (ChosenNode& node : nodes) node.ports = ports;
+    } else if (plan.all_ports || (plan.needs_port() && !is_local)) {
+        ask_for_ports<R>(client, plan, nodes, status);
+    }
+    return nodes;
 }
 
 }  // namespace
@@ -124,28 +167,8 @@ std::string ChosenNode::reason(const Error& error) const {
 }
 
 Nodes choose_nodes(Client& client, const Plan& plan, int& status) {
-    Nodes nodes;
-    for (const u32 lid : plan.lids) nodes.push_back({Lid{static_cast<u16>(lid)}});
-    for (const Route& route : plan.routes) nodes.push_back({route});
-    const auto add = [&](const Result<Nodes>& found) {
-        if (found) nodes.insert(nodes.end(), found->begin(), found->end());
-        else status = fail(exit_failed, found.error().message);
-    };
-    Finder finder{client, plan};
-    const bool is_local = nodes.empty() && plan.guids.empty() && plan.names.empty();
-    if (is_local) add(local_node(client, plan));
-    for (const Guid guid : plan.guids) add(finder.find(guid));
-    for (const std::string& name : plan.names) add(finder.find(name));
-
-    if (!plan.ports.empty()) {
-        std::vector<u8> ports;
-        ports.reserve(plan.ports.size());
-        for (const u32 port : plan.ports) ports.push_back(static_cast<u8>(port));
-        for (ChosenNode& node : nodes) node.ports = ports;
-    } else if (plan.all_ports || (plan.needs_port() && !is_local)) {
-        ask_for_ports(client, plan, nodes, status);
-    }
-    return nodes;
+    return plan.dialect == Dialect::omni_path ? choose_in<OmniPathRecords>(client, plan, status)
+                                              : choose_in<InfiniBandRecords>(client, plan, status);
 }
 
 }  // namespace ibwire::tool

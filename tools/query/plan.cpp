@@ -4,6 +4,7 @@
 
 #include <ibwire/fields/mad_names.hpp>
 #include <ibwire/fields/record_names.hpp>
+#include <ibwire/opa/lid.hpp>
 
 #include <algorithm>
 
@@ -33,10 +34,21 @@ Result<> parse_numbers(const std::vector<std::string>& texts, std::string_view w
 }
 
 /// Says why a record that `ibwire layout` lists is none of a node's.
-Error not_of_a_node(std::string_view typed, const Error& unknown) {
+Error not_of_a_node(std::string_view typed, const Error& unknown, Dialect dialect) {
+    const bool opa = dialect == Dialect::omni_path;
+    const Result<AttributeInfo> foreign =
+        find_record(node_attributes(opa ? Dialect::infiniband : Dialect::omni_path), typed);
+    if (foreign) {
+        return Error::malformed(std::string{foreign->record->name} +
+                                (opa ? " is InfiniBand's, and this fabric is Omni-Path"
+                                     : " is Omni-Path's: with --fake, add --opa"));
+    }
     const Result<AttributeInfo> other = find_record(registry.entries(), typed);
     if (!other) return unknown;
     const std::string name{other->record->name};
+    const Attribute& attribute = other->attribute;
+    if (attribute.mgmt_class != MgmtClass::subn_adm && attribute.facts().has(ClassInfo::tables))
+        return Error::malformed(name + " is the performance administrator's, not a node's");
     if (!is_sa_record(*other)) {
         return Error::malformed(name + " is only ever sent or reported, so it cannot be read");
     }
@@ -45,10 +57,10 @@ Error not_of_a_node(std::string_view typed, const Error& unknown) {
 }
 
 /// The attribute and its class. One that every class has is PerfMgt's, unless another is named.
-Result<Plan> choose_attribute(const GetOptions& options) {
-    const auto forms = find_records(node_attributes(), options.attribute);
-    if (!forms) return not_of_a_node(options.attribute, forms.error());
-    Plan plan{forms->front(), forms->front().attribute.mgmt_class};
+Result<Plan> choose_attribute(const GetOptions& options, Dialect dialect) {
+    const auto forms = find_records(node_attributes(dialect), options.attribute);
+    if (!forms) return not_of_a_node(options.attribute, forms.error(), dialect);
+    Plan plan{forms->front(), forms->front().attribute.mgmt_class, dialect};
     if (plan.mgmt_class == MgmtClass::any) plan.mgmt_class = MgmtClass::perf;
     if (!options.mgmt_class) return plan;
 
@@ -57,7 +69,7 @@ Result<Plan> choose_attribute(const GetOptions& options) {
     plan.mgmt_class = *named;
     if (plan.is_smp()) plan.mgmt_class = MgmtClass::subn;
     for (const AttributeInfo& form : *forms) {
-        if (form.attribute.mgmt_class == plan.mgmt_class) plan.attribute = form;
+        if (form.attribute.mgmt_class == plan.mgmt_class) return plan.attribute = form, plan;
     }
     return plan;
 }
@@ -83,7 +95,46 @@ Result<> parse_nodes(const GetOptions& options, Plan& plan) {
         }
     }
     plan.names = options.names;
-    return parse_numbers(options.lids, "LID", 1, Lid::last_unicast.value(), plan.lids);
+    const u32 last = plan.dialect == Dialect::omni_path ? opa::Lid::last_unicast.value()
+                                                        : Lid::last_unicast.value();
+    return parse_numbers(options.lids, "LID", 1, last, plan.lids);
+}
+
+/// An option that fills some bits of the modifier.
+struct PartOption {
+    std::string_view option, name;
+    std::vector<std::string> GetOptions::* given;
+    u32 Modifier::* bits;
+    std::optional<u32> ModifierParts::* part;
+    u32 least = 0;
+};
+
+constexpr PartOption part_options[] = {
+    {"--input-port", "input_port", &GetOptions::input_ports, &Modifier::input_port_bits,
+     &ModifierParts::input_port},
+    {"--block", "block", &GetOptions::blocks, &Modifier::block_bits, &ModifierParts::block},
+    {"--position", "position", &GetOptions::positions, &Modifier::position_bits,
+     &ModifierParts::position},
+    {"--address", "address", &GetOptions::addresses, &Modifier::address_bits,
+     &ModifierParts::address},
+    {"--length", "length", &GetOptions::lengths, &Modifier::length_bits, &ModifierParts::length, 1},
+};
+
+Result<> parse_part(const GetOptions& options, const PartOption& each, Plan& plan) {
+    const u32 bits = plan.attribute.usage.modifier.*each.bits;
+    const u32 most = Modifier::read(bits, bits) + each.least;
+    PartNumbers part{each.name, each.part, {}};
+    if ((options.*each.given).empty()) {
+        // A size is as large as it can be, unless a whole modifier says otherwise.
+        if (bits == 0 || each.least == 0 || !options.modifiers.empty()) return success();
+        part.numbers = {most};
+    } else if (bits == 0) {
+        return Error::malformed(std::string{each.option} + " does not apply to " +
+                                std::string{plan.attribute.record->name});
+    }
+    Result<> parsed = parse_numbers(options.*each.given, each.name, each.least, most, part.numbers);
+    plan.parts.push_back(std::move(part));
+    return parsed;
 }
 
 Result<> parse_parts(const GetOptions& options, Plan& plan) {
@@ -91,13 +142,12 @@ Result<> parse_parts(const GetOptions& options, Plan& plan) {
     if (!options.ports.empty() && !has_ports(plan.attribute)) {
         return Error::malformed("--port does not apply to " + name);
     }
-    if (!options.blocks.empty() && !has_blocks(plan.attribute)) {
-        return Error::malformed("--block does not apply to " + name);
-    }
     plan.all_ports = options.ports.size() == 1 && same_name(options.ports[0], "all");
     Result<> parsed =
         plan.all_ports ? success() : parse_numbers(options.ports, "port", 0, 255, plan.ports);
-    if (parsed) parsed = parse_numbers(options.blocks, "block", 0, 0xFFFF, plan.blocks);
+    for (const PartOption& each : part_options) {
+        if (parsed) parsed = parse_part(options, each, plan);
+    }
     if (parsed) parsed = parse_numbers(options.modifiers, "modifier", 0, ~u32{0}, plan.modifiers);
     return parsed;
 }
@@ -113,15 +163,14 @@ Result<> try_request(const Plan& plan) {
 
 Result<> Plan::check_size(std::size_t port_count) const {
     double count = static_cast<double>(port_count);
-    for (const std::size_t factor : {blocks.size(), modifiers.size()}) {
-        count *= static_cast<double>(std::max<std::size_t>(factor, 1));
-    }
+    for (const PartNumbers& part : parts) count *= static_cast<double>(part.numbers.size());
+    count *= static_cast<double>(std::max<std::size_t>(modifiers.size(), 1));
     if (count <= most_requests) return success();
     return Error::malformed("that is more than " + std::to_string(most_requests) + " requests");
 }
 
-Result<Plan> make_plan(const GetOptions& options) {
-    Result<Plan> plan = choose_attribute(options);
+Result<Plan> make_plan(const GetOptions& options, Dialect dialect) {
+    Result<Plan> plan = choose_attribute(options, dialect);
     if (!plan) return plan;
     // It may come from the environment, and so be meant for another class.
     const bool takes_key = !plan->is_smp() && class_info(plan->mgmt_class).key_offset != 0;

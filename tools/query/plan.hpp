@@ -4,15 +4,24 @@
 #include "query/query.hpp"
 
 #include <ibwire/client/untyped.hpp>
+#include <ibwire/fields/modifier.hpp>
 
 namespace ibwire::tool {
 
-/// Every combination of a node, a port, a block and a modifier is one request.
+/// Numbers for one part of a modifier, other than the port.
+struct PartNumbers {
+    std::string_view name;
+    std::optional<u32> ModifierParts::* part;
+    std::vector<u32> numbers;
+};
+
+/// Every combination of a node, a port, a number for each part and a modifier is one request.
 struct Plan {
     static constexpr std::size_t most_requests = 4'000'000;
 
     AttributeInfo attribute;
     MgmtClass mgmt_class = MgmtClass::subn;
+    Dialect dialect = Dialect::infiniband;  ///< Of the fabric.
     std::optional<u64> key{};
 
     std::vector<u32> lids{};
@@ -22,7 +31,7 @@ struct Plan {
 
     bool all_ports = false;
     std::vector<u32> ports{};
-    std::vector<u32> blocks{};
+    std::vector<PartNumbers> parts{};  ///< Only those that have numbers.
     std::vector<u32> modifiers{};
 
     bool is_smp() const { return ibwire::is_smp(mgmt_class); }
@@ -35,6 +44,6 @@ struct Plan {
 };
 
 /// The plan, or what is wrong with the arguments.
-Result<Plan> make_plan(const GetOptions& options);
+Result<Plan> make_plan(const GetOptions& options, Dialect dialect);
 
 }  // namespace ibwire::tool

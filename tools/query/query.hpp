@@ -17,6 +17,7 @@ struct LinkOptions {
     std::optional<std::string> replay;
     std::optional<std::string> record;
     bool force = false;
+    bool opa = false;
     std::optional<unsigned> timeout_ms;
     std::optional<unsigned> retries;
     std::optional<unsigned> window;
@@ -55,6 +56,10 @@ struct GetOptions : QueryOptions {
     std::vector<std::string> names;
     std::vector<std::string> ports;
     std::vector<std::string> blocks;
+    std::vector<std::string> input_ports;
+    std::vector<std::string> positions;
+    std::vector<std::string> addresses;
+    std::vector<std::string> lengths;
     std::vector<std::string> modifiers;
     std::optional<std::string> mgmt_class;
     std::optional<std::string> key;

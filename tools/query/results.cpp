@@ -33,6 +33,9 @@ Result<Results> Results::of(const RecordInfo& layout, const QueryOptions& option
     Results results{layout, options};
     results.chosen_ = *std::move(chosen);
     results.all_ = named_fields(layout, Fields::stored_and_derived);
+    for (const NamedField& each : named_fields(layout, Fields::all)) {
+        if (each.field.is_trailing()) results.all_.push_back(each);
+    }
     results.has_counters_ = std::ranges::any_of(results.all_, counts);
     return results;
 }
@@ -62,7 +65,8 @@ std::vector<NamedField> Results::columns(std::span<const RecordView> records) co
     if (!chosen_.empty()) return chosen_;
     std::vector<NamedField> shown = usual_columns(*layout_, records, also_);
     const auto is_array = [](const NamedField& each) { return each.field.is_array(); };
-    if (std::ranges::none_of(shown, is_array) && !has_counters_ && is_array(all_.back())) {
+    if (std::ranges::none_of(shown, is_array) && !has_counters_ && !all_.empty() &&
+        is_array(all_.back())) {
         shown.push_back(all_.back());
     }
     for (const std::string& name : also_named_) {

@@ -46,7 +46,10 @@ public:
     using Temporary = detail::SizeOnly<UntypedRecords>;
 
 private:
-    Rows rows() const { return {layout_, RawTable{bytes_, stride_, layout_->size}}; }
+    Rows rows() const {
+        // A record that is all tail has no size of its own, but is not there without a byte.
+        return {layout_, RawTable{bytes_, stride_, layout_->size != 0 ? layout_->size : 1}};
+    }
 
     const RecordInfo* layout_;
     std::vector<std::byte> bytes_;
@@ -56,7 +59,7 @@ private:
 /// Which part of a node an attribute is read of. Its layout says where a port and a block go.
 struct Selection {
     std::optional<u8> port = std::nullopt;
-    std::optional<u16> block = std::nullopt;
+    std::optional<u32> block = std::nullopt;
     u32 modifier = 0;  ///< Joined with what the other two put there.
 };
 

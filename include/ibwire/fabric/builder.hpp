@@ -22,7 +22,7 @@ public:
     /// How an end port is addressed. A zero GUID stands for one that follows from the node's.
     struct Identity {
         Guid guid = {};
-        Lid lid = {};
+        AnyLid lid = {};
         u8 lmc = 0;
     };
 

@@ -1,4 +1,4 @@
-// Finding the nodes and cables of an InfiniBand fabric.
+// Finding the nodes and cables of an InfiniBand or Omni-Path fabric.
 #pragma once
 
 #include <ibwire/client/client.hpp>
@@ -21,7 +21,7 @@ enum class DiscoverBy : u8 {
 struct DiscoveryOptions {
     DiscoverBy by = DiscoverBy::best;
     /// The port to start from, which becomes the topology's home. Otherwise the client's own.
-    std::optional<Lid> from = {};
+    std::optional<AnyLid> from = {};
     /// Finds only the nodes that are at most this many cables from the start.
     std::optional<unsigned> max_hops = {};
 };

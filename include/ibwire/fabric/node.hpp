@@ -24,10 +24,24 @@ struct Link {
 
     friend constexpr bool operator==(const Link&, const Link&) = default;
 
+    /// Whether it has a width or a speed that InfiniBand lacks.
+    constexpr bool is_omni_path() const { return width == LinkWidth::x3 || speed > LinkSpeed::xdr; }
+
+    /// "4x", or "Unknown".
+    std::string width_name() const {
+        return lanes(width) != 0 ? std::to_string(lanes(width)) + 'x' : "Unknown";
+    }
+
+    /// "EDR", "25Gb" as Omni-Path's tools write it, or "Unknown".
+    constexpr std::string_view speed_name() const {
+        if (speed == LinkSpeed::gbps_12_5) return "12.5Gb";
+        return speed == LinkSpeed::gbps_25 ? "25Gb" : name_of(speed);
+    }
+
     /// "4xEDR", as `ibnetdiscover` writes it, with question marks for what is not known.
     friend std::string to_string(const Link& link) {
-        return std::string{lanes(link.width) != 0 ? name_of(link.width) : "??"}.append(
-            link.speed != LinkSpeed::unknown ? name_of(link.speed) : "???");
+        return (lanes(link.width) != 0 ? link.width_name() : "??")
+            .append(link.speed != LinkSpeed::unknown ? link.speed_name() : "???");
     }
 };
 

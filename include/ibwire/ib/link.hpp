@@ -45,7 +45,11 @@ inline constexpr Name virtual_lanes_names[] = {
 };
 constexpr Names names_of(VirtualLanes /*tag*/) { return virtual_lanes_names; }
 
-enum class LinkWidth : u8 { x1 = 0x01, x2 = 0x10, x4 = 0x02, x8 = 0x04, x12 = 0x08 };
+/// `x3` is no wire code, and has no name: it stands for Omni-Path's three lanes in a `Topology`.
+enum class LinkWidth : u8 { x1 = 0x01, x2 = 0x10, x3 = 0x80, x4 = 0x02, x8 = 0x04, x12 = 0x08 };
+
+/// From the narrowest to the widest.
+inline constexpr LinkWidth link_widths[] = {LinkWidth::x1, LinkWidth::x2, LinkWidth::x3, LinkWidth::x4, LinkWidth::x8, LinkWidth::x12};
 
 inline constexpr Name link_width_names[] = {
     {LinkWidth::x1, "1x"}, {LinkWidth::x2, "2x"}, {LinkWidth::x4, "4x"}, {LinkWidth::x8, "8x"}, {LinkWidth::x12, "12x"},
@@ -57,6 +61,7 @@ constexpr unsigned lanes(LinkWidth width) {
     switch (width) {
     case LinkWidth::x1: return 1;
     case LinkWidth::x2: return 2;
+    case LinkWidth::x3: return 3;
     case LinkWidth::x4: return 4;
     case LinkWidth::x8: return 8;
     case LinkWidth::x12: return 12;
@@ -104,6 +109,8 @@ enum class LinkSpeed : u8 {
     hdr = 7,
     ndr = 8,
     xdr = 9,
+    gbps_12_5 = 10,  ///< Omni-Path's two speeds, which only a `Topology` has, follow InfiniBand's.
+    gbps_25 = 11,
 };
 
 inline constexpr Name link_speed_names[] = {
@@ -133,7 +140,7 @@ constexpr LinkSpeed link_speed(BaseSpeed base, ExtendedSpeed extended, ExtendedS
 
 /// The nominal rate of a link, as in "4x EDR is 100 Gb/s". Zero if either code is unknown.
 constexpr double gbps(LinkWidth width, LinkSpeed speed) {
-    constexpr double per_lane[] = {0, 2.5, 5, 10, 10, 14, 25, 50, 100, 200};
+    constexpr double per_lane[] = {0, 2.5, 5, 10, 10, 14, 25, 50, 100, 200, 12.5, 25};
     const auto       index = static_cast<u8>(speed);
     return index < std::size(per_lane) ? lanes(width) * per_lane[index] : 0;
 }

@@ -101,24 +101,14 @@ private:
         laid_[findings_.index_of(far)] = true;
         visit(far.node, hops);
         describe(far);
-        builder_.link(socket(near), socket(far), lower_of(link_at(near), link_at(far)));
-    }
-
-    Link link_at(Place place) const {
-        const std::optional<PortFacts> facts = findings_.facts(place);
-        return facts ? facts->link() : Link::unknown();
+        builder_.link(socket(near), socket(far),
+                      lower_of(findings_.link_at(near), findings_.link_at(far)));
     }
 
     void describe(Place place) {
-        const std::optional<PortFacts> facts = findings_.facts(place);
-        if (facts && place.number != 0) builder_.enable(socket(place), facts->enabled());
-        if (findings_.end_port_of(place) != place) return;
-        TopologyBuilder::Identity identity{findings_.port(place).guid};
-        if (facts) {
-            identity.lid = facts->info.get(&PortInfo::lid);
-            identity.lmc = facts->info.get(&PortInfo::lmc);
-        }
-        builder_.identify(socket(place), identity);
+        if (place.number != 0) builder_.enable(socket(place), findings_.enabled_at(place));
+        if (findings_.end_port_of(place) == place)
+            builder_.identify(socket(place), findings_.port(place).identity());
     }
 
     void report(Place place, const char* by_default) {
@@ -131,10 +121,10 @@ private:
 
     void report_unread(Index node) {
         const bool is_switch = findings_.node({node}).is_switch();
-        bool lacks_port = is_switch && !findings_.port({node}).info;
+        bool lacks_port = is_switch && !findings_.port({node}).is_read();
         for_each_port(node, [&](Place place) {
             const bool counts = is_switch || peer(place) || place == extent_.home;
-            lacks_port = lacks_port || (counts && !findings_.port(place).info);
+            lacks_port = lacks_port || (counts && !findings_.port(place).is_read());
         });
         const char* lack = !findings_.nodes()[node].is_named ? "its name is not known"
                            : lacks_port                      ? "the state of a port is not known"

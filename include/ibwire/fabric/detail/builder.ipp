@@ -29,8 +29,8 @@ IBWIRE_INLINE TopologyBuilder::Socket TopologyBuilder::add(Node node) {
 }
 
 IBWIRE_INLINE void TopologyBuilder::link(Socket a, Socket b, Link link) {
-    if ((link.width != LinkWidth{} && lanes(link.width) == 0) || link.speed > LinkSpeed::xdr ||
-        link.mtu > Mtu::bytes_4096) {
+    if ((link.width != LinkWidth{} && lanes(link.width) == 0) || link.speed > LinkSpeed::gbps_25 ||
+        link.mtu > Mtu::bytes_10240) {
         return refuse("a link has an unknown width, speed or MTU");
     }
     NodePort* one = free_port(a, nullptr);
@@ -46,7 +46,7 @@ IBWIRE_INLINE void TopologyBuilder::identify(Socket socket, Identity identity) {
     NodePort* port = end_port(socket);
     if (port == nullptr) return;
     if (identity.guid != Guid{}) port->guid = identity.guid;
-    port->lid = identity.lid;
+    port->set_lid(identity.lid);
     port->lmc = identity.lmc;
 }
 
@@ -126,7 +126,7 @@ IBWIRE_INLINE void TopologyBuilder::mark_end_ports(const Node& node) {
     bool has_one = false;
     for (const NodePort& port : topology_.ports_of(node)) {
         if (node.is_switch()) topology_.edit(port).guid = first.guid;
-        else if (port.peer != nowhere || port.lid != Lid{}) mark(port), has_one = true;
+        else if (port.peer != nowhere || port.whole_lid() != Lid{}) mark(port), has_one = true;
     }
     if (has_one) return;
     const NodePort* home = topology_.at(topology_.home_);

@@ -156,7 +156,7 @@ private:
             }
         }
         const NodePort& end = whole_.end_port_of(port);
-        builder_.identify({index, end.number}, {end.guid, end.lid, end.lmc});
+        builder_.identify({index, end.number}, {end.guid, end.whole_lid(), end.lmc});
         builder_.enable({index, port.number}, port.enabled);
         return {index, port.number};
     }
@@ -174,8 +174,7 @@ IBWIRE_INLINE std::optional<Link> could_be(const Topology& topology, const NodeP
     const NodePort* peer = topology.peer_of(port);
     if (peer == nullptr) return std::nullopt;
     Link best = port.link;
-    for (const Name& name : link_width_names) {
-        const auto width = static_cast<LinkWidth>(name.code);
+    for (const LinkWidth width : link_widths) {
         const bool is_shared = (port.enabled.widths & peer->enabled.widths).has(width);
         if (is_shared && lanes(width) > lanes(best.width)) best.width = width;
     }

@@ -5,7 +5,6 @@
 #include <ibwire/fabric/detail/route_to.hpp>
 #include <ibwire/fabric/detail/sa_findings.hpp>
 #include <ibwire/fabric/discover.hpp>
-#include <ibwire/ib/class_port_info.hpp>
 
 #include <tuple>
 
@@ -13,19 +12,20 @@ namespace ibwire {
 namespace detail {
 
 /// Starts again, a few times, if a switch dies on the way.
-inline Result<Discovery> discover_by_route(Client& client, const DiscoveryOptions& options,
-                                           const Port& own) {
+template <class R>
+Result<Discovery> discover_by_route(Client& client, const DiscoveryOptions& options,
+                                    const Port& own) {
     constexpr int most_sweeps = 3;
-    const Result<Route> start = options.from ? route_to(client, own, *options.from) : Route{};
+    const Result<Route> start = options.from ? route_to<R>(client, own, *options.from) : Route{};
     if (!start) return start.error();
     for (int sweeps = 1;; ++sweeps) {
-        RouteSweep sweep{client, options.max_hops};
+        RouteSweep<R> sweep{client, options.max_hops};
         if (const Result<> started = sweep.run(*start); !started) return started.error();
         if (sweeps < most_sweeps && sweep.has_lost_a_switch()) continue;
         Result<Discovery> found = sweep.finish();
         if (!found || !options.from) return found;
         const NodePort& home = found->topology.home();
-        if (options.from->base(home.lmc) == home.lid) return found;
+        if (options.from->base(home.lmc) == home.whole_lid()) return found;
         return Error::transport("the forwarding tables lead LID " + to_string(*options.from) +
                                     " to " + found->topology.label(home) +
                                     ", which does not have it",
@@ -35,7 +35,7 @@ inline Result<Discovery> discover_by_route(Client& client, const DiscoveryOption
 
 /// Asks for the tables at once, so that they are of nearly one instant, and reads them in order.
 template <class... R>
-Result<> add_sa_tables(Client& client, SaFindings& found) {
+Result<> add_sa_tables(Client& client, SaFindings& found, RecordList<R...> /*tables*/) {
     std::tuple<std::optional<Result<Records<R>>>...> tables;
     const auto ask = [&]<class T>(std::optional<Result<Records<T>>>& table) {
         client.submit(sa::get_table<T>(),
@@ -62,7 +62,8 @@ inline void ask_for_fdr10(Client& client, FoundFabric& findings) {
         for (unsigned number = 1; number <= findings.node({node}).port_count; ++number) {
             const Place place{node, static_cast<u8>(number)};
             if (!findings.may_hide_fdr10(place)) continue;
-            calls.push_back(smp::get<R>(findings.facts(place)->owner.get(&PortInfo::lid), number));
+            calls.push_back(
+                smp::get<R>(findings.port(findings.end_port_of(place)).identity().lid, number));
             places.push_back(place);
         }
     }
@@ -75,13 +76,27 @@ inline void ask_for_fdr10(Client& client, FoundFabric& findings) {
     }
 }
 
-inline Result<Discovery> discover_by_sa(Client& client, const DiscoveryOptions& options, Lid own) {
+template <class R>
+Result<Discovery> discover_by_sa(Client& client, const DiscoveryOptions& options, AnyLid own) {
     SaFindings found;
-    const Result<> added =
-        add_sa_tables<NodeRecord, PortInfoRecord, SwitchInfoRecord, LinkRecord>(client, found);
+    const Result<> added = add_sa_tables(client, found, typename R::SaTables{});
     if (!added) return added.error();
     ask_for_fdr10(client, found.findings);
     return found.finish(options.from.value_or(own), options.max_hops);
+}
+
+template <class R>
+Result<Discovery> discover_with(Client& client, const DiscoveryOptions& options, const Port& own) {
+    if (options.by == DiscoverBy::sa) return discover_by_sa<R>(client, options, own.lid);
+    // A small question first: a dead SA would keep a table waiting four times as long.
+    if (options.by == DiscoverBy::route || options.max_hops || own.sm_lid == Lid{} ||
+        !client.call(sa::get<typename R::ClassPortInfo>())) {
+        return discover_by_route<R>(client, options, own);
+    }
+    Result<Discovery> by_sa = discover_by_sa<R>(client, options, own.lid);
+    if (by_sa && by_sa->unreached.empty()) return by_sa;
+    Result<Discovery> by_route = discover_by_route<R>(client, options, own);
+    return by_route || !by_sa ? std::move(by_route) : std::move(by_sa);
 }
 
 }  // namespace detail
@@ -89,23 +104,12 @@ inline Result<Discovery> discover_by_sa(Client& client, const DiscoveryOptions& 
 IBWIRE_INLINE Result<Discovery> discover(Client& client, const DiscoveryOptions& options) {
     const Result<Port> own = client.port();
     if (!own) return own.error();
-    if (own->dialect != Dialect::infiniband) {
-        return Error::transport("discovery knows InfiniBand only, and this port is Omni-Path",
-                                std::errc::not_supported);
-    }
-    if (options.from && !options.from->is_unicast()) {
+    const bool opa = own->dialect == Dialect::omni_path;
+    if (options.from && (!options.from->is_unicast() || (options.from->is_long() && !opa))) {
         return Error::malformed(to_string(*options.from) + " is no unicast LID");
     }
-    if (options.by == DiscoverBy::sa) return detail::discover_by_sa(client, options, own->lid);
-    // A small question first: a dead SA would keep a table waiting four times as long.
-    if (options.by == DiscoverBy::route || options.max_hops || own->sm_lid == Lid{} ||
-        !client.call(sa::get<ClassPortInfo>())) {
-        return detail::discover_by_route(client, options, *own);
-    }
-    Result<Discovery> by_sa = detail::discover_by_sa(client, options, own->lid);
-    if (by_sa && by_sa->unreached.empty()) return by_sa;
-    Result<Discovery> by_route = detail::discover_by_route(client, options, *own);
-    return by_route || !by_sa ? std::move(by_route) : std::move(by_sa);
+    return opa ? detail::discover_with<OmniPathRecords>(client, options, *own)
+               : detail::discover_with<InfiniBandRecords>(client, options, *own);
 }
 
 }  // namespace ibwire

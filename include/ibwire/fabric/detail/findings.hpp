@@ -3,7 +3,7 @@
 
 #include <ibwire/fabric/builder.hpp>
 #include <ibwire/fabric/detail/port_facts.hpp>
-#include <ibwire/ib/switch.hpp>
+#include <ibwire/fabric/records.hpp>
 
 #include <map>
 
@@ -32,8 +32,20 @@ public:
         bool runs_fdr10 = false;
         bool enables_fdr10 = false;
         std::optional<Value<PortInfo>> info;
+        std::optional<OpaPortFacts> on_omni_path;  ///< In place of `info`.
 
-        bool is_up() const { return info && info->get(&PortInfo::port_state) != PortState::down; }
+        bool is_read() const { return info || on_omni_path; }
+
+        bool is_up() const {
+            if (on_omni_path) return on_omni_path->is_up;
+            return info && info->get(&PortInfo::port_state) != PortState::down;
+        }
+
+        TopologyBuilder::Identity identity() const {
+            if (on_omni_path) return {guid, on_omni_path->lid, on_omni_path->lmc};
+            if (info) return {guid, info->get(&PortInfo::lid), info->get(&PortInfo::lmc)};
+            return {guid};
+        }
     };
 
     const std::vector<FoundNode>& nodes() const { return nodes_; }
@@ -51,10 +63,13 @@ public:
     u32 sweep() const { return sweep_; }
 
     /// Adds the node unless it is known, and gives the port by which it was reached.
-    Result<Place> meet(View<NodeInfo> info) {
-        const Node told = node_in(info);
-        const Guid port_guid = info.get(&NodeInfo::port_guid);
-        Place place{by_guid_.find(told.guid), info.get(&NodeInfo::local_port_num)};
+    template <class Info>
+    Result<Place> meet(View<Info> info) {
+        return meet(node_in(info), info.get(&Info::port_guid), info.get(&Info::local_port_num));
+    }
+
+    Result<Place> meet(const Node& told, Guid port_guid, u8 entry) {
+        Place place{by_guid_.find(told.guid), entry};
         if (name_of(told.type).empty() || told.guid == Guid{} || told.port_count == 0 ||
             told.port_count > TopologyBuilder::max_ports_per_node ||
             place.number < told.first_port_number() || place.number > told.port_count) {
@@ -97,15 +112,26 @@ public:
         name(place, description.get(&NodeDescription::node_string).str());
     }
 
+    void note(Place place, View<opa::NodeDescription> description) {
+        name(place, description.get(&opa::NodeDescription::node_string).str());
+    }
+
+    void note(Place place, View<opa::SwitchInfo> info) {
+        nodes_[place.node].node.enhanced_port0 = info.get(&opa::SwitchInfo::enhanced_port0);
+    }
+
     void note(Place place, View<SwitchInfo> info) {
         nodes_[place.node].node.enhanced_port0 = info.get(&SwitchInfo::enhanced_port0);
     }
 
     void note(Place place, View<PortInfo> info) {
-        FoundPort& found = edit(place);
-        found.info.emplace(info);
-        if (!found.is_up()) lead(place, {});
-        else if (!found.leads_to) found.sweep = 0;
+        edit(place).info.emplace(info);
+        note_state(place);
+    }
+
+    void note(Place place, View<opa::PortInfo> info) {
+        edit(place).on_omni_path.emplace(info);
+        note_state(place);
     }
 
     void note(Place place, View<MlnxExtendedPortInfo> info) {
@@ -119,19 +145,21 @@ public:
 
     const std::map<Place, Error>& failures() const { return failures_; }
 
-    /// Nothing without the port's PortInfo.
-    std::optional<PortFacts> facts(Place place) const {
-        const FoundPort& own = port(place);
-        const FoundPort& owner = port(end_port_of(place));
-        if (!own.info) return std::nullopt;
-        return PortFacts{*own.info, owner.info ? *owner.info : *own.info, own.runs_fdr10,
-                         own.enables_fdr10};
+    /// As this end tells it.
+    Link link_at(Place place) const {
+        if (const auto& opa = port(place).on_omni_path) return opa->link;
+        return port(place).info ? facts(place).link() : Link::unknown();
+    }
+
+    LinkModes enabled_at(Place place) const {
+        if (const auto& opa = port(place).on_omni_path) return opa->enabled;
+        return port(place).info ? facts(place).enabled() : LinkModes{};
     }
 
     /// Whether the port shows QDR, which is also how FDR10 looks.
     bool may_hide_fdr10(Place place) const {
-        return place.number != 0 && port(place).is_up() && may_run_fdr10(node(place).vendor_id) &&
-               facts(place)->link().speed == LinkSpeed::qdr;
+        return place.number != 0 && port(place).info && port(place).is_up() &&
+               may_run_fdr10(node(place).vendor_id) && link_at(place).speed == LinkSpeed::qdr;
     }
 
     static Error duplicate(Guid guid) {
@@ -139,14 +167,27 @@ public:
     }
 
 private:
-    static Node node_in(View<NodeInfo> info) {
-        return {info.get(&NodeInfo::node_type),         {},
-                info.get(&NodeInfo::num_ports),         info.get(&NodeInfo::node_guid),
-                info.get(&NodeInfo::system_image_guid), info.get(&NodeInfo::vendor_id),
-                info.get(&NodeInfo::device_id)};
+    template <class Info>
+    static Node node_in(View<Info> info) {
+        return {info.get(&Info::node_type),         {},
+                info.get(&Info::num_ports),         info.get(&Info::node_guid),
+                info.get(&Info::system_image_guid), info.get(&Info::vendor_id),
+                info.get(&Info::device_id)};
     }
 
     FoundPort& edit(Place place) { return ports_[index_of(place)]; }
+
+    /// The port has its `info`.
+    PortFacts facts(Place place) const {
+        const FoundPort& own = port(place);
+        const FoundPort& owner = port(end_port_of(place));
+        return {*own.info, owner.info ? *owner.info : *own.info, own.runs_fdr10, own.enables_fdr10};
+    }
+
+    void note_state(Place place) {
+        if (!port(place).is_up()) lead(place, {});
+        else if (!port(place).leads_to) edit(place).sweep = 0;
+    }
 
     void lead(Place from, Place to) {
         edit(from).leads_to = to;

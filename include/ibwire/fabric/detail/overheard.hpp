@@ -1,38 +1,45 @@
 // Findings from the replies to someone else's sweep. Each reply says what it answers.
 #pragma once
 
+#include <ibwire/core/whole.hpp>
 #include <ibwire/fabric/detail/sa_findings.hpp>
 #include <ibwire/mad/owned_message.hpp>
+#include <ibwire/mad/way.hpp>
+#include <ibwire/opa/aggregate.hpp>
 
 #include <unordered_map>
 
 namespace ibwire::detail {
 
+/// Calls `visit(View<R>, port)` for each `R` in an SMP, which on Omni-Path may have several, and
+/// have them in an Aggregate. The port is the one that a modifier names, whose upper bits are
+/// flags.
 template <AttributeRecord R>
-MaybeView<R> carried(Mad mad) {
-    return mad.carries(R::attribute) ? view<R>(mad.payload()) : std::nullopt;
+void for_each_carried(Mad mad, auto visit) {
+    const auto visit_all = [&](const auto& records, u32 modifier) {
+        for (const View<R> record : records) visit(record, static_cast<u8>(modifier++));
+    };
+    if (mad.carries(R::attribute)) {
+        if (const Result<Table<R>> table = mad.table<R>()) visit_all(*table, mad.modifier());
+    } else if constexpr (R::attribute.dialect == Dialect::omni_path) {
+        using opa::Aggregate;
+        if (!mad.carries(Aggregate::attribute)) return;
+        const Result<Table<Aggregate>> parts = mad.table<Aggregate>();
+        for (const ByteSpan bytes : parts ? parts->raw() : RawTable{}) {
+            if (const auto part = whole<Aggregate>(bytes))
+                visit_all(part->template tail_of<R>(), part->get(&Aggregate::part_modifier));
+        }
+    }
 }
-
-/// The port that an SMP's modifier names. Its upper bits are flags.
-inline u8 port_asked(Mad mad) { return static_cast<u8>(mad.modifier()); }
 
 class OverheardRoutes {
 public:
-    void add(Mad mad) {
-        const std::optional<Way> way = way_of(mad);
-        if (!way) return;
-        if (const auto info = carried<NodeInfo>(mad)) return meet(*way, *info);
-        const auto found = reached_.find(*way);
-        if (found == reached_.end()) return;
-        const Place entry = found->second;
-        const bool is_switch = findings_.node(entry).is_switch();
-        const Place asked =
-            is_switch || port_asked(mad) != 0 ? Place{entry.node, port_asked(mad)} : entry;
-        if (const auto name = carried<NodeDescription>(mad)) findings_.note(entry, *name);
-        if (const auto info = carried<SwitchInfo>(mad)) findings_.note(entry, *info);
-        if (!findings_.has(asked)) return;
-        if (const auto info = carried<PortInfo>(mad)) findings_.note(asked, *info);
-        if (const auto info = carried<MlnxExtendedPortInfo>(mad)) findings_.note(asked, *info);
+    void add(const Message& message, Mad mad) {
+        const std::optional<Ports> route =
+            is_smp(mad.mgmt_class()) ? route_of(message, mad) : std::nullopt;
+        if (!route) return;
+        if (mad.dialect() == Dialect::omni_path) add<OmniPathRecords>(*route, mad);
+        else add<InfiniBandRecords>(*route, mad);
     }
 
     Result<Discovery> finish(std::optional<unsigned> max_hops) const {
@@ -42,26 +49,56 @@ public:
     }
 
 private:
-    /// The ports of a route.
-    using Way = std::string;
+    /// Those by which a route leaves each node.
+    using Ports = std::string;
 
-    /// Nothing unless the SMP was directed from end to end.
-    static std::optional<Way> way_of(Mad mad) {
-        const auto route = mad.route();
-        if (!route || !route->get(&DirectedRouteHeader::dr_slid).is_permissive() ||
-            !route->get(&DirectedRouteHeader::dr_dlid).is_permissive()) {
+    /// From the home to the sender. opa-fm goes by LID as far as it can, and by ports from there.
+    std::optional<Ports> route_of(const Message& message, Mad mad) const {
+        const std::optional<Way> way = way_of(mad);
+        if (way && (!way->dr_dlid.is_permissive() || way->hops > Route::most_hops))
             return std::nullopt;
+        Ports route;
+        if (!way || !way->dr_slid.is_permissive()) {
+            const auto start = by_lid_.find(message.source.lid);
+            if (start == by_lid_.end()) return std::nullopt;
+            route = start->second;
         }
-        const auto ports = route->get(&DirectedRouteHeader::initial_path);
-        const std::size_t hops = route->get(&DirectedRouteHeader::hop_count);
-        if (hops >= ports.size()) return std::nullopt;
-        Way way;
-        for (std::size_t hop = 1; hop <= hops; ++hop) way += static_cast<char>(ports[hop]);
-        return way;
+        for (const std::byte port : way ? way->ports() : ByteSpan{})
+            route += static_cast<char>(port);
+        return route.size() <= Route::most_hops ? std::optional{route} : std::nullopt;
+    }
+
+    template <class R>
+    void add(const Ports& route, Mad mad) {
+        // Only a route that was taken port by port shows by which cable it ends.
+        const std::optional<Way> way = way_of(mad);
+        if (way && (way->hops != 0 || way->dr_slid.is_permissive()))
+            for_each_carried<typename R::NodeInfo>(mad, [&](auto info, u8) { meet(route, info); });
+        const Place entry = entry_at(route);
+        if (!entry) return;
+        const auto of_node = [&](auto record, u8 /*port*/) { findings_.note(entry, record); };
+        const auto of_port = [&](auto record, u8 port) {
+            const bool is_switch = findings_.node(entry).is_switch();
+            const Place asked = is_switch || port != 0 ? Place{entry.node, port} : entry;
+            if (!findings_.has(asked)) return;
+            findings_.note(asked, record);
+            const auto& opa = findings_.port(asked).on_omni_path;
+            if (opa && opa->lid.is_unicast() && asked == findings_.end_port_of(entry))
+                by_lid_[opa->lid] = route;
+        };
+        for_each_carried<typename R::NodeDescription>(mad, of_node);
+        for_each_carried<typename R::SwitchInfo>(mad, of_node);
+        for_each_carried<typename R::PortInfo>(mad, of_port);
+        for_each_carried<MlnxExtendedPortInfo>(mad, of_port);
+    }
+
+    Place entry_at(const Ports& route) const {
+        const auto found = reached_.find(route);
+        return found != reached_.end() ? found->second : Place{};
     }
 
     /// Every sweep starts by asking the local node who it is.
-    void meet(const Way& way, View<NodeInfo> info) {
+    void meet(const Ports& way, auto info) {
         if (way.empty()) findings_.begin_sweep();
         const Result<Place> far = findings_.meet(info);
         const Place near = last_exit(way);
@@ -78,7 +115,7 @@ private:
         if (near && far->number != 0) findings_.link(near, *far, is_first);
     }
 
-    Place last_exit(const Way& way) const {
+    Place last_exit(const Ports& way) const {
         const auto before =
             way.empty() ? reached_.end() : reached_.find(way.substr(0, way.size() - 1));
         if (before == reached_.end()) return {};
@@ -87,43 +124,48 @@ private:
     }
 
     FoundFabric findings_;
-    std::unordered_map<Way, Place> reached_;
+    std::unordered_map<Ports, Place> reached_;
+    std::unordered_map<AnyLid, Ports> by_lid_;
     std::vector<u32> met_in_;  ///< The latest sweep that met each node.
     Place home_;
 };
 
+template <class Records>
 class OverheardSa {
 public:
     void add(const Message& message, Mad mad) {
         if (mad.mgmt_class() == MgmtClass::subn) {
-            const auto info = carried<MlnxExtendedPortInfo>(mad);
-            if (info)
-                fdr10_[{message.source.lid, port_asked(mad)}] = Value<MlnxExtendedPortInfo>{*info};
+            for_each_carried<MlnxExtendedPortInfo>(mad, [&](auto info, u8 port) {
+                fdr10_[{message.source.lid, port}] = Value<MlnxExtendedPortInfo>{info};
+            });
         }
         if (!mad.sa() || !mad.is_table() || mad.sa()->get(&SaHeader::component_mask) != 0) return;
-        const auto keep = [&](OwnedMessage& latest, Attribute attribute) {
-            if (mad.carries(attribute)) latest.assign(message.destination, mad.bytes());
-        };
-        keep(nodes_, NodeRecord::attribute);
-        keep(ports_, PortInfoRecord::attribute);
-        keep(switches_, SwitchInfoRecord::attribute);
-        keep(links_, LinkRecord::attribute);
+        for_each_table(Tables{}, [&]<class R>(std::size_t index, RecordList<R> /*record*/) {
+            if (mad.carries(R::attribute)) latest_[index].assign(message.destination, mad.bytes());
+        });
     }
 
     Result<Discovery> finish(std::optional<unsigned> max_hops) const {
         SaFindings found;
-        add_table<NodeRecord>(found, nodes_);
-        add_table<PortInfoRecord>(found, ports_);
-        add_table<SwitchInfoRecord>(found, switches_);
-        add_table<LinkRecord>(found, links_);
+        for_each_table(Tables{}, [&]<class R>(std::size_t index, RecordList<R> /*record*/) {
+            add_table<R>(found, latest_[index]);
+        });
         for (const auto& [port, info] : fdr10_) {
             const Place place = found.place(port.first, port.second);
             if (place) found.findings.note(place, View<MlnxExtendedPortInfo>{info});
         }
-        return found.finish(nodes_.peer.lid, max_hops);
+        return found.finish(latest_[0].peer.lid, max_hops);
     }
 
 private:
+    using Tables = typename Records::SaTables;
+
+    template <class... R>
+    static void for_each_table(RecordList<R...> /*tables*/, auto visit) {
+        std::size_t index = 0;
+        (visit(index++, RecordList<R>{}), ...);
+    }
+
     template <class R>
     static void add_table(SaFindings& found, const OwnedMessage& reply) {
         if (reply.bytes.empty()) return;
@@ -132,10 +174,7 @@ private:
         for (const View<R> record : *table) found.add(record);
     }
 
-    OwnedMessage nodes_;
-    OwnedMessage ports_;
-    OwnedMessage switches_;
-    OwnedMessage links_;
+    std::array<OwnedMessage, 4> latest_;  // The nodes' comes first.
     std::map<std::pair<Lid, u8>, Value<MlnxExtendedPortInfo>> fdr10_;
 };
 

@@ -2,8 +2,9 @@
 #pragma once
 
 #include <ibwire/core/value.hpp>
-#include <ibwire/fabric/node.hpp>
+#include <ibwire/fabric/opa_link.hpp>
 #include <ibwire/ib/detail/extended_speeds.hpp>
+#include <ibwire/opa/port.hpp>
 
 namespace ibwire::detail {
 
@@ -18,7 +19,7 @@ struct PortFacts {
         const LinkWidth width = info.get(&PortInfo::link_width_active);
         const LinkSpeed speed = PortInfo::speed(info, owner);
         const Mtu mtu = info.get(&PortInfo::neighbor_mtu);
-        return {lanes(width) != 0 ? width : LinkWidth{},
+        return {!name_of(width).empty() ? width : LinkWidth{},
                 speed == LinkSpeed::qdr && runs_fdr10 ? LinkSpeed::fdr10 : speed,
                 mtu <= Mtu::bytes_4096 ? mtu : Mtu{}};
     }
@@ -55,6 +56,41 @@ inline Link lower_of(const Link& a, const Link& b) {
     return {lower(a.width, b.width, lanes(a.width) < lanes(b.width)),
             lower(a.speed, b.speed, a.speed < b.speed), lower(a.mtu, b.mtu, a.mtu < b.mtu)};
 }
+
+/// All that discovery needs of an Omni-Path port, none of which depends on another port.
+struct OpaPortFacts {
+    AnyLid lid;
+    u8 lmc;
+    bool is_up;
+    Link link;
+    LinkModes enabled;
+
+    template <class P = opa::PortInfo>
+    explicit OpaPortFacts(View<opa::PortInfo> info)
+        : lid{info.get(&P::lid)}, lmc{info.get(&P::lmc)},
+          is_up{info.get(&P::port_state) != PortState::down} {
+        const Mtu mtu = info.get(&P::neighbor_mtus)[0];
+        link = {{},
+                in_topology(info.get(&P::link_speed_active)),
+                mtu <= Mtu::bytes_10240 ? mtu : Mtu{}};
+        // A link that loses lanes stays up, and its trained width stays too.
+        for (const opa::LinkWidth width :
+             {info.get(&P::link_width_active), info.get(&P::link_width_downgrade_tx_active),
+              info.get(&P::link_width_downgrade_rx_active)}) {
+            link = lower_of(link, {in_topology(width), {}, {}});
+        }
+        const auto widths = info.get(&P::link_width_enabled) & info.get(&P::link_width_supported);
+        const auto speeds = info.get(&P::link_speed_enabled) & info.get(&P::link_speed_supported);
+        for (const Name& name : opa::link_width_names) {
+            const auto width = static_cast<opa::LinkWidth>(name.code);
+            if (name.code != 0 && widths.has(width))
+                enabled.widths = enabled.widths | in_topology(width);
+        }
+        for (const auto speed : {opa::LinkSpeed::gbps_12_5, opa::LinkSpeed::gbps_25}) {
+            if (speeds.has(speed)) enabled = enabled.with(in_topology(speed));
+        }
+    }
+};
 
 /// MlnxExtendedPortInfo is a vendor's attribute, so only its makers are asked: Mellanox, Voltaire
 /// and Bull. Zero is what simulators have.

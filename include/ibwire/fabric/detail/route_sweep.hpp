@@ -9,7 +9,10 @@
 
 namespace ibwire::detail {
 
+template <class Records>
 class RouteSweep {
+    using NodeInfo = typename Records::NodeInfo;
+
 public:
     RouteSweep(Client& client, std::optional<unsigned> max_hops)
         : client_{client}, max_hops_{max_hops} {}
@@ -17,7 +20,7 @@ public:
     /// Fails only if the node at the end of `start` does not answer.
     Result<> run(const Route& start) {
         const Result<Value<NodeInfo>> info = client_.call(smp::get<NodeInfo>(start));
-        const Result<Place> entry = info ? findings_.meet(*info) : info.error();
+        const Result<Place> entry = info ? findings_.meet(View<NodeInfo>{*info}) : info.error();
         if (!entry) return entry.error();
         home_ = findings_.end_port_of(*entry);
         enter(*entry, {start});
@@ -88,9 +91,9 @@ private:
 
     void start(Task task) {
         switch (task.ask) {
-        case Ask::name: return read<NodeDescription>(task);
-        case Ask::switch_info: return read<SwitchInfo>(task);
-        case Ask::port_info: return read<PortInfo>(task, task.place.number);
+        case Ask::name: return read<typename Records::NodeDescription>(task);
+        case Ask::switch_info: return read<typename Records::SwitchInfo>(task);
+        case Ask::port_info: return read<typename Records::PortInfo>(task, task.place.number);
         case Ask::fdr10: return read<MlnxExtendedPortInfo>(task, task.place.number);
         case Ask::beyond: return look_beyond(task.place);
         }
@@ -147,7 +150,7 @@ private:
     void probe(const Way& way, std::optional<u8> entry = {}) {
         submit(smp::get<NodeInfo>(way.route), [this, way,
                                                entry](const Result<Value<NodeInfo>>& info) {
-            const Result<Place> met = info ? findings_.meet(*info) : info.error();
+            const Result<Place> met = info ? findings_.meet(View<NodeInfo>{*info}) : info.error();
             if (!met) return findings_.fail(way.through, met.error());
             const Place far{met->node, entry.value_or(met->number)};
             if (!findings_.has(far) || far.number == 0) {

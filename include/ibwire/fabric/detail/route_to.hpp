@@ -4,23 +4,25 @@
 
 #include <ibwire/client/calls/smp.hpp>
 #include <ibwire/client/client.hpp>
-#include <ibwire/ib/node.hpp>
-#include <ibwire/ib/switch.hpp>
+#include <ibwire/fabric/records.hpp>
 
 namespace ibwire::detail {
 
 /// Follows the forwarding tables from the local port.
-inline Result<Route> route_to(Client& client, const Port& own, Lid goal) {
-    using Table = LinearForwardingTable;
+template <class Records>
+Result<Route> route_to(Client& client, const Port& own, AnyLid goal) {
+    using NodeInfo = typename Records::NodeInfo;
+    using Table = typename Records::LinearForwardingTable;
     constexpr unsigned per_block = Table::wire_size;
     Route route;
-    if (goal.base(static_cast<u8>(own.lmc)) == own.lid) return route;
+    if (goal.base(own.lmc) == own.lid) return route;
     while (true) {
         const Result<Value<NodeInfo>> node = client.call(smp::get<NodeInfo>(route));
         if (!node) return node.error();
         u8 exit = node->get(&NodeInfo::local_port_num);
         if (node->get(&NodeInfo::node_type) == NodeType::switch_) {
-            const auto table = client.call(smp::get<Table>(route, goal.value() / per_block));
+            const auto table =
+                client.call(smp::get<Table>(route, {.block = goal.value() / per_block}));
             if (!table) return table.error();
             exit = table->get(&Table::port_block)[goal.value() % per_block];
         } else if (route.hops() != 0) {

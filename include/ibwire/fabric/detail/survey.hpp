@@ -188,7 +188,7 @@ private:
             warn(line, "an LMC is at most 7; " + label(end) + " gets 0");
         else if (end.lmc != 0) known.lmc = static_cast<u8>(end.lmc);
         if (end.lid == 0) return;
-        const Lid lid{static_cast<u16>(std::min<u64>(end.lid, Lid::permissive.value()))};
+        const AnyLid lid = AnyLid::numbered(static_cast<u32>(std::min(end.lid, all_ones(32))));
         if (known.lid != Lid{} && known.lid != lid) {
             warn(line, label(end) + " has LID " + to_string(lid) + " here, and " +
                            to_string(known.lid) + " before");
@@ -207,9 +207,10 @@ private:
         const Rating result{lower(before.width, now.width, lanes),
                             lower(before.speed, now.speed, std::identity{})};
         if (differ) {
+            const Link taken{result.width, result.speed};
             warn(statement.line, "the ends of the link at " + label(statement.near) +
-                                     " disagree; it is taken as " + to_string(result.width) + " " +
-                                     to_string(result.speed));
+                                     " disagree; it is taken as " + taken.width_name() + " " +
+                                     std::string{taken.speed_name()});
         }
         return result;
     }

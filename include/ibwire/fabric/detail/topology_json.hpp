@@ -56,13 +56,12 @@ private:
     void address(const NodePort& port) {
         out_ << "\"port_num\":" << u64{port.number};
         text(",\"port_guid\":", to_string(port.guid));
-        out_ << ",\"lid\":" << u64{topology_.end_port_of(port).lid.value()};
+        out_ << ",\"lid\":" << u64{topology_.end_port_of(port).whole_lid().value()};
     }
 
     void link(const Link& link) {
-        text("{\"link_width_active\":",
-             link.width != LinkWidth{} ? name_of(link.width) : "Unknown");
-        text(",\"link_speed\":", name_of(link.speed));
+        text("{\"link_width_active\":", link.width_name());
+        text(",\"link_speed\":", link.speed_name());
         out_ << '}';
     }
 

@@ -18,6 +18,8 @@ public:
         if (in.take("#")) {
             if (in.number("Initiated from node", {}, 16)) {
                 home_ = Guid{in.number("port", {}, 16).value_or(0)};
+            } else if (const auto number = in.number("No cable is listed for [", "]")) {
+                read_lone_port(in, *number);
             }
             return success();
         }
@@ -61,10 +63,16 @@ private:
         return in.take("RT") ? std::optional{NodeType::router} : std::nullopt;
     }
 
-    template <NamedEnum E>
-    static E named(std::string_view text) {
-        for (const Name& name : names_of(E{})) {
-            if (name.text == text) return static_cast<E>(name.code);
+    static LinkWidth width_with(u64 lane_count) {
+        for (const LinkWidth width : link_widths) {
+            if (lanes(width) == lane_count) return width;
+        }
+        return {};
+    }
+
+    static LinkSpeed speed_named(std::string_view text) {
+        for (u8 code = 1; LinkSpeed{code} <= LinkSpeed::gbps_25; ++code) {
+            if (Link{.speed = LinkSpeed{code}}.speed_name() == text) return LinkSpeed{code};
         }
         return {};
     }
@@ -164,8 +172,7 @@ private:
         const std::string_view text = in.rest();
         const auto width = in.number("", "x");
         if (!width && !in.take("??")) return;
-        const Rating stated{named<LinkWidth>(std::to_string(width.value_or(0)) + "x"),
-                            named<LinkSpeed>(in.word())};
+        const Rating stated{width_with(width.value_or(0)), speed_named(in.word())};
         if (stated.width != LinkWidth{}) rating.width = stated.width;
         if (stated.speed != LinkSpeed{}) rating.speed = stated.speed;
         if ((stated.width == LinkWidth{} || stated.speed == LinkSpeed{}) &&
@@ -204,6 +211,16 @@ private:
         survey_.state(line_, near, far, rating);
         survey_[current_].lacks_ports = false;
         return success();
+    }
+
+    /// The rest of `# No cable is listed for [1](2c903) lid 26 lmc 0`.
+    void read_lone_port(Scanner in, u64 number) {
+        if (current_ == nowhere) return;
+        End end{current_, number};
+        read_port_details(in, end);
+        read_address(in, end);
+        survey_.state(line_, end);
+        survey_[current_].lacks_ports = false;
     }
 
     struct Listed {

@@ -68,7 +68,7 @@ private:
     Output& in_brackets(Guid guid) { return out_ << '(', hex(guid.value()) << ')'; }
 
     Output& address(const NodePort& port) {
-        return out_ << "lid " << u64{port.lid.value()} << " lmc " << u64{port.lmc};
+        return out_ << "lid " << u64{port.whole_lid().value()} << " lmc " << u64{port.lmc};
     }
 
     void print(const Node& node, const Form& form) {
@@ -86,8 +86,21 @@ private:
             address(first);
         }
         out_ << '\n';
+        bool is_cabled = false;
         for (const NodePort& port : topology_.ports_of(node)) {
-            if (const NodePort* peer = topology_.peer_of(port)) print(port, *peer);
+            if (const NodePort* peer = topology_.peer_of(port))
+                print(port, *peer), is_cabled = true;
+        }
+        if (!is_cabled) print_without_cables(node);
+    }
+
+    /// To others this is a comment. It tells our reader that the node's ports were not cut off.
+    void print_without_cables(const Node& node) {
+        for (const NodePort& port : topology_.ports_of(node)) {
+            if (!port.is_end_port()) continue;
+            out_ << "# No cable is listed for [" << u64{port.number} << ']';
+            in_brackets(port.guid) << ' ';
+            address(port) << '\n';
         }
     }
 
@@ -100,8 +113,8 @@ private:
         if (peer.is_end_port()) in_brackets(peer.guid) << ' ';
         out_ << "\t\t# ";
         if (port.is_end_port()) address(port) << ' ';
-        out_ << names_[peer.node] << " lid " << u64{topology_.end_port_of(peer).lid.value()} << ' '
-             << to_string(port.link) << '\n';
+        out_ << names_[peer.node] << " lid " << u64{topology_.end_port_of(peer).whole_lid().value()}
+             << ' ' << to_string(port.link) << '\n';
     }
 
     Output& out_;

@@ -7,6 +7,8 @@ namespace detail {
 
 /// `index` is "[3]".
 inline Result<NamedField> find_entry(NamedField array, std::string_view index) {
+    if (array.field.is_trailing())
+        return Error::malformed(join(array.path, " varies in length, so name it whole"));
     if (!array.field.is_array()) return Error::malformed(join(array.path, " is not an array"));
     const std::size_t count = array.field.width / array.field.entry_width;
     const auto entry = parse_number(index.substr(1, index.size() - 2));

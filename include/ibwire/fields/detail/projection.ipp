@@ -10,7 +10,7 @@ IBWIRE_INLINE Result<std::vector<NamedField>> find_columns(const RecordInfo& lay
                                                            std::span<const std::string> names) {
     std::vector<NamedField> columns;
     for (const std::string& name : names) {
-        const Result<NamedField> field = find_field(layout, name, Fields::stored_and_derived);
+        const Result<NamedField> field = find_field(layout, name, Fields::all);
         if (!field) return field.error();
         columns.push_back(*field);
     }

@@ -25,6 +25,7 @@ IBWIRE_INLINE void Fabric::complete_links() {
         if (link.width == LinkWidth{}) link.width = LinkWidth::x4;
         if (link.speed == LinkSpeed{}) link.speed = LinkSpeed::sdr;
         if (link.mtu == Mtu{}) link.mtu = Mtu::bytes_2048;
+        link.mtu = std::min(link.mtu, Mtu::bytes_4096);
     }
 }
 
@@ -54,7 +55,7 @@ IBWIRE_INLINE Result<> Fabric::assign_lids() {
         const std::span<u8> range{&taken[lid], port.lid_count()};
         if (*std::max_element(range.begin(), range.end()) != 0) return false;
         std::fill(range.begin(), range.end(), 1);
-        edit(port).lid = Lid{static_cast<u16>(lid)};
+        edit(port).set_lid(Lid{static_cast<u16>(lid)});
         return true;
     };
     has_stated_lid_.resize(ports().size());
@@ -68,7 +69,7 @@ IBWIRE_INLINE Result<> Fabric::assign_lids() {
     std::array<unsigned, TopologyBuilder::max_lmc + 1> tried{};
     for (const Index index : std::span{waiting}.subspan(waiting.front() == nowhere ? 1 : 0)) {
         const NodePort& port = ports()[index];
-        const Lid stated = port.lid;
+        const AnyLid stated = port.whole_lid();
         while (!claim(port, tried[port.lmc] += port.lid_count())) {
             if (tried[port.lmc] < taken.size()) continue;
             return Error::malformed("the fabric needs more than the 49151 unicast LIDs");

@@ -16,7 +16,9 @@ constexpr SpeedCodes codes_of(LinkSpeed speed) {
     switch (speed) {
     case LinkSpeed::sdr: return {BaseSpeed::sdr};
     case LinkSpeed::ddr: return {BaseSpeed::ddr};
+    case LinkSpeed::gbps_12_5:
     case LinkSpeed::fdr: return {BaseSpeed::qdr, ExtendedSpeed::fdr};
+    case LinkSpeed::gbps_25:
     case LinkSpeed::edr: return {BaseSpeed::qdr, ExtendedSpeed::edr};
     case LinkSpeed::hdr: return {BaseSpeed::qdr, ExtendedSpeed::hdr};
     case LinkSpeed::ndr: return {BaseSpeed::qdr, ExtendedSpeed::ndr};
@@ -47,7 +49,7 @@ struct SpeedMasks {
 inline LinkModes modes_of(const NodePort& port, const Link& link) {
     LinkModes modes = port.enabled.with(link.speed);
     modes.widths = modes.widths | link.width;
-    if (port.enabled.speeds != 0) return modes;
+    if (port.enabled.speeds != 0 || link.is_omni_path()) return modes;
     for (u8 code = 1; LinkSpeed{code} < link.speed; ++code) {
         if (LinkSpeed{code} != LinkSpeed::fdr10) modes = modes.with(LinkSpeed{code});
     }
@@ -61,8 +63,7 @@ inline LinkModes modes_of(const NodePort& port, const Link& link) {
 /// The best that both ends enable and the `cable` carries. Nothing if there is none.
 inline std::optional<Link> negotiate(LinkModes a, LinkModes b, const Link& cable) {
     Link link{{}, {}, cable.mtu};
-    for (const LinkWidth width :
-         {LinkWidth::x1, LinkWidth::x2, LinkWidth::x4, LinkWidth::x8, LinkWidth::x12}) {
+    for (const LinkWidth width : link_widths) {
         if ((a.widths & b.widths).has(width) && lanes(width) <= lanes(cable.width))
             link.width = width;
     }

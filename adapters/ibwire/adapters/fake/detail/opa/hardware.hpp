@@ -3,6 +3,7 @@
 #pragma once
 
 #include <ibwire/adapters/fake/detail/node/hardware.hpp>
+#include <ibwire/fabric/opa_link.hpp>
 #include <ibwire/opa/aggregate.hpp>
 
 namespace ibwire::fake::detail::omni_path {
@@ -28,10 +29,8 @@ inline u16 p_key_cap(const Node& node) { return node.is_switch() ? 32 : 16; }
 /// In blocks of the congestion control table.
 inline u8 control_table_cap(const Node& node) { return node.is_switch() ? 0 : 2; }
 
-/// A link has four lanes at most, whatever the topology says.
-constexpr opa::LinkWidth width_of(const Link& link) {
-    return static_cast<opa::LinkWidth>(1U << (std::min(lanes(link.width), 4U) - 1));
-}
+using opa::speed_of;
+using opa::width_of;
 
 /// An SMP needs 2,048 bytes, so no port has less.
 constexpr Mtu mtu_cap(const NodePort& port) { return std::max(port.link.mtu, Mtu::bytes_2048); }
@@ -62,8 +61,8 @@ inline void describe_modes(Value<opa::PortInfo>& info, const NodePort& port) {
     constexpr u8 omni_path_mode = 4;
     const Widths up_to{static_cast<u16>(2 * static_cast<u16>(width_of(port.link)) - 1)};
     const auto formats = Flags{opa::PacketFormat::format_9b} | opa::PacketFormat::format_16b;
-    info.set(&P::link_speed_supported, opa::LinkSpeed::gbps_25)
-        .set(&P::link_speed_enabled, opa::LinkSpeed::gbps_25)
+    info.set(&P::link_speed_supported, speed_of(port.link))
+        .set(&P::link_speed_enabled, speed_of(port.link))
         .set(&P::link_width_supported, up_to.without(opa::LinkWidth::x3))
         .set(&P::link_width_enabled, up_to.without(opa::LinkWidth::x3))
         .set(&P::link_width_downgrade_supported, up_to)
