@@ -29,21 +29,14 @@ public:
         : out_{out}, show_keys_{show_keys}, phrases_{&phrases}, labels_{labels} {}
 
     /// The fields, without braces. In JSON, `first` says that no comma is needed before them.
-    /// Each record is one call, and what is not a plain number is another: both keep the loop
-    /// small.
-    IBWIRE_HOT_LOOP [[gnu::noinline]] void fields(RecordView record, const u64* mask,
-                                                  unsigned indent, bool first = true) const {
-        if (phrases_ != nullptr && mask == nullptr &&
-            record.layout().size >= Phrase::least_record_size)
-            return phrased_fields(record, indent, first);
-        const RecordPrinter local = *this;  // So that no store of a character can change it.
-        for (const FieldInfo& field : shown_of(record.layout(), mask)) {
-            local.one_field(record, field, mask, indent, first);
-        }
+    void fields(RecordView record, const u64* mask, unsigned indent, bool first = true) const {
+        const bool has_phrases = phrases_ != nullptr && mask == nullptr &&
+                                 record.layout().size >= Phrase::least_record_size;
+        if (has_phrases) phrased_fields(record, indent, first);
+        else spelt_fields(out_, record, mask, indent, first);
     }
 
     /// The same, unrolled for a record that is known at compile time, so that its table folds away.
-    /// As no character can alias `out`, its cursor stays in a register, which halves the time.
     template <Record R>
     [[gnu::flatten, gnu::noinline]] static void unrolled_fields(Output& __restrict out,
                                                                 View<R> record, bool show_keys) {
@@ -64,12 +57,28 @@ public:
     }
 
 private:
+    RecordPrinter(Output& out, const RecordPrinter& like)
+        : out_{out}, show_keys_{like.show_keys_}, phrases_{like.phrases_}, labels_{like.labels_} {}
+
     static constexpr std::span<const FieldInfo> shown_of(const RecordInfo& layout,
                                                          const u64* mask) {
         return S == Style::summary && mask == nullptr ? layout.key_fields : layout.fields;
     }
 
-    void phrased_fields(RecordView record, unsigned indent, bool first) const {
+    /// As no character can alias `out`, its cursor stays in a register, which halves the time.
+    /// Each record is one call, and what is not a plain number is another: both keep the loop
+    /// small.
+    IBWIRE_HOT_LOOP [[gnu::noinline]] void spelt_fields(Output& __restrict out, RecordView record,
+                                                        const u64* mask, unsigned indent,
+                                                        bool first) const {
+        const RecordPrinter local{out, *this};
+        for (const FieldInfo& field : shown_of(record.layout(), mask)) {
+            local.one_field(record, field, mask, indent, first);
+        }
+    }
+
+    IBWIRE_HOT_LOOP [[gnu::noinline]] void phrased_fields(RecordView record, unsigned indent,
+                                                          bool first) const {
         const RecordInfo& layout = record.layout();
         const u64 place =
             u64{indent} << 8 | static_cast<u64>(S) << 2 | u64{labels_ != nullptr} << 1 | u64{first};
