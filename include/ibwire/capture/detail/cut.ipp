@@ -47,8 +47,10 @@ public:
         if (!chosen && !pairing.opens) return success();
         const bool is_latest = latest_.number == message.frame;
         hidden_.clear();
-        // A message that is just the latest frame's MAD has its keys hidden there.
-        if (!is_latest || message.bytes.data() != latest_mad_ || transfer_of(message)) {
+        // Mostly each frame's keys can be hidden in that frame, with no copy of the message.
+        const bool is_lone =
+            is_latest && message.bytes.data() == latest_mad_ && !transfer_of(message);
+        if (!is_lone && (segments.empty() || !is_keyless_table(message))) {
             hidden_.assign(message.bytes.begin(), message.bytes.end());
             if (!show_keys_) hide_keys(hidden_, known_);
         }
@@ -104,6 +106,13 @@ private:
         const auto mad = Mad::over(message.bytes);
         const bool hides_key = !show_keys_ && mad && detail::is_keyed_request(*mad);
         return hides_key ? detail::hidden_key_comment : own;
+    }
+
+    bool is_keyless_table(const Message& message) const {
+        const auto mad = Mad::over(message.bytes);
+        if (!mad || !mad->is_table()) return false;
+        const AttributeInfo* const entry = detail::safe_payload_of(*mad, known_.find(*mad));
+        return entry != nullptr && !may_hold_key(*entry->record);
     }
 
     static std::optional<Transfer> transfer_of(const Message& message) {
