@@ -9,6 +9,7 @@
 #include <ibwire/adapters/umad/address.hpp>
 #include <ibwire/adapters/umad/devices.hpp>
 #include <ibwire/mad/rmpp_linux.hpp>
+#include <ibwire/mad/rmpp_reassembler.hpp>
 
 #include <pthread.h>
 #include <sys/resource.h>
@@ -76,29 +77,36 @@ public:
     }
 
     void sent(int agent, void* umad, int length, bool awaits_reply) {
-        record(umad, length, [&](const Address& to, ByteSpan mad, u64 now) {
+        record(agent, umad, length, [&](const Address& to, ByteSpan mad, u64 now) {
             return trace_.sent(to, mad, now, agents_.of_sent(agent, mad, awaits_reply));
         });
     }
 
     void received(int agent, void* umad, int length) {
         const bool timed_out = umad_status(umad) != 0;
-        record(umad, length, [&](const Address& from, ByteSpan mad, u64 now) {
+        record(agent, umad, length, [&](const Address& from, ByteSpan mad, u64 now) {
             return trace_.received({from, mad, timed_out}, now,
                                    agents_.of_received(agent, mad, timed_out));
         });
     }
 
+    /// The agent sends and receives each segment of a transfer by itself.
+    void does_own_rmpp(int agent) {
+        const std::scoped_lock lock{mutex_};
+        segments_.try_emplace(agent);
+    }
+
     void unregistered(int agent) {
         const std::scoped_lock lock{mutex_};
         agents_.unregister(agent);
+        segments_.erase(agent);
     }
 
 private:
     /// A subnet manager may give the port another LID or other P_Keys at any time.
     static constexpr u64 refresh_ns = 1'000'000'000;
 
-    void record(void* umad, int length, auto write) {
+    void record(int agent, void* umad, int length, auto write) {
         const Unnoticed unnoticed{writes_may_signal_};
         const std::scoped_lock lock{mutex_};
         const u64 now = TraceWriter::wall_clock();
@@ -107,7 +115,18 @@ private:
         const ByteSpan mad{static_cast<std::byte*>(umad_get_mad(umad)),
                            static_cast<std::size_t>(length)};
         std::vector<std::byte> room;
-        check(write(remote, from_linux_form(mad, room), now));
+        const auto own = segments_.find(agent);
+        if (own == segments_.end() || !is_segment(mad))
+            return check(write(remote, from_linux_form(mad, room), now));
+        // A trace is written in whole messages.
+        own->second.push({0, now, remote, {}, mad, {}}, [&](const Message& whole) {
+            if (whole.error.empty()) check(write(whole.source, whole.bytes, now));
+        });
+    }
+
+    static bool is_segment(ByteSpan bytes) {
+        const std::optional<Mad> mad = Mad::over(bytes);
+        return mad && mad->rmpp() && mad->rmpp()->get(&RmppHeader::rmpp_type) == RmppType::data;
     }
 
     void refresh(u64 now) {
@@ -123,6 +142,7 @@ private:
     std::mutex mutex_;
     TraceWriter trace_;
     AgentNumbers agents_;
+    std::map<int, RmppReassembler> segments_;  // Of each agent that does its own RMPP.
     LocalPort port_;
     bool writes_may_signal_;
     u64 described_at_ = TraceWriter::wall_clock();
@@ -178,6 +198,15 @@ int umad_close_port(int id) {
     static auto* const real = next<decltype(umad_close_port)>("umad_close_port");
     Recorded::remove(id);
     return real(id);
+}
+
+int umad_register2(int id, umad_reg_attr* wanted, uint32_t* agent) {
+    static auto* const real = next<decltype(umad_register2)>("umad_register2");
+    const int cause = real(id, wanted, agent);
+    const auto port = cause == 0 ? Recorded::find(id) : nullptr;
+    if (port && (wanted->rmpp_version == 0 || (wanted->flags & UMAD_USER_RMPP) != 0))
+        port->does_own_rmpp(static_cast<int>(*agent));
+    return cause;
 }
 
 int umad_unregister(int id, int agent) {
