@@ -6,6 +6,7 @@
 #include <ibwire/nvidia/records.hpp>
 #include <ibwire/opa/aggregate.hpp>
 #include <ibwire/opa/pa.hpp>
+#include <ibwire/opa/pma.hpp>
 #include <ibwire/registry.hpp>
 
 #include <doctest/doctest.h>
@@ -122,7 +123,7 @@ TEST_CASE("setting a field of any registered record changes its bits and no othe
     IbOverlays::for_each(visit);
     opa::AllRecords::for_each(visit);
     opa::SmaRecords::for_each(visit);
-    opa::PaRecords::for_each(visit);
+    (opa::PmaRecords{} + opa::PaRecords{}).for_each(visit);
     (opa::Overlays{} + opa::TrapDetails{}).for_each(visit);
     (nvidia::AllRecords{} + nvidia::Overlays{} + PrivateDataRecords{}).for_each(visit);
     RecordList<CmPath, opa::SwitchCost, opa::AggregateRequest>::for_each(visit);
@@ -156,7 +157,7 @@ TEST_CASE("every attribute is found by its id, and fits its MAD") {
         CHECK(attribute.offset_in(carrier) + R::wire_size <= mad_size(attribute.dialect));
     };
     IbRecords::for_each(check);
-    (opa::AllRecords{} + opa::SmaRecords{} + opa::PaRecords{}).for_each(check);
+    (opa::AllRecords{} + opa::SmaRecords{} + opa::PmaRecords{} + opa::PaRecords{}).for_each(check);
 }
 
 TEST_CASE("an attribute id means something only with its class and dialect") {

@@ -43,7 +43,7 @@ NAMES = pairs("""
     pktlifetime=pkt_life_time_inc subscribergid=subscriber_gid,subscriber_lid
     vfinforecord.priority=high_priority
     lidcnentry=remote_lid localqpcnentry=local_qp remoteqpnumbercnentry=remote_qp
-    servicetypecnentry=service_type timestampcnentry=timestamp
+    timestampcnentry=timestamp
 """) | {
     f"{theirs}_{short}": f"{ours}.{name}"
     for theirs, ours in (("prim", "primary"), ("alt", "alternate"))
@@ -65,6 +65,7 @@ EXCUSED = {
     r"opa.portgroupforwardingtable": "Wireshark forgets the record's first eight bytes",
     r"buffercontroltable.tx(shared|dedicated)limit$": "Wireshark swaps them: we follow libopamgt",
     r"PortGroupTableRecord opa.sa.(blocknum|position)$": "Wireshark reads the word big-endian",
+    r"servicetypecnentry$": "Wireshark masks it with 0x0e: we follow libopamgt and Linux",
     r"expectednodedesc$": "Wireshark gives it the wrong length",
 }
 
@@ -120,7 +121,9 @@ class Wireshark(unittest.TestCase):
         return agreed
 
     def test_attributes(self):
-        records = [each for each in all_layouts() if each.get("class") in CLASSES]
+        # Omni-Path's PMA has a test of its own, in tests/opa.
+        records = [each for each in all_layouts() if each.get("class") in CLASSES
+                   and not (each["class"] == "PerfMgt" and each["name"].startswith("opa::"))]
         agreed = self.compare([(record, {}, record, 0) for record in records])
         self.assertGreater(len(agreed), 700)
 

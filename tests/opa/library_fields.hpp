@@ -368,9 +368,4 @@ inline void read(const STL_SWITCH_COST_RECORD& r, Fields& fields) {
 }
 // clang-format on
 
-#undef ONE
-#undef EACH
-#undef BYTES
-#undef REVERSED
-
 }  // namespace ibwire::test

@@ -7,6 +7,17 @@ libopamgt = declare_dependency(
 test('opa-library', executable('opa_library_test', 'library_test.cpp',
   dependencies: [test_dep, libopamgt], override_options: test_options), suite: 'peers')
 
+test('opa-pma-calls', executable('opa_pma_calls_test', 'pma_calls_test.cpp',
+  dependencies: test_dep, override_options: test_options), suite: 'unit')
+
+pa_in_band = executable('pa_in_band', 'pa_in_band.cpp',
+  dependencies: [test_dep, libopamgt], override_options: test_options)
+
+foreach name : ['real_pa', 'perf_wireshark']
+  test('opa-' + name.replace('_', '-'), python, args: files(name + '_test.py'), env: test_env,
+    depends: [ibwire_exe, preloads, pa_in_band], suite: 'peers', timeout: 240)
+endforeach
+
 test('opa', executable('opa_test', 'opa_test.cpp',
   dependencies: test_dep, override_options: test_options), suite: 'unit')
 

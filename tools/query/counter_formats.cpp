@@ -12,18 +12,21 @@ namespace {
 
 using Row = CounterReport::Row;
 
-bool is_data(const Count& count) { return count.role == Role::data_counter; }
+bool is_data(const Count& count) { return bytes_per_count(count.role) != 0; }
 
 /// In bytes, if it is data. Empty if the node lacks the counter.
 std::string amount(const Count& count) {
     if (!count.value) return {};
-    return is_data(count) ? words_as_bytes(*count.value) : std::to_string(*count.value);
+    return is_data(count) ? words_as_bytes(*count.value, bytes_per_count(count.role))
+                          : std::to_string(*count.value);
 }
 
 /// The same for each second. Empty if it is not known.
 std::string rate(const Increase& counts, const Count& count, int decimals) {
     const std::optional<double> each = counts.per_second(count);
-    return each ? fmt::format("{:.{}f}", *each * (is_data(count) ? 4 : 1), decimals) : "";
+    return each
+               ? fmt::format("{:.{}f}", *each * std::max(bytes_per_count(count.role), 1U), decimals)
+               : "";
 }
 
 std::string iso_time(u64 time_ns) {
@@ -189,10 +192,10 @@ void print_counter_json(Output& out, const CounterReport& report) {
     }
 }
 
-void print_counter_csv_heading(Output& out, bool of_increases) {
+void print_counter_csv_heading(Output& out, const Counters& kinds, bool of_increases) {
     if (of_increases) out << "time,seconds,";
     out << "node,node_guid,port,peer,peer_guid,peer_port,lid";
-    for_each_count({}, of_increases,
+    for_each_count({kinds}, of_increases,
                    [&](const Item& item) { out << ',' << item.name << item.suffix; });
     out << '\n';
 }
@@ -220,8 +223,8 @@ void print_counter_metrics(Output& out, const CounterReport& report) {
         out << "ibwire_port_read{" << metric_labels(report.topology, *port) << "} 0\n";
     }
     Output saturated;
-    for (std::size_t index = 0; index < Counters::size(); ++index) {
-        const Count kind = Counters{}[index];
+    for (std::size_t index = 0; index < report.kinds.size(); ++index) {
+        const Count kind = report.kinds[index];
         const std::string name = metric_name(kind);
         begin_metric(out, name, "counter",
                      fmt::format("The port's {}{}.", kind.name, is_data(kind) ? ", in bytes" : ""));

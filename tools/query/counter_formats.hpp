@@ -14,6 +14,7 @@ struct CounterReport {
     };
 
     const Topology& topology;
+    Counters kinds{};  ///< Those that the fabric's dialect has, without values.
     std::vector<Row> rows{};
     std::vector<const NodePort*> failed{};
     bool of_increases = false;
@@ -22,7 +23,7 @@ struct CounterReport {
 
 void print_counter_table(Output& out, const CounterReport& report);
 void print_counter_json(Output& out, const CounterReport& report);
-void print_counter_csv_heading(Output& out, bool of_increases);
+void print_counter_csv_heading(Output& out, const Counters& kinds, bool of_increases);
 void print_counter_csv(Output& out, const CounterReport& report);
 void print_counter_metrics(Output& out, const CounterReport& report);
 

@@ -5,6 +5,7 @@
 
 #include <ibwire/adapters/topology_file.hpp>
 #include <ibwire/fabric/discover.hpp>
+#include <ibwire/opa/pma_counters.hpp>
 
 #include <thread>
 
@@ -18,6 +19,12 @@ u64 wall_time_ns() {
     return static_cast<u64>(std::chrono::duration_cast<Duration>(now).count());
 }
 
+Counters kinds_of_counters(Client& client) {
+    const Result<Port> port = client.port();
+    const bool opa = port && port->dialect == Dialect::omni_path;
+    return opa ? Counters::lacking(info<opa::PortStatus>) : Counters{};
+}
+
 /// Discovers the fabric, reads its counters and prints them, once or again and again.
 class Sweeper {
 public:
@@ -25,7 +32,7 @@ public:
         : client_{client}, options_{options}, names_{names} {}
 
     int run() {
-        if (options_.csv) print_counter_csv_heading(out_, options_.every.has_value());
+        if (options_.csv) print_counter_csv_heading(out_, kinds_, options_.every.has_value());
         if (options_.every) watch(*options_.every);
         else sweep();
         return out_.close(status_);
@@ -69,7 +76,7 @@ private:
     }
 
     CounterReport read(const Topology& topology) {
-        CounterReport report{topology};
+        CounterReport report{topology, kinds_};
         const bool repeats = options_.every.has_value();
         const auto readings = sweep_counters(client_, topology, {.confirm_lids = repeats});
         report.rows.reserve(readings.size());
@@ -122,6 +129,7 @@ private:
     Client& client_;
     const CountersOptions& options_;
     const NodeNames& names_;
+    const Counters kinds_ = kinds_of_counters(client_);
     CounterHistory history_;
     StandardOutput out_;
     int status_ = exit_done;

@@ -135,7 +135,7 @@ private:
         if (port && !where.number && (*port)->number == 0)
             return Error::malformed(Topology::label(sa_.fabric().node_of(**port)) +
                                     " is a switch: give --port");
-        FakeSa trial;
+        FakeSa trial{{.dialect = is_omni_path() ? Dialect::omni_path : Dialect::infiniband}};
         if (Result<> tried = set_each(trial, trial.fabric().home().guid, lines); !tried)
             return tried;
         return set_each(sa_, where, lines);

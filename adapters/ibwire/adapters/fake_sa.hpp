@@ -115,7 +115,8 @@ public:
     Result<> set_counters(const Where& where, ViewArgument<PortCountersExtended> counters);
 
     /// Sets one counter, by the name of its field in a PerfMgt attribute: "symbol_error_counter",
-    /// or for a lane "port_vl_xmit_wait[3]".
+    /// or for a lane "port_vl_xmit_wait[3]". On Omni-Path the names are those of PortStatus and
+    /// VLStatus.
     Result<> set_counter(const Where& where, std::string_view name, u64 value);
 
     /// Has a counter grow from its present value, by the SA's clock.

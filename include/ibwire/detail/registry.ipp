@@ -3,6 +3,7 @@
 #include <ibwire/nvidia/records.hpp>
 #include <ibwire/opa/aggregate.hpp>
 #include <ibwire/opa/pa.hpp>
+#include <ibwire/opa/pma.hpp>
 #include <ibwire/registry.hpp>
 
 namespace ibwire {
@@ -13,8 +14,9 @@ constexpr AttributeIndex index_of(RecordList<All...> /*list*/) {
     return Indexed<All...>::index;
 }
 
-IBWIRE_INLINE constexpr AttributeIndex built_in_attributes = index_of(
-    IbRecords{} + opa::AllRecords{} + nvidia::AllRecords{} + opa::SmaRecords{} + opa::PaRecords{});
+IBWIRE_INLINE constexpr AttributeIndex built_in_attributes =
+    index_of(IbRecords{} + opa::AllRecords{} + nvidia::AllRecords{} + opa::SmaRecords{} +
+             opa::PmaRecords{} + opa::PaRecords{});
 
 }  // namespace detail
 

@@ -28,7 +28,7 @@ IBWIRE_INLINE std::vector<PortReading> sweep_counters(Client& client,
 
 /// Where a port of `topology` is asked for its counters.
 inline perf::PortAt port_at(const Topology& topology, const NodePort& port) {
-    return {topology.end_port_of(port).lid, port.number};
+    return {topology.end_port_of(port).whole_lid(), port.number};
 }
 
 /// How much the counters of a port grew, and in what time.
@@ -36,7 +36,8 @@ struct Increase {
     Counters counters;
     Duration time{};
 
-    /// The rate of one of `counters`; of a data counter, in words. Nothing if it is not known.
+    /// The rate of one of `counters`; of a data counter, in words or flits. Nothing if it is not
+    /// known.
     std::optional<double> per_second(const Count& count) const {
         if (!count.value || count.saturated || time <= Duration::zero()) return std::nullopt;
         return static_cast<double>(*count.value) / std::chrono::duration<double>{time}.count();

@@ -31,7 +31,7 @@ inline Method method_for(const AttributeInfo& entry, MgmtClass carrier, bool has
     if (carrier == MgmtClass::cm) return Method::send;
     const bool sa = carrier == MgmtClass::subn_adm;
     if (entry.takes(Method::report)) return sa ? Method::report : Method::trap;
-    if (sa && !has_mask) return Method::get_resp;
+    if (sa ? !has_mask : entry.asked_by != nullptr) return Method::get_resp;
     if (!sa) return random.one_of({Method::set, Method::get_resp});
     return random.one_of({Method::get, Method::get_table, Method::set, Method::delete_,
                           Method::get_resp, Method::get_resp});

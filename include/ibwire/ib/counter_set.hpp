@@ -26,19 +26,20 @@ struct PerfCapabilities {
 /// One counter of a port.
 struct Count {
     std::string_view   name;               ///< That of its field.
-    Role               role;               ///< `counter`, `data_counter` or `error_counter`.
-    std::optional<u64> value;              ///< Nothing if the node lacks it. Data is counted in 4-byte words.
+    Role               role;               ///< One for which `is_counter` holds.
+    std::optional<u64> value;              ///< Nothing if the node lacks it. Data is counted in words or flits.
     bool               saturated = false;  ///< It has stopped at its largest value, so the truth is at least `value`.
     bool               cleared = false;    ///< Of an increase: it was cleared meanwhile, and `value` counts from then.
 
     /// Of a data counter. Nothing for another, and for more bytes than a `u64` holds.
     constexpr std::optional<u64> bytes() const {
-        if (role != Role::data_counter || !value || *value > ~u64{0} / 4) return std::nullopt;
-        return *value * 4;
+        const unsigned size = bytes_per_count(role);
+        if (size == 0 || !value || *value > ~u64{0} / size) return std::nullopt;
+        return *value * size;
     }
 };
 
-/// Every counter that PortCounters or PortCountersExtended has: a range of `Count`, in the order of the latter.
+/// Every counter of a port, as a range of `Count`: the 22 of PortCountersExtended, or on Omni-Path the 27 of PortStatus.
 class Counters {
 public:
     /// Has no counter.
@@ -47,6 +48,17 @@ public:
     /// Ready for `add`, which must then be given each attribute that `needs` names.
     explicit Counters(PerfCapabilities node);
 
+    /// The counters of a record that has them all, as Omni-Path's PortStatus does.
+    template <Record R>
+    static Counters in(View<R> record) {
+        Counters counters = lacking(info<R>);
+        counters.take_all(record.bytes());
+        return counters;
+    }
+
+    /// Has the names of the counters of `layout`, and no values.
+    static Counters lacking(const RecordInfo& layout);
+
     /// Whether some counter is best read from this attribute.
     bool needs(const Attribute& attribute) const;
 
@@ -54,15 +66,15 @@ public:
     void add(ViewArgument<PortCounters> narrow);
     void add(ViewArgument<PortCountersExtended> wide);
 
-    /// By its field in either attribute: `get(&PortCounters::symbol_error_counter)`.
+    /// By its field in any attribute: `get(&PortCounters::port_xmit_data)` serves Omni-Path too. It has no value if the
+    /// dialect has no counter of that name.
     template <class R, class T, unsigned Offset, unsigned Width>
-        requires std::same_as<R, PortCounters> || std::same_as<R, PortCountersExtended>
     Count get(Field<T, Offset, Width> R::* field) const {
         static_assert(is_counter(field_info(decltype(field){}).role), "this field is no counter");
-        return (*this)[index_of(field_info(field).name)];
+        return namesake_of(field_info(field));
     }
 
-    static constexpr std::size_t size() { return count; }
+    std::size_t size() const { return fields().size(); }
 
     /// An index out of range is the caller's bug, and aborts.
     Count operator[](std::size_t index) const;
@@ -77,12 +89,15 @@ public:
     Counters since(const Counters& earlier) const;
 
 private:
-    static constexpr std::size_t count = 22;
+    static constexpr std::size_t most = 27;
 
-    static std::size_t index_of(std::string_view name);
-    void               take(std::size_t index, const FieldInfo& field, ByteSpan record);
+    std::span<const FieldInfo> fields() const;
+    Count                      namesake_of(const FieldInfo& field) const;
+    void                       take_all(ByteSpan record);
+    void                       take(std::size_t index, const FieldInfo& field, ByteSpan record);
 
-    std::array<u64, count> values_{};
+    std::span<const FieldInfo> fields_;  // Empty for those of InfiniBand.
+    std::array<u64, most>      values_{};
     // A bit for each counter. Those that are in neither of the first two are not supported.
     u32 narrow_ = 0;
     u32 wide_ = 0;

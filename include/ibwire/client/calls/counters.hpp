@@ -1,4 +1,4 @@
-// All the counters of a port in one call, whatever its node supports.
+// All the counters of a port in one call, whatever its dialect is and its node supports.
 #pragma once
 
 #include <ibwire/client/calls/perf.hpp>
@@ -11,7 +11,7 @@ namespace ibwire::perf {
 
 /// A port, and the LID at which its node answers for it.
 struct PortAt {
-    Lid lid;
+    AnyLid lid;
     u8 number = 0;
 };
 
@@ -25,21 +25,21 @@ struct Reading {
 IBWIRE_INLINE Call<ClassPortInfo, PerfCapabilities> capabilities(Lid node);
 
 /// The counters of the port that owns `lid`, which on a switch is port 0.
-IBWIRE_INLINE Result<Counters> counters(Client& client, Lid lid);
+IBWIRE_INLINE Result<Counters> counters(Client& client, AnyLid lid);
 
 /// The counters of one port of a node. It asks what the node supports, then reads PortCounters,
-/// PortCountersExtended or both.
-IBWIRE_INLINE Result<Counters> counters(Client& client, Lid node, u64 port);
+/// PortCountersExtended or both. On an Omni-Path port it reads PortStatus.
+IBWIRE_INLINE Result<Counters> counters(Client& client, AnyLid node, u64 port);
 
 /// The same for many ports, pipelined, in their order. A node is asked what it supports once for
 /// each run of ports that share a LID.
 IBWIRE_INLINE std::vector<Reading> counters(Client& client, std::span<const PortAt> ports);
 
-/// Clears every counter that `counters` reads, in both attributes, pipelined.
+/// Clears every counter that `counters` reads, pipelined.
 IBWIRE_INLINE std::vector<Result<>> clear_counters(Client& client, std::span<const PortAt> ports);
 
 /// The NodeInfo of each of `nodes`, pipelined. Where an SMP to a LID fails, as on a virtual
-/// function or without the M_Key, it comes from the SA.
+/// function or without the M_Key, it comes from the SA. Omni-Path's is put into InfiniBand's form.
 IBWIRE_INLINE std::vector<Result<Value<NodeInfo>>> identify(Client& client,
                                                             std::span<const smp::Target> nodes);
 

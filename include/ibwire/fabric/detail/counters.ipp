@@ -8,12 +8,12 @@ namespace detail {
 /// Success if a request to the port's LID is for this port's node.
 inline Result<> check_lid(const Topology& topology, const NodePort& port) {
     const NodePort& end_port = topology.end_port_of(port);
-    if (!end_port.lid.is_unicast()) {
+    if (!end_port.whole_lid().is_unicast()) {
         return Error::transport("it has no LID: counters need a subnet manager",
                                 std::errc::host_unreachable);
     }
-    if (topology.port(end_port.lid) == &end_port) return success();
-    return Error::transport(join("another port has its LID, ", end_port.lid.value()),
+    if (topology.port(end_port.whole_lid()) == &end_port) return success();
+    return Error::transport(join("another port has its LID, ", end_port.whole_lid().value()),
                             std::errc::address_in_use);
 }
 
@@ -24,7 +24,7 @@ inline void confirm_lids(Client& client, const Topology& topology,
     std::vector<std::pair<PortReading*, std::size_t>> checks;
     for (PortReading& reading : readings) {
         if (!reading.counters) continue;
-        const Lid lid = port_at(topology, *reading.port).lid;
+        const AnyLid lid = port_at(topology, *reading.port).lid;
         if (lids.empty() || lids.back().address->lid != lid) lids.emplace_back(lid);
         checks.emplace_back(&reading, lids.size() - 1);
     }

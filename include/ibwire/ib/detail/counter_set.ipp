@@ -34,6 +34,17 @@ inline constexpr OptionalCounters optional_counters[] = {
      {PerfCapability::rs_fec_counters}},
 };
 
+/// The counters of a layout, which follow each other.
+constexpr std::span<const FieldInfo> counters_of(const RecordInfo& layout) {
+    std::span<const FieldInfo> run = layout.fields;
+    while (!run.empty() && !is_counter(run.front().role)) run = run.subspan(1);
+    std::size_t count = 0;
+    while (count < run.size() && is_counter(run[count].role)) ++count;
+    return run.first(count);
+}
+
+inline constexpr std::span<const FieldInfo> wide_counters = counters_of(info<WideCounters>);
+
 /// A counter in both attributes, where it has the same name.
 struct CounterFields {
     const FieldInfo* wide = nullptr;
@@ -41,16 +52,14 @@ struct CounterFields {
 };
 
 inline constexpr auto counter_fields = [] {
-    std::array<CounterFields, Counters::size()> all{};
-    std::size_t                                 found = 0;
-    for (const FieldInfo& wide : info<WideCounters>.fields) {
-        if (!is_counter(wide.role)) continue;
+    std::array<CounterFields, wide_counters.size()> all{};
+    std::size_t                                     found = 0;
+    for (const FieldInfo& wide : wide_counters) {
         for (const FieldInfo& narrow : info<PortCounters>.fields) {
             if (narrow.name == wide.name) all[found].narrow = &narrow;
         }
         all[found++].wide = &wide;
     }
-    if (found != all.size()) std::abort();  // Stops compilation.
     return all;
 }();
 
@@ -86,18 +95,33 @@ IBWIRE_INLINE Counters::Counters(PerfCapabilities node) {
     }
 }
 
+IBWIRE_INLINE Counters Counters::lacking(const RecordInfo& layout) {
+    Counters counters;
+    counters.fields_ = detail::counters_of(layout);
+    if (counters.fields_.empty() || counters.fields_.size() > most) detail::caller_bug("this layout is not that of a port's counters");
+    return counters;
+}
+
+IBWIRE_INLINE std::span<const FieldInfo> Counters::fields() const { return fields_.empty() ? detail::wide_counters : fields_; }
+
+IBWIRE_INLINE void Counters::take_all(ByteSpan record) {
+    wide_ = static_cast<u32>(all_ones(static_cast<unsigned>(size())));
+    for (std::size_t i = 0; i < size(); ++i) take(i, fields_[i], record);
+}
+
 IBWIRE_INLINE bool Counters::needs(const Attribute& attribute) const {
+    if (!fields_.empty()) return false;
     return (attribute == PortCounters::attribute && narrow_ != 0) || (attribute == PortCountersExtended::attribute && wide_ != 0);
 }
 
 IBWIRE_INLINE void Counters::add(ViewArgument<PortCounters> narrow) {
-    for (std::size_t i = 0; i < size(); ++i) {
+    for (std::size_t i = 0; i < size() && needs(PortCounters::attribute); ++i) {
         if (detail::has_bit(narrow_, i)) take(i, *detail::counter_fields[i].narrow, narrow.bytes());
     }
 }
 
 IBWIRE_INLINE void Counters::add(ViewArgument<PortCountersExtended> wide) {
-    for (std::size_t i = 0; i < size(); ++i) {
+    for (std::size_t i = 0; i < size() && needs(PortCountersExtended::attribute); ++i) {
         if (detail::has_bit(wide_, i)) take(i, *detail::counter_fields[i].wide, wide.bytes());
     }
 }
@@ -110,15 +134,16 @@ IBWIRE_INLINE void Counters::take(std::size_t index, const FieldInfo& field, Byt
 
 IBWIRE_INLINE Count Counters::operator[](std::size_t index) const {
     if (index >= size()) std::abort();
-    const FieldInfo& field = *detail::counter_fields[index].wide;
+    const FieldInfo& field = fields()[index];
     if (!detail::has_bit(narrow_ | wide_, index)) return {field.name, field.role, std::nullopt};
     return {field.name, field.role, values_[index], detail::has_bit(saturated_, index), detail::has_bit(cleared_, index)};
 }
 
-IBWIRE_INLINE std::size_t Counters::index_of(std::string_view name) {
-    std::size_t index = 0;
-    while (index < size() && detail::counter_fields[index].wide->name != name) ++index;
-    return index;
+IBWIRE_INLINE Count Counters::namesake_of(const FieldInfo& field) const {
+    for (std::size_t index = 0; index < size(); ++index) {
+        if (fields()[index].name == field.name) return (*this)[index];
+    }
+    return {field.name, field.role, std::nullopt};
 }
 
 IBWIRE_INLINE bool Counters::has_errors() const {
@@ -132,7 +157,7 @@ IBWIRE_INLINE Counters Counters::since(const Counters& earlier) const {
     Counters increase = *this;
     // A counter that came from another attribute then cannot be compared.
     increase.narrow_ &= earlier.narrow_;
-    increase.wide_ &= earlier.wide_;
+    increase.wide_ &= fields_.data() == earlier.fields_.data() ? earlier.wide_ : 0;
     for (std::size_t i = 0; i < size(); ++i) {
         if (values_[i] >= earlier.values_[i]) increase.values_[i] -= earlier.values_[i];
         else increase.cleared_ |= 1U << i;

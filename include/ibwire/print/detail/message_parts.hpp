@@ -62,7 +62,7 @@ struct Printing {
         else out << seen.attribute_name();
     }
 
-    void status_words(Output& out) const { out << status_text(mad().status(), mad().mgmt_class()); }
+    void status_words(Output& out) const { out << mad().status_text(); }
 
     template <Style S>
     void record_fields(Output& out, std::size_t index) const {

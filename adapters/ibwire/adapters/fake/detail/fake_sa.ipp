@@ -172,9 +172,10 @@ IBWIRE_INLINE Result<> FakeSa::set_dead(const Where& node, bool dead) {
 
 IBWIRE_INLINE Result<u8> FakeSa::find_counter(std::string_view name) const {
     if (const std::optional<u8> id = network_->counters.id_of(name)) return *id;
-    return Error::malformed(
-        in_quotes(name) +
-        " is no counter of the fake; `ibwire layout PortCountersExtended` names most");
+    const char* const layout =
+        network_->dialect_agent != nullptr ? "PortStatus" : "PortCountersExtended";
+    return Error::malformed(in_quotes(name) + " is no counter of the fake; `ibwire layout " +
+                            layout + "` names most");
 }
 
 IBWIRE_INLINE Result<const NodePort*> FakeSa::find_end_port(const Where& where) const {

@@ -2,7 +2,9 @@
 
 #include <ibwire/client/calls/counters.hpp>
 #include <ibwire/client/calls/detail/errands.hpp>
+#include <ibwire/client/calls/opa_pma.hpp>
 #include <ibwire/client/calls/sa.hpp>
+#include <ibwire/opa/node.hpp>
 
 namespace ibwire::detail {
 
@@ -44,6 +46,81 @@ inline Value<PortCountersExtended> clearing_wide(PerfCapabilities node, u8 port)
                        errors ? R::Select2::errors : 0);
 }
 
+inline bool is_on_omni_path(Client& client) {
+    const Result<Port> port = client.port();
+    return port && port->dialect == Dialect::omni_path;
+}
+
+inline std::vector<perf::Reading> read_port_statuses(Client& client,
+                                                     std::span<const perf::PortAt> ports) {
+    std::vector<perf::Reading> readings(ports.size(), {Counters{}});
+    Errands errands{client};
+    for (std::size_t index = 0; index < ports.size(); ++index) {
+        errands.wait_until(Client::backlog);
+        errands.submit(opa::pma::port_status(ports[index].lid, ports[index].number),
+                       [&client, &reading = readings[index]](
+                           const Result<WholeValue<opa::PortStatus>>& status) {
+                           if (status)
+                               reading.counters = Counters::in<opa::PortStatus>(status->view());
+                           else reading.counters = status.error();
+                           reading.time = client.now();
+                       });
+    }
+    errands.wait_until(0);
+    return readings;
+}
+
+inline std::vector<Result<>> clear_port_statuses(Client& client,
+                                                 std::span<const perf::PortAt> ports) {
+    std::vector<Result<>> outcomes(ports.size(), success());
+    Errands errands{client};
+    for (std::size_t index = 0; index < ports.size(); ++index) {
+        errands.wait_until(Client::backlog);
+        errands.submit(opa::pma::clear_port_status(ports[index].lid, {ports[index].number}),
+                       [&outcome = outcomes[index]](const auto& cleared) {
+                           if (!cleared) outcome = cleared.error();
+                       });
+    }
+    errands.wait_until(0);
+    return outcomes;
+}
+
+/// Both dialects have the same fields, in another order.
+inline Value<NodeInfo> common_form(const RecordInfo& layout, ByteSpan told) {
+    Value<NodeInfo> node;
+    for (const FieldInfo& field : info<NodeInfo>.fields) {
+        const auto same = std::ranges::find(layout.fields, field.name, &FieldInfo::name);
+        if (same == layout.fields.end() || !field.write(node.bytes(), same->read(told)))
+            caller_bug("this is no NodeInfo");
+    }
+    return node;
+}
+
+/// `Info` and `Listed` are a dialect's NodeInfo and NodeRecord, and `ItsLid` is its LID.
+template <Record Info, Record Listed, class ItsLid>
+std::vector<Result<Value<NodeInfo>>> identify_by(Client& client,
+                                                 std::span<const smp::Target> nodes) {
+    std::vector<Result<Value<NodeInfo>>> found(nodes.size(), Value<NodeInfo>{});
+    Errands errands{client};
+    for (std::size_t index = 0; index < nodes.size(); ++index) {
+        const auto from_sa = [&found, index](const Result<Value<Listed>>& record) {
+            if (record)
+                found[index] = common_form(info<Info>, record->get(&Listed::node_info).bytes());
+        };
+        const auto from_node = [&, index, from_sa](const Result<Value<Info>>& node) {
+            if (node) return void(found[index] = common_form(info<Info>, node->bytes()));
+            found[index] = node.error();
+            if (nodes[index].route) return;
+            const auto query = Query<Listed>{}.set(&Listed::lid, ItsLid{nodes[index].address->lid});
+            errands.submit(sa::request(Method::get, query, read_record<Listed>), from_sa);
+        };
+        errands.wait_until(Client::backlog);
+        errands.submit(smp::get<Info>(nodes[index]), from_node);
+    }
+    errands.wait_until(0);
+    return found;
+}
+
 }  // namespace ibwire::detail
 
 namespace ibwire::perf {
@@ -57,19 +134,20 @@ IBWIRE_INLINE Call<ClassPortInfo, PerfCapabilities> capabilities(Lid node) {
     return make_call<ClassPortInfo>(Recipient::at(node, MgmtClass::perf), {}, +read);
 }
 
-IBWIRE_INLINE Result<Counters> counters(Client& client, Lid lid) {
+IBWIRE_INLINE Result<Counters> counters(Client& client, AnyLid lid) {
     const auto nodes = identify(client, std::array{smp::Target{lid}});
     if (!nodes[0]) return nodes[0].error();
     return counters(client, lid, owning_port(*nodes[0]));
 }
 
-IBWIRE_INLINE Result<Counters> counters(Client& client, Lid node, u64 port) {
+IBWIRE_INLINE Result<Counters> counters(Client& client, AnyLid node, u64 port) {
     if (port > all_ones(8)) return Error::malformed(std::string{detail::no_such_port});
     const PortAt where{node, static_cast<u8>(port)};
     return counters(client, {&where, 1})[0].counters;
 }
 
 IBWIRE_INLINE std::vector<Reading> counters(Client& client, std::span<const PortAt> ports) {
+    if (detail::is_on_omni_path(client)) return detail::read_port_statuses(client, ports);
     std::vector<Reading> readings(ports.size(), {Counters{}});
     detail::Errands errands{client};
     const auto read = [&](std::size_t index, const Result<PerfCapabilities>& node) {
@@ -95,6 +173,7 @@ IBWIRE_INLINE std::vector<Reading> counters(Client& client, std::span<const Port
 }
 
 IBWIRE_INLINE std::vector<Result<>> clear_counters(Client& client, std::span<const PortAt> ports) {
+    if (detail::is_on_omni_path(client)) return detail::clear_port_statuses(client, ports);
     std::vector<Result<>> outcomes(ports.size(), success());
     detail::Errands errands{client};
     const auto clear = [&](std::size_t index, const Result<PerfCapabilities>& node) {
@@ -117,23 +196,9 @@ IBWIRE_INLINE std::vector<Result<>> clear_counters(Client& client, std::span<con
 
 IBWIRE_INLINE std::vector<Result<Value<NodeInfo>>> identify(Client& client,
                                                             std::span<const smp::Target> nodes) {
-    std::vector<Result<Value<NodeInfo>>> found(nodes.size(), Value<NodeInfo>{});
-    detail::Errands errands{client};
-    for (std::size_t index = 0; index < nodes.size(); ++index) {
-        const auto from_sa = [&found, index](const Result<Value<NodeRecord>>& record) {
-            if (record) found[index] = Value{record->get(&NodeRecord::node_info)};
-        };
-        const auto from_node = [&, index, from_sa](const Result<Value<NodeInfo>>& node) {
-            found[index] = node;
-            if (node || nodes[index].route) return;
-            const auto query = Query<NodeRecord>{}.set(&NodeRecord::lid, nodes[index].address->lid);
-            errands.submit(sa::request(Method::get, query, read_record<NodeRecord>), from_sa);
-        };
-        errands.wait_until(Client::backlog);
-        errands.submit(smp::get<NodeInfo>(nodes[index]), from_node);
-    }
-    errands.wait_until(0);
-    return found;
+    if (detail::is_on_omni_path(client))
+        return detail::identify_by<opa::NodeInfo, opa::NodeRecord, opa::Lid>(client, nodes);
+    return detail::identify_by<NodeInfo, NodeRecord, Lid>(client, nodes);
 }
 
 IBWIRE_INLINE u8 owning_port(ViewArgument<NodeInfo> node) {

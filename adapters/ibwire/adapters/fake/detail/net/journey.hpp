@@ -25,7 +25,9 @@ struct Parts {
     Duration now{};
     Cabling cabling{fabric};
     Nodes nodes{fabric, cabling, settings.multicast_lids};
-    Counters counters{fabric, now};
+    Counters counters{fabric, now,
+                      dialect_agent != nullptr ? dialect_agent->counter_slots()
+                                               : std::vector<CounterSlot>{}};
     Congestion congestion{fabric, now};
     Links links{cabling, nodes, counters};
     MKeys m_keys{nodes, links, now};
@@ -135,6 +137,11 @@ private:
         const bool is_for_agent = asks && mad_.dialect() == Dialect::infiniband;
         if (is_for_agent && mad_.mgmt_class() == MgmtClass::perf)
             return parts_.counters.answer(*entry_, mad_, reply), true;
+        if (asks && mad_.mgmt_class() == MgmtClass::perf && parts_.dialect_agent != nullptr) {
+            parts_.dialect_agent->answer_perf(parts_.counters, parts_.cabling, *entry_, mad_,
+                                              reply);
+            return true;
+        }
         if (is_smp(mad_.mgmt_class()) &&
             (is_for_agent || (asks && parts_.dialect_agent != nullptr))) {
             const MKeys::Access access = parts_.m_keys.check(*target(), mad_, lid_of(sender_));

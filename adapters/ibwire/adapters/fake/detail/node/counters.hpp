@@ -25,11 +25,29 @@ class Counters {
     using C = PerfCapability;
 
 public:
-    Counters(const Fabric& fabric, const Duration& now) : fabric_{fabric}, now_{now} {}
+    /// A dialect that has counters of its `own` gives them, and answers for them itself.
+    Counters(const Fabric& fabric, const Duration& now, std::vector<CounterSlot> own = {})
+        : fabric_{fabric}, now_{now}, own_slots_{std::move(own)} {}
+
+    /// Those that a test can name.
+    std::span<const CounterSlot> settable() const {
+        return own_slots_.empty() ? slots_ : own_slots_;
+    }
+
+    /// Whether it was ever set, and so may not be zero.
+    bool has(const NodePort& port, u8 id) const { return counters_.contains(key_of(port, id)); }
+    bool has_any(const NodePort& port) const {
+        const auto first = counters_.lower_bound(key_of(port, 0));
+        return first != counters_.end() && first->first >> 8 == fabric_.index_of(port);
+    }
+
+    u64 value(const NodePort& port, u8 id) const {
+        return has(port, id) ? present(counters_.at(key_of(port, id))) : 0;
+    }
 
     /// A field's name, and for one with lanes `[3]` after it.
     std::optional<u8> id_of(std::string_view name) const {
-        for (const CounterSlot& slot : slots_) {
+        for (const CounterSlot& slot : settable()) {
             if (!name.starts_with(slot.name)) continue;
             const std::string_view lane = name.substr(slot.name.size());
             if (lane.empty() || lane == ibwire::detail::join("[", slot.entry, "]")) return slot.id;
@@ -156,8 +174,7 @@ private:
 
     /// Adds a port's counters to those in `record`, each of which stops at its largest value.
     void add(const NodePort& port, Mad request, u64 lacked, MutableByteSpan record) {
-        const auto first = counters_.lower_bound(key_of(port, 0));
-        if (first == counters_.end() || first->first >> 8 != fabric_.index_of(port)) return;
+        if (!has_any(port)) return;
         const u64 cleared = selection(request);
         for (const CounterSlot& slot : slots_) {
             if (slot.attribute != request.attribute_id()) continue;
@@ -174,6 +191,7 @@ private:
     const Fabric& fabric_;
     const Duration& now_;
     std::vector<CounterSlot> slots_ = counter_slots();
+    std::vector<CounterSlot> own_slots_;
     std::map<u64, Counter> counters_;
     std::map<Index, CounterCapabilities> capabilities_;
 };

@@ -15,6 +15,11 @@ struct DialectAgent {
     void (*link_changed)(Subnet& subnet, const NodePort& port);
     /// Puts a trap that is InfiniBand's into the dialect.
     void (*translate_trap)(Mad trap, Buffer& translated);
+    /// The counters that its ports have.
+    std::vector<CounterSlot> (*counter_slots)();
+    /// For a Get or a Set of performance management.
+    void (*answer_perf)(Counters& counters, const Cabling& cabling, const NodePort& entry,
+                        Mad request, Buffer& reply);
 };
 
 }  // namespace ibwire::fake::detail

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <ibwire/adapters/fake/detail/node/dialect_agent.hpp>
+#include <ibwire/adapters/fake/detail/node/opa_counters.hpp>
 #include <ibwire/adapters/fake/detail/opa/attributes.hpp>
 #include <ibwire/adapters/fake/detail/opa/traps.hpp>
 
@@ -124,7 +125,8 @@ template <class Dialect>
 const DialectAgent* dialect_agent(Dialect dialect) {
     using omni_path::Agent;
     static constexpr DialectAgent agent{Agent::answer, Agent::link_changed,
-                                        omni_path::translate_trap};
+                                        omni_path::translate_trap, omni_path::pma_slots,
+                                        omni_path::PmaRequest::answer};
     return dialect == Dialect::omni_path ? &agent : nullptr;
 }
 
