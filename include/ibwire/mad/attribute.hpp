@@ -188,7 +188,10 @@ private:
         for (std::size_t left = count_in(modifier), at = 0; left > 0; --left) {
             const ByteSpan rest = data.subspan(at);
             if (rest.size() < record->size) return PayloadFault::cut_short;
-            const std::size_t size = extent(rest.data(), modifier);
+            std::size_t size = extent(rest.data(), modifier);
+            // With no tail, what follows the fields is padding, which the last record may lack.
+            const bool pads = repeats() && !record->fields.back().is_trailing();
+            if (size > rest.size() && left == 1 && pads) size = rest.size();
             if (size > rest.size()) return PayloadFault::cut_short;
             if (!record->has_whole_tail(rest.first(size))) return PayloadFault::tail_too_long;
             whole.append(rest.first(size), *record);

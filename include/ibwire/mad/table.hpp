@@ -59,7 +59,8 @@ public:
 private:
     friend AttributeInfo;
 
-    /// `record` follows the last, and is as long as the `whole_size` of `layout` says.
+    /// `record` follows the last, and is as long as the `whole_size` of `layout` says, or is the
+    /// end.
     constexpr void append(ByteSpan record, const RecordInfo& layout) {
         if (size_ != 0 && record.size() != stride_) uneven_ = &layout;
         bytes_ = size_++ == 0 ? record : ByteSpan{bytes_.data(), bytes_.size() + record.size()};
@@ -68,9 +69,10 @@ private:
 
     constexpr ByteSpan walk_to(std::size_t index) const {
         for (ByteSpan rest = bytes_;; --index) {
+            if (rest.size() < uneven_->size) detail::caller_bug("a table's bytes have changed");
             const std::size_t whole = uneven_->whole_size(rest.data(), 0);
-            const std::size_t size = whole > uneven_->size ? whole : uneven_->size;
-            if (size > rest.size()) detail::caller_bug("the bytes of a table have changed");
+            const std::size_t asked = whole > uneven_->size ? whole : uneven_->size;
+            const std::size_t size = asked < rest.size() ? asked : rest.size();
             if (index == 0) return rest.first(size);
             rest = rest.subspan(size);
         }

@@ -44,6 +44,7 @@ struct UnknownPartWord : Layout<UnknownPartWord, 8> {
 };
 
 /// One part of a Get of an `Aggregate`. Room for its answer follows it, and means nothing.
+/// opa-fm sends no room after the last.
 struct AggregateRequest : Layout<AggregateRequest, 8> {
     static constexpr About     about{"AggregateRequest"};
     static constexpr Attribute attribute = smp_attribute(0x0080);
