@@ -76,7 +76,7 @@ IBWIRE_INLINE Findings::Findings(Findings&& other) noexcept = default;
 IBWIRE_INLINE Findings& Findings::operator=(Findings&& other) noexcept = default;
 IBWIRE_INLINE Findings::~Findings() = default;
 
-[[gnu::noinline, gnu::flatten]] IBWIRE_INLINE void
+IBWIRE_HOT_LOOP [[gnu::noinline]] IBWIRE_INLINE void
 Findings::watch(const Dissection& seen, const Pairing& pairing, bool selected) {
     const Mad mad = *seen.mad();
     if (mad.dialect() != Dialect::infiniband) return;
