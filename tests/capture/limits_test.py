@@ -54,6 +54,15 @@ class Limits(unittest.TestCase):
         _, out, _ = self.feed("decode -", [c.fabric_capture([(FIRST,), (segment,)])])
         self.assertIn("segment 4294967295: the transfer would pass the reassembly limit", out)
 
+    def test_transfers_that_announce_far_more_than_they_bring(self):
+        """Together they bring 196 MB, and announce 1.12 GB."""
+        first, *middle, _ = c.table(0x11, 0, [bytes(200)] * 1400)
+        model = [first[:32] + struct.pack(">I", 1_600_000) + first[36:], *middle]
+        mads = (mad[:8] + struct.pack(">Q", tid) + mad[16:] for tid in range(700) for mad in model)
+        _, _, complaint = self.feed("decode -", itertools.chain([c.pcap_header(c.INFINIBAND)],
+                                                                records(mads)))
+        self.assertIn("700 messages are damaged or incomplete", complaint)
+
     def test_a_line_of_1_gb(self):
         line = [b"0" * (1 << 20)] * 1024
         taken, _, complaint = self.feed("decode -", line)

@@ -90,8 +90,9 @@ IBWIRE_INLINE void RmppReassembler::extend(OpenMap::Entry& entry, const Message&
     Open& open = entry.value;
     open.latest = datagram;
     open_.make_newest(entry);
+    const bool may_leap = memory_ < limits_.memory / 16;  // So that false claims reserve little.
     memory_ -= open.transfer.memory();
-    open.transfer.add(mad);
+    open.transfer.add(mad, may_leap);
     memory_ += open.transfer.memory();
     if (open.transfer.is_complete()) return close(entry, {}, deliver);
 
