@@ -10,6 +10,8 @@ if get_option('examples').allowed()
 endif
 
 if libibumad.found()
+  test('discover-opa-fm', python, args: files('opa_fm_test.py'), env: test_env,
+    depends: [ibwire_exe, preloads], suite: 'peers', timeout: 300)
   foreach cases, suite : {'Tangle': 'peers'} + (samples != '' ? {'Samples': 'samples'} : {})
     test('discover-' + cases.to_lower(), python, args: [files('ibsim_test.py'), cases], env: test_env,
       depends: [ibwire_exe, preloads, whole_tables], suite: suite, timeout: 300)

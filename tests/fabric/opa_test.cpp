@@ -1,4 +1,4 @@
-// Discovery on the fake's Omni-Path nodes. tests/opa/nodes_test.py has the real manager.
+// Discovery on the fake's Omni-Path nodes. opa_fm_test.py has the real manager.
 #include "fabrics.hpp"
 
 #include <ibwire/fabric/compare.hpp>

@@ -10,8 +10,9 @@ namespace ibwire::detail {
 struct Extent {
     Place home;
     std::optional<unsigned> max_hops;
-    /// Also nodes to which no cable leads. An SA vouches for those; in a sweep they are gone.
-    bool with_islands = false;
+    /// An SA vouches for nodes to which no cable leads; in a sweep they are gone. And opa-fm's has
+    /// no record of a port that is down.
+    bool is_from_sa = false;
 };
 
 /// Walks out from the home along the cables on which both ends agree.
@@ -25,7 +26,7 @@ public:
         join_ends();
         visit(extent_.home.node, 0);
         spread();
-        for (Index node = 0; extent_.with_islands && !extent_.max_hops && node < placed_.size();
+        for (Index node = 0; extent_.is_from_sa && !extent_.max_hops && node < placed_.size();
              ++node) {
             visit(node, 0);
             spread();
@@ -87,7 +88,7 @@ private:
             for_each_port(at.node, [&](Place near) {
                 const bool forwards = is_switch || near == extent_.home;
                 const bool is_wanted = extent_.max_hops ? forwards && at.hops < *extent_.max_hops
-                                                        : forwards || extent_.with_islands;
+                                                        : forwards || extent_.is_from_sa;
                 if (is_wanted || near == extent_.home) describe(near);
                 if (is_wanted) follow(near, at.hops + 1);
             });
@@ -122,8 +123,10 @@ private:
     void report_unread(Index node) {
         const bool is_switch = findings_.node({node}).is_switch();
         bool lacks_port = is_switch && !findings_.port({node}).is_read();
+        const bool omits_down_ports = extent_.is_from_sa && findings_.port({node}).on_omni_path;
         for_each_port(node, [&](Place place) {
-            const bool counts = is_switch || peer(place) || place == extent_.home;
+            const bool counts =
+                (is_switch && !omits_down_ports) || peer(place) || place == extent_.home;
             lacks_port = lacks_port || (counts && !findings_.port(place).is_read());
         });
         const char* lack = !findings_.nodes()[node].is_named ? "its name is not known"

@@ -134,6 +134,32 @@ public:
         note_state(place);
     }
 
+    /// Of a port that is down, this is all that opa-fm reads.
+    void note(Place place, View<opa::PortStateInfo> info) {
+        if (place.number == 0 || info.get(&opa::PortStateInfo::port_state) != PortState::down)
+            return;
+        edit(place).on_omni_path.emplace();
+        note_state(place);
+    }
+
+    /// The port that an Omni-Path port names as its neighbour, if its node has been found.
+    Place neighbor_of(Place place) const {
+        const std::optional<OpaPortFacts>& own = port(place).on_omni_path;
+        if (!own || !own->is_up || place.number == 0 || own->neighbor_port == 0) return {};
+        const Place far{by_guid_.find(own->neighbor), own->neighbor_port};
+        return has(far) ? far : Place{};
+    }
+
+    /// Adds the cables of which both ends tell, though no SMP was seen to cross them.
+    void link_neighbors() {
+        for (Index index = 0; index < nodes_.size(); ++index) {
+            for (Place near{index, 1}; near.number <= node(near).port_count; ++near.number) {
+                const Place far = neighbor_of(near);
+                if (far && neighbor_of(far) == near) lead(near, far);
+            }
+        }
+    }
+
     void note(Place place, View<MlnxExtendedPortInfo> info) {
         using R = MlnxExtendedPortInfo;
         edit(place).runs_fdr10 = info.get(&R::link_speed_active) == MlnxSpeed::fdr10;

@@ -43,6 +43,12 @@ public:
     }
 
     Result<Discovery> finish(std::optional<unsigned> max_hops) const {
+        // opa-fm sends nothing over a cable whose far end it knows already.
+        if (home_ && findings_.port(home_).on_omni_path) {
+            FoundFabric linked = findings_;
+            linked.link_neighbors();
+            return Assembly{linked, {home_, max_hops}}.finish();
+        }
         if (home_) return Assembly{findings_, {home_, max_hops}}.finish();
         return Error::malformed("the capture holds no sweep: neither NodeInfo by directed route, "
                                 "nor the SA's table of nodes");
@@ -90,11 +96,14 @@ private:
         for_each_carried<typename R::SwitchInfo>(mad, of_node);
         for_each_carried<typename R::PortInfo>(mad, of_port);
         for_each_carried<MlnxExtendedPortInfo>(mad, of_port);
+        for_each_carried<opa::PortStateInfo>(mad, of_port);
     }
 
     Place entry_at(const Ports& route) const {
         const auto found = reached_.find(route);
-        return found != reached_.end() ? found->second : Place{};
+        if (found != reached_.end()) return found->second;
+        const Place exit = last_exit(route);
+        return exit ? findings_.neighbor_of(exit) : Place{};
     }
 
     /// Every sweep starts by asking the local node who it is.

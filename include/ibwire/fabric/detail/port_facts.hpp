@@ -60,15 +60,22 @@ inline Link lower_of(const Link& a, const Link& b) {
 /// All that discovery needs of an Omni-Path port, none of which depends on another port.
 struct OpaPortFacts {
     AnyLid lid;
-    u8 lmc;
-    bool is_up;
-    Link link;
+    u8 lmc = 0;
+    bool is_up = false;
+    Link link = Link::unknown();
     LinkModes enabled;
+    Guid neighbor;  ///< The node at the other end, as it said when the link came up.
+    u8 neighbor_port = 0;
+
+    /// Of a port that is down.
+    OpaPortFacts() = default;
 
     template <class P = opa::PortInfo>
     explicit OpaPortFacts(View<opa::PortInfo> info)
         : lid{info.get(&P::lid)}, lmc{info.get(&P::lmc)},
-          is_up{info.get(&P::port_state) != PortState::down} {
+          is_up{info.get(&P::port_state) != PortState::down},
+          neighbor{info.get(&P::neighbor_node_guid)},
+          neighbor_port{info.get(&P::neighbor_port_num)} {
         const Mtu mtu = info.get(&P::neighbor_mtus)[0];
         link = {{},
                 in_topology(info.get(&P::link_speed_active)),
