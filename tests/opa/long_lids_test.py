@@ -78,6 +78,11 @@ class Reading(CommandTest):
         self.assertIn(" 49153 > 0xca2b ", text)
         self.assertIn(" 65535 > 5 ", text)
 
+    def test_an_old_trace_has_the_whole_lid_in_a_gid(self):
+        packet = c.lrh(c.grh(c.datagram(node_query(1)), destination="fe80::6:6a00:1:2345"),
+                       7, 0x2345, global_route=True)[:-2]
+        self.assertEqual(lids(self.decode(c.pcap(c.ERF, [c.erf(packet, kind=29)]))), [(7, 0x12345)])
+
     def test_other_packets_are_counted_and_cut_ones_reported(self):
         self.assertEqual(self.decode(capture(packet_16b(node_query(1), 1, 2, ETHERNET))), [])
         self.assertIn("1 other InfiniBand, RoCE or Omni-Path", self.complaint)
@@ -114,6 +119,22 @@ class Asking(CommandTest):
         nine_b = c.pcap(c.ERF, [c.erf(c.infiniband(directed(c.GET, 3, [0, 1, 2]))[:-2], kind=29)])
         self.assertIn("route 0,1,2", self.ibwire("stats", "-", data=nine_b))
         self.assertIn("route 0,1,2", self.ibwire("stats", "-", data=data))
+
+
+class Naming(CommandTest):
+    def test_a_topology_names_long_lids(self):
+        topology = "".join(
+            f'Ca 1 "{name}"\n[1] "{peer}"[1] # lid {lid} lmc 1 "{peer}" 4x25Gb\n'
+            for name, peer, lid in [("near", "far", 4), ("far", "near", 0x10004)])
+        data = capture(packet_16b(node_query(1), 5, 0x10005), packet_16b(node_query(2), 5, 0x20005))
+        with tempfile.NamedTemporaryFile("w") as file:
+            file.write(topology)
+            file.flush()
+            first, second = self.decode(data, "--names", file.name)
+            self.assertEqual(len(self.decode(data, "--names", file.name, "--node", "far")), 1)
+        self.assertEqual((first["source"]["name"], first["destination"]["name"],
+                          first["records"][0]["lid_name"]), ("near", "far", "far"))
+        self.assertNotIn("name", second["destination"])
 
 
 class Writing(CommandTest):

@@ -3,7 +3,7 @@ test('umad', executable('umad_test', 'umad_test.cpp', override_options: test_opt
 
 umad_examples = get_option('examples').allowed() ? [list_devices] : []
 test('devices', python, args: [files('devices_test.py'), umad_examples], env: test_env,
-  depends: [ibwire_exe, whole_tables], suite: 'peers')
+  depends: [ibwire_exe, preloads, whole_tables], suite: 'peers')
 
 in_kernel = executable('in_kernel', 'in_kernel.cpp', dependencies: [test_dep, libibumad],
   override_options: test_options)

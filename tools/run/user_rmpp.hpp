@@ -29,7 +29,7 @@ private:
 
     void go_on(const Address& to, Mad ack, ToAgent to_agent);
 
-    std::map<std::pair<Lid, u64>, Transfer> transfers_;  ///< By the peer and the TID.
+    std::map<std::pair<AnyLid, u64>, Transfer> transfers_;  ///< By the peer and the TID.
     RmppReassembler reassembler_;
 };
 
