@@ -131,7 +131,7 @@ class Get(OnTheFake):
                 self.assertIn("only ever sent or reported", done.stderr)
                 unreadable.add(name)
         self.assertEqual(unreadable, {"InformInfo", "MultiPathRecord", "opa::InformInfo",
-                                      "opa::SCtoSCMultiSet"}
+                                      "opa::SCtoSCMultiSet", "opa::ClearPortStatus"}
                          | {each["name"] for each in listed if each.get("class") == "CM"})
 
     def test_omni_path_by_lid_route_guid_and_name(self):

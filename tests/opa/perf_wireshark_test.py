@@ -38,7 +38,7 @@ NAMES = pairs("""
 EXCUSED = {
     r"\.clear\w+\.(?!node|portnumber|vfname|portselect|counterselect)|errorinfoselectmask\.":
         "a flag in a mask: it is compared with libopamgt or opapmaquery",
-    r"relayerrorinfo\.(dlid|egressportnum|scorsl)$|flit\d?bits$": "Wireshark cuts these differently",
+    r"relayerrorinfo\.(dlid|egressportnum|scorsl)$|flit\d?bits$": "Wireshark cuts these otherwise",
     r"\.bwbuckets$": "Wireshark gives this name to the buckets of the categories too",
     r"sweepstart$": "Wireshark shows a date",
     r"sminfo\.lid$|getvfconfig\.port\.nodelid$": "Wireshark reads 16 bits of 32",

@@ -119,13 +119,15 @@ class Agents(unittest.TestCase):
                                         ("geterrorcounters", "ErrorPortCounters", 12 + 2)):
             theirs = self.query(kind, "leaf0", "-n", "0xa", "-w", "0x8004")
             self.assert_same(self.get(attribute, "leaf0", *options), printed(theirs.stdout), fields)
+        text = self.fabric.run(IBWIRE, "get", "ErrorPortCounters", "--name", "leaf0", *options)
+        self.assertIn(f"vl_xmit_discards={vl_counts(3, 15)['vl_xmit_discards']}", text.stdout)
         summary = self.get("DataPortCounters", "leaf0", "--port", "3")[0]
         self.assertEqual(summary["port_error_counter_summary"], sum([*counts(3).values()][15:]))
 
     def test_error_info_has_nothing_recorded(self):
         theirs = self.query("geterrorinfo", "leaf0", "-n", "0x6").stdout
         self.assertEqual(re.findall(r"Port Number +(\d+)", theirs), ["1", "2"])
-        self.assertEqual(len(re.findall(r"Info +None", theirs)), 2 * 7)
+        self.assertEqual(len(re.findall(r"Info +N/A", theirs)), 2 * 7)
         self.query("clearerrorinfo", "leaf0", "-n", "0x6")
         ours = self.get("ErrorInfo", "leaf0", "--port", "2")[0]
         self.assertEqual((ours["port_number"], ours["rcv_error_info"]["recorded"]), (2, False))
@@ -173,7 +175,8 @@ class Agents(unittest.TestCase):
 
         text("--clear")
         self.assertEqual(self.ibwire("counters", "--errors", "--json"), [])
-        self.assertEqual(printed(self.query("getportstatus", "node4").stdout)[0]["port_rcv_data"], 0)
+        [theirs] = printed(self.query("getportstatus", "node4", "-m", "1").stdout)
+        self.assertEqual(theirs["port_rcv_data"], 0)
 
     def test_rates_are_in_bytes(self):
         self.fabric.sim("counters", "node2", "port_rcv_data=1e6/s", "fm_config_errors=1e3/s")

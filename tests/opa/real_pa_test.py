@@ -29,6 +29,7 @@ class RealPa(unittest.TestCase):
                        *(f"{name}={101 + place}" for place, name in enumerate(PORT_COUNTERS)))
             fabric.sim("counters", "node9", "port_xmit_data=1e9/s", "port_xmit_pkts=1e6/s",
                        "vl_xmit_data[0]=1e9/s", "port_rcv_errors=50/s", "port_xmit_wait=1e6/s")
+            fabric.sim("counters", "leaf2", "--port", "4", "fm_config_errors=77")
             asking = fabric.start(IN_BAND, node="node3", text=True, stdout=subprocess.PIPE,
                                   stderr=subprocess.STDOUT)
             cls.report = asking.communicate(timeout=200)[0]
@@ -42,7 +43,15 @@ class RealPa(unittest.TestCase):
         warnings = re.findall(r"(?:WARN|ERROR) *\[Pm\w+\].*", self.log)
         self.assertTrue(any(re.search(r"Integrity .* node9 .*RxE=\d", each) for each in warnings))
         self.assertEqual([each for each in warnings if not re.search(
-            r"Exceeded Threshold .* node[39] |Duration exceeds SweepInterval", each)], [])
+            r"Exceeded Threshold .* (node[39]|leaf2) |Duration exceeds SweepInterval", each)], [])
+
+    def test_stats_finds_the_errors_in_the_sweeps(self):
+        found = subprocess.run([IBWIRE, "stats", "--json", self.trace], capture_output=True,
+                               text=True).stdout
+        # The first is a switch's, in ErrorPortCounters, and the second a host's, in PortStatus.
+        self.assertRegex(found, r"fm_config_errors (is|rose by 77, to) 77\b")
+        self.assertRegex(found, r"uncorrectable_errors (is|rose by 127, to) 127\b")
+        self.assertIn("no such group", found)
 
     def test_the_recording_decodes_whole(self):
         done = subprocess.run([IBWIRE, "decode", "--json", "--class", "perf,pa,sa", self.trace],

@@ -137,6 +137,7 @@ inline void add_get_command(CLI::App& app, Command& chosen) {
     add("--position", options->positions, "N", "Which 64 ports the masks of a table cover");
     add("--address", options->addresses, "N", "The first byte of a cable's memory");
     add("--length", options->lengths, "N", "How many bytes of it: 64");
+    add("--vl", options->vls, "N", "The VLs whose own counters are wanted too: 0-7,15");
     add("--modifier", options->modifiers, "N", "Attribute modifiers, as they are");
     add("--class", options->mgmt_class, "CLASS", "Whose ClassPortInfo or Notice: PerfMgt, CC, ...");
     add("--key", options->key, "KEY", "The key of another class, such as a CC_Key")

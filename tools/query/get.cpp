@@ -88,7 +88,10 @@ public:
 private:
     int print_rows(Results& results, std::span<const Results::Row> rows, int status) const {
         results.set_label_names(label_names());
-        if (errands_.size() == 1) results.list_in_full();
+        // A table has no room for the entries of ports or VLs.
+        const bool has_entries =
+            plan_.vls != 0 || plan_.attribute.record->field_with(Role::port_mask) != nullptr;
+        if (errands_.size() == 1 || has_entries) results.list_in_full();
         return results.print(rows, status);
     }
 
@@ -132,7 +135,8 @@ private:
         ModifierParts others = errand.part;
         others.port = others.block = std::nullopt;
         Selection part{.block = errand.part.block,
-                       .modifier = modifier_of(plan_.attribute, others).value_or(0)};
+                       .modifier = modifier_of(plan_.attribute, others).value_or(0),
+                       .vls = plan_.vls};
         if (errand.part.port) part.port = static_cast<u8>(*errand.part.port);
         Result<UntypedCall> call = UntypedCall::get(plan_.attribute, to, part);
         return call && plan_.key ? call->with_key(*plan_.key) : call;
@@ -219,7 +223,7 @@ std::optional<SaOptions> for_the_sa(const GetOptions& options) {
     for (const auto* given :
          {&options.lids, &options.routes, &options.guids, &options.names, &options.ports,
           &options.blocks, &options.input_ports, &options.positions, &options.addresses,
-          &options.lengths, &options.modifiers}) {
+          &options.lengths, &options.vls, &options.modifiers}) {
         if (!given->empty()) return std::nullopt;
     }
     for (const Dialect dialect : {Dialect::infiniband, Dialect::omni_path}) {

@@ -137,6 +137,16 @@ Result<> parse_part(const GetOptions& options, const PartOption& each, Plan& pla
     return parsed;
 }
 
+Result<> parse_vls(const GetOptions& options, Plan& plan) {
+    if (!options.vls.empty() && !has_vls(plan.attribute))
+        return Error::malformed("--vl does not apply to " +
+                                std::string{plan.attribute.record->name});
+    std::vector<u32> vls;
+    Result<> parsed = parse_numbers(options.vls, "VL", 0, 31, vls);
+    for (const u32 vl : vls) plan.vls |= 1U << vl;
+    return parsed;
+}
+
 Result<> parse_parts(const GetOptions& options, Plan& plan) {
     const std::string name{plan.attribute.record->name};
     if (!options.ports.empty() && !has_ports(plan.attribute)) {
@@ -148,6 +158,7 @@ Result<> parse_parts(const GetOptions& options, Plan& plan) {
     for (const PartOption& each : part_options) {
         if (parsed) parsed = parse_part(options, each, plan);
     }
+    if (parsed) parsed = parse_vls(options, plan);
     if (parsed) parsed = parse_numbers(options.modifiers, "modifier", 0, ~u32{0}, plan.modifiers);
     return parsed;
 }

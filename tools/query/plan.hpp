@@ -33,11 +33,12 @@ struct Plan {
     std::vector<u32> ports{};
     std::vector<PartNumbers> parts{};  ///< Only those that have numbers.
     std::vector<u32> modifiers{};
+    u32 vls = 0;  ///< A bit for each. They all go into every request.
 
     bool is_smp() const { return ibwire::is_smp(mgmt_class); }
 
     /// Whether a request must name a port even if the user has not.
-    bool needs_port() const { return attribute.record->field_with(Role::port) != nullptr; }
+    bool needs_port() const { return ibwire::needs_port(attribute); }
 
     /// Refuses a plan that has too many requests for this many ports of nodes.
     Result<> check_size(std::size_t port_count) const;

@@ -60,6 +60,7 @@ struct GetOptions : QueryOptions {
     std::vector<std::string> positions;
     std::vector<std::string> addresses;
     std::vector<std::string> lengths;
+    std::vector<std::string> vls;
     std::vector<std::string> modifiers;
     std::optional<std::string> mgmt_class;
     std::optional<std::string> key;

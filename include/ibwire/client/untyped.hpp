@@ -61,10 +61,17 @@ struct Selection {
     std::optional<u8> port = std::nullopt;
     std::optional<u32> block = std::nullopt;
     u32 modifier = 0;  ///< Joined with what the other two put there.
+    u32 vls = 0;       ///< A bit for each VL whose counters are wanted too.
 };
 
 /// Whether an attribute is of one port, which `Selection::port` names.
 IBWIRE_INLINE bool has_ports(const AttributeInfo& attribute);
+
+/// Whether a request for it cannot do without a port, which goes into its record.
+IBWIRE_INLINE bool needs_port(const AttributeInfo& attribute);
+
+/// Whether it has an entry for each of the VLs that `Selection::vls` names.
+IBWIRE_INLINE bool has_vls(const AttributeInfo& attribute);
 
 /// Whether it is a table of blocks, one of which `Selection::block` names.
 IBWIRE_INLINE bool has_blocks(const AttributeInfo& attribute);

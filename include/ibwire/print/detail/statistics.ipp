@@ -95,7 +95,8 @@ private:
         };
         for (const auto& row : all_.statuses.top(all_.statuses.size())) {
             add(row, name_of(row.key.topic) + ": " +
-                         status_text(Status{row.key.code}, row.key.topic.mgmt_class));
+                         status_text(Status{row.key.code}, row.key.topic.mgmt_class,
+                                     row.key.topic.dialect));
         }
         for (const auto& row : all_.rejects.top(all_.rejects.size())) {
             const bool is_cm = row.key.topic.mgmt_class == MgmtClass::cm;

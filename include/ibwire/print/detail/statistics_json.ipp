@@ -144,7 +144,8 @@ IBWIRE_INLINE void print_json(Output& out, const Statistics& all, const SiteName
     json_tally(out, "statuses", all.statuses, [&](Refusal refusal) {
         json_topic(out, refusal.topic)
             << R"("status":)" << refusal.code << R"(,"status_text":")"
-            << status_text(Status{refusal.code}, refusal.topic.mgmt_class) << "\",";
+            << status_text(Status{refusal.code}, refusal.topic.mgmt_class, refusal.topic.dialect)
+            << "\",";
     });
     json_rejects(out, all.rejects);
     const ConnectionCounts made{all};

@@ -18,20 +18,16 @@ public:
         capabilities_[Id::of(now.message.source.lid)] = PerfCapabilities::of(agent);
     }
 
+    /// A record is of one port, or else may have a tail of several.
     void see(const Sighting& now, const AttributeInfo& attribute, ByteSpan record) {
-        const Plan& plan = plan_of(*attribute.record);
-        if (plan.port == nullptr || plan.counters.empty()) return;
-        const auto port = static_cast<u8>(plan.port->read(record));
-        Readings& readings =
-            readings_[{u64{now.message.source.lid.value()} << 16 | attribute.attribute.id}];
-        const bool read_before = readings.read[port];
-        if (!read_before) readings.read[port] = true;
-
-        std::byte errors{};
-        for (std::size_t at = 0; at < plan.mask.size(); ++at) errors |= record[at] & plan.mask[at];
-        if (errors == std::byte{} && !readings.had_errors[port]) return;
-        readings.had_errors[port] = errors != std::byte{};
-        see_each(now, attribute.attribute, plan, record, port, read_before);
+        const RecordInfo& layout = *attribute.record;
+        if (layout.tail == nullptr || plan_of(layout).port != nullptr)
+            return see_port(now, attribute, layout, record);
+        const RecordView whole = *RecordView::over(layout, record);
+        for (std::size_t i = 0, count = whole.entries(layout.fields.back()); i < count; ++i) {
+            if (const auto port = whole.inner(layout.fields.back(), i))
+                see_port(now, attribute, port->layout(), port->bytes());
+        }
     }
 
     void report(std::vector<Finding>& all) const {
@@ -68,6 +64,23 @@ private:
         u64 highest = 0;
         u64 rise = 0;
     };
+
+    void see_port(const Sighting& now, const AttributeInfo& attribute, const RecordInfo& layout,
+                  ByteSpan record) {
+        const Plan& plan = plan_of(layout);
+        if (plan.port == nullptr || plan.counters.empty()) return;
+        const auto port = static_cast<u8>(plan.port->read(record));
+        Readings& readings =
+            readings_[{u64{now.message.source.lid.value()} << 16 | attribute.attribute.id}];
+        const bool read_before = readings.read[port];
+        if (!read_before) readings.read[port] = true;
+
+        std::byte errors{};
+        for (std::size_t at = 0; at < plan.mask.size(); ++at) errors |= record[at] & plan.mask[at];
+        if (errors == std::byte{} && !readings.had_errors[port]) return;
+        readings.had_errors[port] = errors != std::byte{};
+        see_each(now, attribute.attribute, plan, record, port, read_before);
+    }
 
     const Plan& plan_of(const RecordInfo& layout) {
         for (const Plan& plan : plans_) {

@@ -79,7 +79,7 @@ IBWIRE_INLINE Findings::~Findings() = default;
 IBWIRE_HOT_LOOP [[gnu::noinline]] IBWIRE_INLINE void
 Findings::watch(const Dissection& seen, const Pairing& pairing, bool selected) {
     const Mad mad = *seen.mad();
-    if (mad.dialect() != Dialect::infiniband) return;
+    if (mad.dialect() != Dialect::infiniband && mad.mgmt_class() != MgmtClass::perf) return;
     const detail::Sighting now{seen.message(), mad, selected};
     if (mad.method() == Method::trap || mad.method() == Method::report)
         return watches_->see_notice(seen, pairing, now);

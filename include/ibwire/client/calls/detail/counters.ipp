@@ -55,16 +55,16 @@ inline std::vector<perf::Reading> read_port_statuses(Client& client,
                                                      std::span<const perf::PortAt> ports) {
     std::vector<perf::Reading> readings(ports.size(), {Counters{}});
     Errands errands{client};
-    for (std::size_t index = 0; index < ports.size(); ++index) {
+    auto next = readings.begin();
+    for (const perf::PortAt& port : ports) {
         errands.wait_until(Client::backlog);
-        errands.submit(opa::pma::port_status(ports[index].lid, ports[index].number),
-                       [&client, &reading = readings[index]](
-                           const Result<WholeValue<opa::PortStatus>>& status) {
-                           if (status)
-                               reading.counters = Counters::in<opa::PortStatus>(status->view());
-                           else reading.counters = status.error();
-                           reading.time = client.now();
-                       });
+        errands.submit(
+            opa::pma::port_status(port.lid, port.number),
+            [&client, &reading = *next++](const Result<WholeValue<opa::PortStatus>>& status) {
+                if (status) reading.counters = Counters::in<opa::PortStatus>(status->view());
+                else reading.counters = status.error();
+                reading.time = client.now();
+            });
     }
     errands.wait_until(0);
     return readings;
@@ -74,10 +74,11 @@ inline std::vector<Result<>> clear_port_statuses(Client& client,
                                                  std::span<const perf::PortAt> ports) {
     std::vector<Result<>> outcomes(ports.size(), success());
     Errands errands{client};
-    for (std::size_t index = 0; index < ports.size(); ++index) {
+    auto next = outcomes.begin();
+    for (const perf::PortAt& port : ports) {
         errands.wait_until(Client::backlog);
-        errands.submit(opa::pma::clear_port_status(ports[index].lid, {ports[index].number}),
-                       [&outcome = outcomes[index]](const auto& cleared) {
+        errands.submit(opa::pma::clear_port_status(port.lid, {port.number}),
+                       [&outcome = *next++](const auto& cleared) {
                            if (!cleared) outcome = cleared.error();
                        });
     }

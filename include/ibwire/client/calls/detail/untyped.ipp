@@ -8,6 +8,22 @@
 namespace ibwire {
 namespace detail {
 
+/// Puts the port and the VLs into the fields that a request has for them. False if one is too
+/// narrow.
+inline bool write_selection(const RecordInfo& layout, MutableByteSpan record,
+                            const Selection& part) {
+    const u8 port = part.port.value_or(0);
+    bool fits = true;
+    for (const FieldInfo& field : layout.fields) {
+        if (field.role == Role::port) fits = fits && field.write(record, port);
+        if (field.role == Role::vl_mask) fits = fits && field.write(record, part.vls);
+        if (field.role != Role::port_mask) continue;
+        fits = fits && port < field.width;
+        if (fits) write_bits(record, field.offset + field.width - 1 - port, 1, 1);
+    }
+    return fits;
+}
+
 /// The attribute modifier that names `part`, or nothing if it has no room for that.
 inline std::optional<u32> modifier_for(const AttributeInfo& attribute, const Selection& part) {
     const Modifier& form = attribute.usage.modifier;
@@ -58,8 +74,17 @@ IBWIRE_INLINE Result<UntypedQuery> parse_query(const RecordInfo& layout,
 }
 
 IBWIRE_INLINE bool has_ports(const AttributeInfo& attribute) {
-    return attribute.usage.modifier.port_bits != 0 ||
-           attribute.record->field_with(Role::port) != nullptr;
+    return attribute.usage.modifier.port_bits != 0 || needs_port(attribute);
+}
+
+IBWIRE_INLINE bool needs_port(const AttributeInfo& attribute) {
+    const RecordInfo& asking = *attribute.query().record;
+    return asking.field_with(Role::port) != nullptr ||
+           asking.field_with(Role::port_mask) != nullptr;
+}
+
+IBWIRE_INLINE bool has_vls(const AttributeInfo& attribute) {
+    return attribute.query().record->field_with(Role::vl_mask) != nullptr;
 }
 
 IBWIRE_INLINE bool has_blocks(const AttributeInfo& attribute) {
@@ -117,9 +142,10 @@ IBWIRE_INLINE Result<UntypedCall> UntypedCall::get(const AttributeInfo& attribut
         return Error::malformed(
             detail::join(of_port ? "a port" : "a block", " does not apply to ", layout.name));
     }
-    std::vector<std::byte> record(layout.size);
-    const FieldInfo* const port = layout.field_with(Role::port);
-    if (port != nullptr && !port->write(record, part.port.value_or(0))) {
+    if (part.vls != 0 && !has_vls(attribute))
+        return Error::malformed(detail::join("a VL does not apply to ", layout.name));
+    std::vector<std::byte> record(attribute.query().record->size);
+    if (!detail::write_selection(*attribute.query().record, record, part)) {
         return Error::malformed(detail::join(layout.name, " has no room for that port's number"));
     }
     const std::optional<u32> modifier = detail::modifier_for(attribute, part);
