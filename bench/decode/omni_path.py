@@ -1,0 +1,37 @@
+"""`ibwire decode` beside tshark, on what opa-fm sends and receives while it brings up a tree."""
+
+import os
+import subprocess
+from pathlib import Path
+
+import inputs
+from lab.fat_tree import fat_tree
+from lab.opa_fm import OpaFabric
+from report import row, seconds
+
+IBWIRE = os.environ["IBWIRE"]
+FRAMES = 250_000  # They are three times as long as InfiniBand's.
+
+# Ours, tshark's, one in how many frames it reads, and four fifths of the target on InfiniBand.
+WORKS = [("decode", "", 1, 40), ("decode -v", "-V", 50, 64), ("decode --json", "-T ek", 200, 320)]
+
+
+def record(path: Path) -> None:
+    with OpaFabric(fat_tree(12, 6, 18), sm_node="node0", record=path):
+        pass
+
+
+def repeat(path: Path) -> None:
+    once = inputs.made("one-opa-sweep.pcapng", record)
+    copies = -(-FRAMES // inputs.frames_in(once))
+    subprocess.check_call(["mergecap", "-a", "-w", path, *[once] * copies])
+
+
+sweeps = inputs.made("opa-sweeps.pcapng", repeat)
+start = seconds(["tshark", "-r", inputs.tiny()], runs=3)
+for ours, theirs, one_in, target in WORKS:
+    part = sweeps if one_in == 1 else inputs.sample(sweeps, one_in)
+    reading = seconds(["tshark", "-r", part, *theirs.split()], runs=1) - start
+    row(f"`{ours}`, opa-fm sweeps", "s", seconds([IBWIRE, *ours.split(), sweeps]),
+        f"`{f'tshark {theirs}'.strip()}`",
+        start + reading * inputs.frames_in(sweeps) / inputs.frames_in(part), target)
