@@ -357,6 +357,23 @@ TEST_CASE("the built-in manager spreads hosts evenly over the uplinks") {
     for (const int uplink : {9, 10, 11, 12}) CHECK(hosts[uplink] == 6);
 }
 
+TEST_CASE("a block of a forwarding table is the same alone as among all") {
+    using R = LinearForwardingTableRecord;
+    const auto damaged = [] {
+        FakeSa sa{*fake::fat_tree({.leaves = 6, .spines = 3, .hosts_per_leaf = 30})};
+        REQUIRE((sa.take_node_down("leaf4") && sa.take_down({"spine1", 3})));
+        return Client{sa.connect()};
+    };
+    const auto all = *damaged().call(sa::get_table<R>());
+    REQUIRE(all.size() == 8 * 3);
+    for (const View<R> block : all) {
+        const auto alone = Query<R>{}
+                               .set(&R::lid, block.get(&R::lid))
+                               .set(&R::block_num, block.get(&R::block_num));
+        CHECK(*damaged().call(sa::get(alone)) == Value<R>{block});
+    }
+}
+
 TEST_CASE_FIXTURE(Tree, "the multicast tables join a group's members in a tree") {
     using R = MulticastForwardingTableRecord;
     constexpr Gid group{0xFF12'0000'0000'0000, Guid{7}};

@@ -61,6 +61,7 @@ public:
     void exits(const NodePort& port, Lid first, MutableByteSpan entries) {
         if (goals_.empty()) list_goals();
         const Index near = at(port).hub;
+        if (near == choosing_ && entries.size() > 1) choose_all(near);
         std::size_t lid = first.value();
         for (std::byte& entry : entries) {
             entry = std::byte{lid < goals_.size() ? exit_to(near, goals_[lid]) : no_exit};
@@ -167,12 +168,14 @@ private:
     }
 
     void list_goals() {
+        has_hosts_.resize(trees_.size());
         goals_.resize(topology_->highest_lid().value() + std::size_t{1});
         for (std::size_t lid = 0; lid < goals_.size(); ++lid) {
             const NodePort* to = topology_->port(Lid{static_cast<u16>(lid)});
             if (to == nullptr) continue;
             goals_[lid] = goal_of(*to);
             goals_[lid].offset = static_cast<u8>(lid - to->lid.value());
+            if (goals_[lid].last_exit != 0) has_hosts_[goals_[lid].hub] = true;
         }
     }
 
@@ -200,11 +203,11 @@ private:
         return all;
     }
 
-    /// The tree of `near` comes first: a forwarding table then reads a few trees from end to end.
+    /// The tree of `near` comes first, so that a forwarding table stays in the processor's cache.
     Way between(Index near, Index far) {
         if (trees_[near].empty()) {
             if (!trees_[far].empty()) return trees_[far][near];
-            grow_both(near, far);
+            grow({near, far});
         }
         const Way back = trees_[near][far];
         return {back.entry, back.exit, back.capacity, back.hops};
@@ -214,29 +217,50 @@ private:
     /// are kept.
     void choose(Index near, Index far) {
         if (std::exchange(choosing_, near) != near) {
+            has_chosen_all_ = false;
             equal_exits_.clear();
             choices_.assign(trees_.size(), {});
         }
         const Way way = between(near, far);
-        const std::size_t first = equal_exits_.size();
-        for (Index i = first_trunk_[near]; way.exit != no_exit && i < first_trunk_[near + 1]; ++i) {
-            const Trunk& trunk = trunks_[i];
-            const Way rest = between(trunk.far_hub, far);
+        std::array<u8, no_exit> equal{};
+        u8 count = 0;
+        for (const Trunk& trunk : trunks_of(near)) {
+            // Hops and capacity are the same both ways, so it need not be turned round.
+            const std::vector<Way>& tree = trees_[trunk.far_hub];
+            if (tree.empty() && trees_[far].empty()) grow({trunk.far_hub, far});
+            const Way& rest = !tree.empty() ? tree[far] : trees_[far][trunk.far_hub];
+            equal[count] = trunk.back.entry;
             if (rest.hops + 1 == way.hops && (rest.capacity & trunk.back.capacity) == way.capacity)
-                equal_exits_.push_back(trunk.back.entry);
+                ++count;
         }
-        choices_[far] = {static_cast<Index>(first), way.hops,
-                         static_cast<u8>(equal_exits_.size() - first)};
+        choices_[far] = {static_cast<Index>(equal_exits_.size()), way.hops, count};
+        equal_exits_.insert(equal_exits_.end(), equal.begin(), equal.begin() + count);
     }
 
-    /// The next question will mostly share an end with this one, and either may be that end.
-    void grow_both(Index near, Index far) {
-        grown_ += 2;
+    /// Whoever reads a second block of a table will read the rest. In the order of its LIDs, each
+    /// step of each choice would miss the processor's cache.
+    void choose_all(Index near) {
+        if (near == nowhere || std::exchange(has_chosen_all_, true)) return;
+        for (const Trunk& trunk : trunks_of(near)) {
+            if (trees_[trunk.far_hub].empty()) grow({trunk.far_hub});
+        }
+        for (Index far = 0; far < trees_.size(); ++far) {
+            if (has_hosts_[far] && far != near) choose(near, far);
+        }
+    }
+
+    std::span<const Trunk> trunks_of(Index hub) const {
+        return {trunks_.data() + first_trunk_[hub], trunks_.data() + first_trunk_[hub + 1]};
+    }
+
+    /// For one way, both ends are grown: the next question will mostly share one of them.
+    void grow(std::initializer_list<Index> roots) {
+        grown_ += roots.size();
         if (grown_ * trees_.size() * sizeof(Way) > max_route_cache_bytes) {
             for (std::vector<Way>& tree : trees_) tree = std::vector<Way>{};
-            grown_ = 2;
+            grown_ = roots.size();
         }
-        for (const Index root : {near, far}) trees_[root] = ways_to(root);
+        for (const Index root : roots) trees_[root] = ways_to(root);
     }
 
     /// Breadth first, so that a switch's way is final before the search goes on from it.
@@ -250,11 +274,11 @@ private:
             const Index hub = reached[next];
             // No way goes through the furthest switches, which in a tree are a third of all.
             if (reached.size() == ways.size() && ways[hub].hops == ways[reached.back()].hops) break;
-            for (Index i = first_trunk_[hub]; i < first_trunk_[hub + 1]; ++i) {
-                const auto& [weight, far, back] = trunks_[i];
-                if (weights[hub] + weight >= weights[far]) continue;
+            const u64 so_far = weights[hub];
+            for (const auto& [weight, far, back] : trunks_of(hub)) {
+                if (so_far + weight >= weights[far]) continue;
                 if (ways[far].exit == no_exit) reached.push_back(far);
-                weights[far] = weights[hub] + weight;
+                weights[far] = so_far + weight;
                 ways[far] = {back.exit, hub == root ? back.entry : ways[hub].entry,
                              back.capacity & ways[hub].capacity,
                              static_cast<u16>(ways[hub].hops + 1)};
@@ -270,7 +294,9 @@ private:
     std::vector<std::vector<Way>> trees_;  ///< The ways from all switches to one, or none yet.
     std::size_t grown_ = 0;
     std::vector<Goal> goals_;      ///< By LID. Empty until a forwarding table is read.
-    Index choosing_ = nowhere;     ///< The switch that the next two are of.
+    std::vector<bool> has_hosts_;  ///< For each switch, as long as `goals_` is known.
+    Index choosing_ = nowhere;     ///< The switch that the next three are of.
+    bool has_chosen_all_ = false;
     std::vector<Choice> choices_;  ///< For each far switch.
     std::vector<u8> equal_exits_;
 };
