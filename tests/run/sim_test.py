@@ -43,8 +43,8 @@ class SimTest(RunCase):
         self.assertRegex(done.stderr, r"^ibwire: IBWIRE_NODE: .*node99.*\n\Z")
 
     def test_listing_the_devices_of_an_unknown_node_fails(self):
-        done = self.script("IBWIRE_NODE=node99 ibstat", status=255)
-        self.assertRegex(done.stderr, r"^ibwire: IBWIRE_NODE: .*node99")
+        done = self.script("export IBWIRE_NODE=node99; ibstat || ibstat", status=255)
+        self.assertEqual(len(re.findall(r"ibwire: IBWIRE_NODE: .*node99", done.stderr)), 2)
 
     def test_a_second_server_on_a_port_is_refused(self):
         done = self.script("""

@@ -66,6 +66,7 @@ struct Hello {
     Purpose purpose;
     char node[256];
     Change change;
+    pid_t process = getpid();
 };
 
 /// Its pointers are null.
@@ -84,7 +85,7 @@ struct Greeting {
 /// counts the whole frame, and a MAD. Towards the fabric the header's `status` is one of these.
 enum class Verb : u32 {
     send,
-    claim,     ///< The agent takes others' requests of the MAD's class, version, OUI and method.
+    claim,     ///< The agent asks for the requests of a `Registration`.
     own_rmpp,  ///< The agent sends, receives and acknowledges segments itself.
     release,   ///< The agent is gone.
 };

@@ -111,8 +111,8 @@ bool Server::greet(Connection& connection, const Hello& hello) {
         // libibumad has no way to tell a program why it has no device.
         const bool is_unheard =
             hello.purpose == Purpose::describe || hello.purpose == Purpose::open_port;
-        if (is_unheard && std::exchange(last_warning_, error.message) != error.message)
-            warn(error.message);
+        const std::pair warning{hello.process, error.message};
+        if (is_unheard && std::exchange(last_warning_, warning) != warning) warn(error.message);
     }
     const ssize_t sent =
         send(*connection.socket, &greeting, sizeof greeting, MSG_DONTWAIT | MSG_NOSIGNAL);

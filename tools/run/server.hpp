@@ -48,7 +48,7 @@ private:
     u32 last_channel_ = 0;
     MadLayer::Time advanced_to_;
     Spinner spinner_;
-    std::string last_warning_;
+    std::pair<pid_t, std::string> last_warning_;  ///< Each program hears it once.
 };
 
 }  // namespace ibwire::tool
