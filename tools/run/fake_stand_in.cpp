@@ -194,7 +194,7 @@ Result<FakeSa> load_omni_path(const std::string& topology, const fake::Settings&
 }  // namespace
 
 Result<std::unique_ptr<StandIn>> fake_stand_in(const RunOptions& options) {
-    const fake::Settings settings{.managed = !options.no_sm};
+    const fake::Settings settings{.logged_requests = 0, .managed = !options.no_sm};
     Result<FakeSa> sa = (options.opa ? load_omni_path : load_fake)(*options.fake, settings);
     if (!sa) return sa.error();
     // The option comes before a variable that was set outside the run.

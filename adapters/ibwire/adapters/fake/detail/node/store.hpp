@@ -21,11 +21,13 @@ public:
         u32 block = 0;
     };
 
-    explicit Store(const Topology& topology) : topology_{topology} {}
+    /// `busiest` is an attribute of one block, which is found without a search.
+    Store(const Topology& topology, u16 busiest) : topology_{topology}, busiest_{busiest} {}
 
     /// Null if it was never set.
     Block* find(const Key& key) {
         if (nodes_.empty()) return nullptr;
+        if (is_busiest(key)) return shortcuts_[topology_.index_of(key.port)];
         const auto found = nodes_[key.port.node].find(packed(key));
         return found != nodes_[key.port.node].end() ? &found->second : nullptr;
     }
@@ -33,6 +35,7 @@ public:
     /// Whether any block of it was set.
     bool has(const NodePort& port, u16 attribute) const {
         if (nodes_.empty()) return false;
+        if (attribute == busiest_) return shortcuts_[topology_.index_of(port)] != nullptr;
         const u64 first = packed({port, attribute});
         const auto found = nodes_[port.node].lower_bound(first);
         return found != nodes_[port.node].end() && found->first >> 32 == first >> 32;
@@ -41,9 +44,12 @@ public:
     /// The block stays where it is until it is erased.
     Block& put(const Key& key, ByteSpan record) {
         nodes_.resize(topology_.nodes().size());
+        shortcuts_.resize(topology_.ports().size());
         Block made{};
         std::copy(record.begin(), record.end(), made.begin());
-        return nodes_[key.port.node][packed(key)] = made;
+        Block& kept = nodes_[key.port.node][packed(key)] = made;
+        if (is_busiest(key)) shortcuts_[topology_.index_of(key.port)] = &kept;
+        return kept;
     }
 
     /// Calls `keep(key, block)` for all that was set, and erases that for which it gives false.
@@ -53,7 +59,9 @@ public:
                 const u64 bits = each->first;
                 const Key key{*topology_.port(topology_.nodes()[node], bits >> 32 & 0xFF),
                               static_cast<u16>(bits >> 40), static_cast<u32>(bits)};
-                each = keep(key, each->second) ? std::next(each) : nodes_[node].erase(each);
+                const bool stays = keep(key, each->second);
+                if (!stays && is_busiest(key)) shortcuts_[topology_.index_of(key.port)] = nullptr;
+                each = stays ? std::next(each) : nodes_[node].erase(each);
             }
         }
     }
@@ -63,7 +71,11 @@ private:
         return u64{key.attribute} << 40 | u64{key.port.number} << 32 | key.block;
     }
 
+    bool is_busiest(const Key& key) const { return key.attribute == busiest_ && key.block == 0; }
+
     const Topology& topology_;
+    u16 busiest_;
+    std::vector<Block*> shortcuts_;            ///< To that attribute of each port.
     std::vector<std::map<u64, Block>> nodes_;  ///< Empty until the first Set.
 };
 
