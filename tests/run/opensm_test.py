@@ -51,6 +51,17 @@ class Tree(OpenSmCase):
             self.assertRegex(fabric.run("ibstat", node="node0").stdout,
                              r"(?s)Initializing.*SM lid: 0\n")
 
+    def test_it_configures_congestion_control(self):
+        with FakedFabric(TREE, managed=False) as fabric:
+            (fabric.folder / "settings").write_text(
+                "congestion_control TRUE\ncc_sw_cong_setting_control_map 0x1f\n"
+                "cc_sw_cong_setting_marking_rate 77\ncc_cct 0:1,0:99\n")
+            fabric.sm = fabric.start_sm("node0", ["--config", "settings"])
+            self.assert_brought_up(fabric, "minhop")
+            for what, node, value in (("SS", "leaf3", 77), ("CT", "node15", 99)):
+                guid = fabric.run("ibstat", "-p", node=node).stdout.strip()
+                self.assertIn(f"...{value}\n", fabric.run("ibccquery", "-G", what, guid).stdout)
+
     def test_it_reroutes_round_a_link_that_goes_down(self):
         with FakedFabric(TREE, sm_node="node0", sm_options=["--sweep", "0"]) as fabric:
             far = re.search(r"Base lid: (\d+)", fabric.run("ibstat", node="node15").stdout)[1]
@@ -76,6 +87,14 @@ class Tree(OpenSmCase):
     def test_osmtest_passes_against_it(self):
         with FakedFabric(TREE, sm_node="node0") as fabric:
             for flow in ("c", "m", "e"):
+                done = fabric.run("osmtest", "-f", flow, "-l", fabric.folder / "log", node="node5")
+                self.assertRegex(done.stdout, "TEST .* PASS")
+
+
+class Slow(OpenSmCase):
+    def test_all_of_osmtest_passes_against_it(self):
+        with FakedFabric(TREE, sm_node="node0") as fabric:
+            for flow in ("c", "a"):  # The first writes the inventory that the second checks.
                 done = fabric.run("osmtest", "-f", flow, "-l", fabric.folder / "log", node="node5")
                 self.assertRegex(done.stdout, "TEST .* PASS")
 
