@@ -6,11 +6,10 @@ IBWIRE_DIAGS may name a folder with another version of the programs.
 import os
 import re
 import subprocess
-import time
 import unittest
 from pathlib import Path
 
-from lab.fabric import PATIENCE_S, Fabric
+from lab.fabric import Fabric
 from lab.faked import FakedFabric
 from run.harness import TREE, without_dates
 
@@ -117,12 +116,11 @@ def outputs(fabric):
     fabric.sm.kill()  # On ibsim it would take the servers for its rivals, and upset them.
     for (server, clients), node in zip(SERVED.items(), ("node4", "node5")):
         at = lid(node)
-        fabric.start(server, "-S", node=node, env=env | {"SIM_SET_ISSM": "1"},
-                     stderr=subprocess.DEVNULL)
-        deadline = time.monotonic() + PATIENCE_S / 10
-        while "failed" in run(clients[0].format(f"-t 50 {at} 2>&1")).stdout:
-            assert time.monotonic() < deadline, f"{server} does not answer"
-            time.sleep(0.05)
+        said = fabric.start("stdbuf", "-oL", server, "-S", "-d", node=node,
+                            env=env | {"SIM_SET_ISSM": "1"}, text=True,
+                            stdout=subprocess.PIPE, stderr=subprocess.DEVNULL).stdout
+        # ibsim's library crashes on a request that comes before its program has registered.
+        assert any("starting to serve" in line for line in said), f"{server} has ended"
         done |= {client: run(client.format(at)) for client in clients}
     return done
 

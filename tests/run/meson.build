@@ -6,7 +6,7 @@ foreach topic : ['diags', 'fake', 'process', 'sim', 'trace']
     depends: [ibwire_exe, preloads, probe, whole_tables], suite: ['peers', 'run'], timeout: 180)
 endforeach
 
-test('run_opensm', python, args: [files('opensm_test.py'), 'Tree'], env: test_env,
+test('run_opensm', python, args: files('opensm_test.py'), env: test_env,
   depends: [ibwire_exe, preloads, whole_tables], suite: ['peers', 'run'], timeout: 300)
 
 if samples != ''

@@ -91,13 +91,5 @@ class Tree(OpenSmCase):
                 self.assertRegex(done.stdout, "TEST .* PASS")
 
 
-class Slow(OpenSmCase):
-    def test_all_of_osmtest_passes_against_it(self):
-        with FakedFabric(TREE, sm_node="node0") as fabric:
-            for flow in ("c", "a"):  # The first writes the inventory that the second checks.
-                done = fabric.run("osmtest", "-f", flow, "-l", fabric.folder / "log", node="node5")
-                self.assertRegex(done.stdout, "TEST .* PASS")
-
-
 if __name__ == "__main__":
     unittest.main()

@@ -24,8 +24,7 @@ public:
 class Nodes {
 public:
     Nodes(const Fabric& fabric, const Cabling& cabling, u16 multicast_lids)
-        : fabric_{fabric}, cabling_{cabling}, store_{fabric, PortInfo::attribute.id},
-          multicast_lids_{multicast_lids} {}
+        : fabric_{fabric}, cabling_{cabling}, store_{fabric}, multicast_lids_{multicast_lids} {}
 
     const Fabric& fabric() const { return fabric_; }
 

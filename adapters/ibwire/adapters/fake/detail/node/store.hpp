@@ -3,6 +3,7 @@
 
 #include <ibwire/core/value.hpp>
 #include <ibwire/fabric/topology.hpp>
+#include <ibwire/ib/port.hpp>
 
 #include <algorithm>
 #include <map>
@@ -21,8 +22,7 @@ public:
         u32 block = 0;
     };
 
-    /// `busiest` is an attribute of one block, which is found without a search.
-    Store(const Topology& topology, u16 busiest) : topology_{topology}, busiest_{busiest} {}
+    explicit Store(const Topology& topology) : topology_{topology} {}
 
     /// Null if it was never set.
     Block* find(const Key& key) {
@@ -35,7 +35,7 @@ public:
     /// Whether any block of it was set.
     bool has(const NodePort& port, u16 attribute) const {
         if (nodes_.empty()) return false;
-        if (attribute == busiest_) return shortcuts_[topology_.index_of(port)] != nullptr;
+        if (is_busiest({port, attribute})) return shortcuts_[topology_.index_of(port)] != nullptr;
         const u64 first = packed({port, attribute});
         const auto found = nodes_[port.node].lower_bound(first);
         return found != nodes_[port.node].end() && found->first >> 32 == first >> 32;
@@ -71,10 +71,12 @@ private:
         return u64{key.attribute} << 40 | u64{key.port.number} << 32 | key.block;
     }
 
-    bool is_busiest(const Key& key) const { return key.attribute == busiest_ && key.block == 0; }
+    /// Every SMP reads a PortInfo, for its M_Key, so that is found without a search.
+    static bool is_busiest(const Key& key) {
+        return key.attribute == PortInfo::attribute.id && key.block == 0;
+    }
 
     const Topology& topology_;
-    u16 busiest_;
     std::vector<Block*> shortcuts_;            ///< To that attribute of each port.
     std::vector<std::map<u64, Block>> nodes_;  ///< Empty until the first Set.
 };
