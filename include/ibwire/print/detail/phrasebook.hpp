@@ -23,7 +23,7 @@ public:
     }
 
     /// Appends the text again, or else has `spell(field)` append it.
-    void print(Output& out, RecordView record, auto spell) {
+    void print(Output& out, const RecordView& record, auto spell) {
         const u64 word = word_at(record.bytes().data() + at_);
         if ((word & mask_) == bits_) out << text_;
         else if (own_bits_ != 0) print_stored(out, word & own_bits_, spell);

@@ -77,7 +77,7 @@ private:
         }
     }
 
-    IBWIRE_HOT_LOOP [[gnu::noinline]] void phrased_fields(RecordView record, unsigned indent,
+    IBWIRE_HOT_LOOP [[gnu::noinline]] void phrased_fields(const RecordView& record, unsigned indent,
                                                           bool first) const {
         const RecordInfo& layout = record.layout();
         const u64 place =
@@ -98,8 +98,9 @@ private:
         }
     }
 
-    void one_field(RecordView record, const FieldInfo& field, const u64* mask, unsigned indent,
-                   bool& first) const {
+    /// `record` is a reference here and around: a copy for each field would stall the processor.
+    void one_field(const RecordView& record, const FieldInfo& field, const u64* mask,
+                   unsigned indent, bool& first) const {
         if (field.is_filler() || (mask != nullptr && !is_selected(field, *mask))) return;
         const bool optional =
             S == Style::summary && mask == nullptr && field.summary == Summary::if_nonzero;
@@ -124,7 +125,7 @@ private:
         return (field.mask() & mask) != 0 || field.is_trailing();
     }
 
-    void label(RecordView record, const FieldInfo& field) const {
+    void label(const RecordView& record, const FieldInfo& field) const {
         if (labels_ != nullptr) [[unlikely]]
             labels_->print_field(out_, record, field, S);
     }
