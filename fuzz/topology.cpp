@@ -41,6 +41,10 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     require(nodes && !nodes->empty() && nodes->size() <= end_ports,
             "the SA lists the nodes that it reaches");
 
+    // InfiniBand's records cannot show such a link as it is.
+    for (const fake::NodePort& port : sa.fabric().ports()) {
+        if (port.link.is_omni_path()) return 0;
+    }
     Client client{sa.connect()};
     const Result<Discovery> found = discover(client, {DiscoverBy::sa});
     require(bool{found}, "the SA shows the fabric");

@@ -184,6 +184,13 @@ TEST_CASE("an Omni-Path redirection may name a 32-bit LID") {
     CHECK(opa::lid_of(to) == opa::Lid{0x12345U});
 }
 
+TEST_CASE_FIXTURE(Fixture, "a path by a long LID is refused, and not asked for as another") {
+    const AnyLid far = opa::Lid{0x1'0005U};
+    CHECK(client.call(sa::path(Lid{1}, far)).error().message.ends_with("asked for by GID"));
+    CHECK(client.call(sa::paths(far, Gid{})).error().message.ends_with("asked for by GID"));
+    CHECK(wire.sent.empty());
+}
+
 TEST_CASE_FIXTURE(Fixture, "requests follow a failover") {
     REQUIRE(client.call(a_path()));
     bool host_is_up = false;

@@ -21,16 +21,38 @@ constexpr Query<PathRecord> between(Source source, Destination destination) {
     return query.set(&PathRecord::reversible, true);
 }
 
+}  // namespace ibwire::sa
+
+namespace ibwire::detail {
+
+/// A PathRecord has 16 bits for a LID.
+template <class SomeCall>
+SomeCall unless_long(SomeCall call, const auto&... ends) {
+    const auto is_long = [](const auto& end) {
+        if constexpr (requires { end.is_long(); }) return end.is_long();
+        else return false;
+    };
+    if ((is_long(ends) || ...))
+        call.refusal = "a path to or from a LID above 0xBFFF is asked for by GID";
+    return call;
+}
+
+}  // namespace ibwire::detail
+
+namespace ibwire::sa {
+
 /// The path that the SA prefers.
 Call<PathRecord, Value<PathRecord>> path(PathEnd auto source, PathEnd auto destination) {
     // Every SA heeds these fields, so the reply needs no sifting.
-    return request(Method::get, between(source, destination).set(&PathRecord::numb_path, 1),
-                   read_record<PathRecord>);
+    const auto query = between(source, destination).set(&PathRecord::numb_path, 1);
+    return ibwire::detail::unless_long(request(Method::get, query, read_record<PathRecord>), source,
+                                       destination);
 }
 
 /// As many paths as a query can ask for. There are several where a port has several LIDs.
 Call<PathRecord, Records<PathRecord>> paths(PathEnd auto source, PathEnd auto destination) {
-    return get_table(between(source, destination).set(&PathRecord::numb_path, 127));
+    const auto query = between(source, destination).set(&PathRecord::numb_path, 127);
+    return ibwire::detail::unless_long(get_table(query), source, destination);
 }
 
 }  // namespace ibwire::sa
