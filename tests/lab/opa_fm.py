@@ -11,7 +11,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from lab.faked import FakedFabric
-from lab.unpacked import unpacked
+from lab.unpacked import LabError, unpacked
 
 # The manager insists on /var/lib/opa-fm, and so gets a /var/lib of its own. It stays in our network
 # namespace, since the run's socket is there.
@@ -25,10 +25,12 @@ IN_NAMESPACES = ["unshare", "--map-root-user", "--mount", "sh", "-ec", """
 # What differs from the package's own opafm.xml, below its <Common>.
 SETTINGS = {
     "Shared/CoreDumpLimit": 0,
+    "Sm/SmPerfDebug": 1,  # Only then does it log the end of a sweep's last step.
     "Pm/Start": 0,
     "Pm/ShortTermHistory/Enable": 0,
 }
-SWEPT = "DISCOVERY CYCLE END"
+SWEPT = "topology_congestion: END"
+COMPLAINT = re.compile(r"\b(WARN|WARNING|ERROR|FATAL)\b|COND:#\d+ [^|]*error")
 
 
 def configuration(settings, edit=None):
@@ -86,7 +88,14 @@ class OpaFabric(FakedFabric):
 
     def await_log(self, text, times=1, sm=None):
         sm = sm or self.sm
-        self._wait("opa-fm", sm, sm.log, lambda: self.log(sm).count(text) >= times)
+
+        def is_logged():
+            log = self.log(sm)
+            if log.count("too many errors during sweep") > 2:  # It would try for ever.
+                raise LabError(f"opa-fm cannot sweep:\n{log[-2000:]}")
+            return log.count(text) >= times
+
+        self._wait("opa-fm", sm, sm.log, is_logged)
 
     def sweeps(self):
         return self.log().count(SWEPT)
@@ -99,4 +108,4 @@ class OpaFabric(FakedFabric):
 
     def complaints(self):
         """The warnings and errors in the log."""
-        return re.findall(r".*\b(?:WARN|ERROR|FATAL)\b.*", self.log())
+        return [line for line in self.log().splitlines() if COMPLAINT.search(line)]

@@ -14,6 +14,15 @@ if samples != ''
     depends: [ibwire_exe, preloads, whole_tables], suite: 'samples', timeout: 300)
 endif
 
+foreach cases, suites : {'Small': ['peers', 'run'], 'Large': ['peers', 'run']} + (
+    samples != '' ? {'Samples': 'samples'} : {})
+  test('run_opa_fm_' + cases.to_lower(), python, args: [files('opa_fm_test.py'), cases],
+    env: test_env, depends: [ibwire_exe, preloads], suite: suites, timeout: 300)
+endforeach
+
+test('fake-opa-nodes', executable('opa_state_test', '../fake/opa_state_test.cpp',
+  dependencies: test_dep, override_options: test_options), suite: 'unit', timeout: 120)
+
 # TSan's symbolizer would inherit the instrumented preloads, and die before the report is out.
 test('run_threads', ibwire_exe, depends: preloads, suite: ['run', 'threads'],
   env: {'TSAN_OPTIONS': 'symbolize=0'},

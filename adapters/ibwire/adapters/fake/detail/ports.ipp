@@ -116,7 +116,13 @@ IBWIRE_INLINE Port FakeTap::port() const { return describe(*network_, *port_); }
 
 IBWIRE_INLINE Value<PortInfo> FakeTap::port_info() const {
     const std::scoped_lock lock{network_->mutex};
-    return network_->nodes.port_info(*port_, port_->number);
+    Value<PortInfo> info = network_->nodes.port_info(*port_, port_->number);
+    if (network_->dialect_agent == nullptr) return info;
+    // Linux gives an Omni-Path link's speed as the nearest of InfiniBand's.
+    const Link& link = network_->cabling.link(*port_);
+    fake::detail::show_active(
+        info, {opa::in_topology(opa::width_of(link)), opa::in_topology(opa::speed_of(link))});
+    return info;
 }
 
 IBWIRE_INLINE Value<NodeInfo> FakeTap::node_info() const {

@@ -29,7 +29,8 @@ struct Parts {
                       dialect_agent != nullptr ? dialect_agent->counter_slots()
                                                : std::vector<CounterSlot>{}};
     Congestion congestion{fabric, now};
-    Links links{cabling, nodes, counters};
+    Links links{cabling, nodes, counters,
+                dialect_agent != nullptr ? dialect_agent->train : nullptr};
     MKeys m_keys{nodes, links, now};
     Subnet subnet{nodes, cabling, settings, now};
     Administrator administrator;

@@ -11,6 +11,7 @@ struct DialectAgent {
     /// For a Get or a Set that came in through `entry`. False if it is for a program to answer.
     bool (*answer)(Subnet& subnet, Links& links, const NodePort& entry, Mad smp, bool shows_m_key,
                    Buffer& reply);
+    Links::Training train;
     /// The port's link has gone down or come up.
     void (*link_changed)(Subnet& subnet, const NodePort& port);
     /// Puts a trap that is InfiniBand's into the dialect.

@@ -16,8 +16,14 @@ struct Trap {
 
 class Links {
 public:
-    Links(Cabling& cabling, Nodes& nodes, Counters& counters)
-        : cabling_{cabling}, nodes_{nodes}, counters_{counters}, fabric_{nodes.fabric()} {}
+    /// How the link between two ports of another dialect would run, if it can.
+    using Training = std::optional<Link> (*)(Nodes&, const Cabling&, const NodePort&,
+                                             const NodePort&);
+
+    /// `training` is null for InfiniBand.
+    Links(Cabling& cabling, Nodes& nodes, Counters& counters, Training training)
+        : cabling_{cabling}, nodes_{nodes}, counters_{counters}, fabric_{nodes.fabric()},
+          training_{training} {}
 
     /// The ports that went down or came up since the network last looked, and the traps.
     std::vector<const NodePort*> changed;
@@ -36,8 +42,7 @@ public:
     /// The link comes up if its ends can agree, and nothing else stops it.
     void train(const NodePort& port) {
         const NodePort* peer = fabric_.peer_of(port);
-        const auto agreed =
-            peer != nullptr ? negotiate(enabled(port), enabled(*peer), port.link) : port.link;
+        const auto agreed = peer != nullptr ? agree(port, *peer) : port.link;
         if (agreed) cabling_.set_link(port, *agreed);
         apply(port, Cabling::untrained, !agreed);
     }
@@ -69,6 +74,11 @@ public:
 private:
     Lid lid_of(const NodePort& end_port) {
         return nodes_.read<PortInfo>(end_port).get(&PortInfo::lid);
+    }
+
+    std::optional<Link> agree(const NodePort& port, const NodePort& peer) {
+        if (training_ != nullptr) return training_(nodes_, cabling_, port, peer);
+        return negotiate(enabled(port), enabled(peer), port.link);
     }
 
     LinkModes enabled(const NodePort& port) {
@@ -109,6 +119,7 @@ private:
     Nodes& nodes_;
     Counters& counters_;
     const Fabric& fabric_;
+    Training training_;
 };
 
 }  // namespace ibwire::fake::detail

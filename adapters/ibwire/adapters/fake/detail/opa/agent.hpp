@@ -124,9 +124,9 @@ private:
 template <class Dialect>
 const DialectAgent* dialect_agent(Dialect dialect) {
     using omni_path::Agent;
-    static constexpr DialectAgent agent{Agent::answer, Agent::link_changed,
-                                        omni_path::translate_trap, omni_path::pma_slots,
-                                        omni_path::PmaRequest::answer};
+    static constexpr DialectAgent agent{Agent::answer,        omni_path::train,
+                                        Agent::link_changed,  omni_path::translate_trap,
+                                        omni_path::pma_slots, omni_path::PmaRequest::answer};
     return dialect == Dialect::omni_path ? &agent : nullptr;
 }
 

@@ -74,11 +74,12 @@ private:
         return {state, links_, port(number), has(opa::start_of_configuration)};
     }
 
-    /// Even a Get starts the configuration of a port.
+    /// Even a Get starts the configuration of a port. All of a switch's ports show its M_Key.
     Value<opa::PortInfo> shown_port(u32 number) const {
         if (!is_set && has(opa::start_of_configuration)) change(number).apply({}, {});
         Value<opa::PortInfo> info = state.port_info(port(number), entry.number);
-        return shows_m_key_ ? info : info.set(&opa::PortInfo::m_key, 0);
+        const u64 key = state.nodes().read<PortInfo>(end_port).get(&PortInfo::m_key);
+        return info.set(&opa::PortInfo::m_key, shows_m_key_ ? key : 0);
     }
 
     Status port_info() {

@@ -54,7 +54,7 @@ inline Value<opa::NodeInfo> identity_of(const Fabric& fabric, const NodePort& en
         .copy(&N::vendor_id, same, &NodeInfo::vendor_id);
 }
 
-/// A port trains to its link's width or a lesser one, though to 3x only by a downgrade.
+/// A port trains to its link's width or a lesser one.
 inline void describe_modes(Value<opa::PortInfo>& info, const NodePort& port) {
     using P = opa::PortInfo;
     using Widths = Flags<opa::LinkWidth>;
@@ -63,8 +63,8 @@ inline void describe_modes(Value<opa::PortInfo>& info, const NodePort& port) {
     const auto formats = Flags{opa::PacketFormat::format_9b} | opa::PacketFormat::format_16b;
     info.set(&P::link_speed_supported, speed_of(port.link))
         .set(&P::link_speed_enabled, speed_of(port.link))
-        .set(&P::link_width_supported, up_to.without(opa::LinkWidth::x3))
-        .set(&P::link_width_enabled, up_to.without(opa::LinkWidth::x3))
+        .set(&P::link_width_supported, up_to)
+        .set(&P::link_width_enabled, up_to)
         .set(&P::link_width_downgrade_supported, up_to)
         .set(&P::link_width_downgrade_enabled, up_to)
         .set(&P::port_link_mode_supported, omni_path_mode)

@@ -4,7 +4,23 @@
 #include <ibwire/adapters/fake/detail/node/links.hpp>
 #include <ibwire/adapters/fake/detail/opa/state.hpp>
 
+#include <bit>
+
 namespace ibwire::fake::detail::omni_path {
+
+/// The widest that both ends enable, or nothing. A port supports no more than its link has.
+inline std::optional<Link> train(Nodes& nodes, const Cabling& cabling, const NodePort& port,
+                                 const NodePort& peer) {
+    const auto enabled = [&](const NodePort& end) {
+        return State{nodes, cabling}.own<opa::PortInfo>(end).get(
+            &opa::PortInfo::link_width_enabled);
+    };
+    const auto widest = opa::LinkWidth{std::bit_floor((enabled(port) & enabled(peer)).value())};
+    if (widest == opa::LinkWidth::none) return std::nullopt;
+    Link link = port.link;
+    if (widest != width_of(link)) link.width = opa::in_topology(widest);
+    return link;
+}
 
 /// All of a change takes effect, or none of it.
 class PortChange {
@@ -191,26 +207,12 @@ private:
     }
 
     bool commit() {
-        const bool has_new_widths =
-            next_.get(&P::link_width_enabled) != state_.own<P>(port_).get(&P::link_width_enabled);
         state_.write(port_, 0, next_);
         if (home_ != state_.nodes().read<PortInfo>(port_))
             std::ranges::copy(home_.bytes(), state_.nodes().edit<PortInfo>(port_).bytes().begin());
         const NodePort* peer = state_.fabric().peer_of(port_);
-        if (peer == nullptr) return true;
-        if (has_new_widths) share_widths(port_), share_widths(*peer);
-        if (activates_) wake(*peer);
+        if (activates_ && peer != nullptr) wake(*peer);
         return true;
-    }
-
-    /// A link trains by the widths in InfiniBand's record.
-    void share_widths(const NodePort& end) const {
-        const auto enabled = state_.own<P>(end).get(&P::link_width_enabled);
-        Flags<LinkWidth> same;
-        for (const LinkWidth width : {LinkWidth::x1, LinkWidth::x2, LinkWidth::x4}) {
-            if (enabled.has(width_of({width}))) same = same | width;
-        }
-        state_.nodes().edit<PortInfo>(end).set(&PortInfo::link_width_enabled, same);
     }
 
     /// An armed port in this mode goes active when its neighbour does.

@@ -13,27 +13,19 @@ struct Run {
     bool to_end = false;  ///< A Set repeats its records for all that follow.
 };
 
-class Request {
-public:
-    /// `asked` is the data that came, which only a Set has need of. `answer` starts as zeros.
-    Request(State state, const NodePort& entry, const AttributeInfo& about, bool is_set,
-            u32 modifier, ByteSpan asked, MutableByteSpan answer)
-        : state{state}, entry{entry}, end_port{state.fabric().end_port_of(entry)},
-          node{state.fabric().node_of(entry)}, about{about}, is_set{is_set}, modifier{modifier},
-          asked{asked}, answer{answer} {}
-
+struct Request {
     static constexpr Status invalid = Status::invalid_field;
 
-    const State state;
+    State state;
     const NodePort& entry;
-    const NodePort& end_port;
-    const Node& node;
     const AttributeInfo& about;
-    const bool is_set;
-    const u32 modifier;
-    const ByteSpan asked;
-    const MutableByteSpan answer;
-    std::size_t answered = 0;  ///< How many bytes of `answer` count.
+    bool is_set;
+    u32 modifier;
+    ByteSpan asked;            ///< The data that came, which only a Set has need of.
+    MutableByteSpan answer;    ///< It starts as zeros.
+    std::size_t answered = 0;  ///< How many of its bytes count.
+    const NodePort& end_port = state.fabric().end_port_of(entry);
+    const Node& node = state.fabric().node_of(entry);
 
     bool has(u32 flag) const { return (modifier & flag) != 0; }
     u32 part(u32 Modifier::* bits) const {
