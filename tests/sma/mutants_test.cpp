@@ -32,7 +32,8 @@ bool check_hiding(const fuzz::Input& input) {
     hide_keys(hidden);
     const Message before{0, 0, {}, {}, input, {}}, after{0, 0, {}, {}, hidden, {}};
     const Dissection seen{before}, keyless{after};
-    if (seen.layout() == nullptr) return false;
+    // A table whose stride is wrong is zeroed whole.
+    if (seen.layout() == nullptr || seen.mad()->is_table()) return false;
     for (const Style style : {Style::summary, Style::listing, Style::json})
         REQUIRE(printed(seen, style) == printed(keyless, style));
     bool had_key = false;
