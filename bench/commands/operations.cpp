@@ -87,6 +87,7 @@ void questions(std::size_t count, const std::string& size) {
     const Message message{0, 0, {}, {}, bytes, {}};
     const Dissection seen{message};
     std::vector<RecordView> all;
+    all.reserve(count);
     for (std::size_t i = 0; i < count; ++i) all.push_back(seen.record(i));
 
     constexpr std::string_view text = "num_ports>36 and vendor_id=0x2c9";
