@@ -36,6 +36,8 @@ def tree_options(fabric):
     # A switch's only host may be the aggregation node that is built into it.
     edge = {switch for switch in hosts if len(hosts[switch]) > 1}
     *lower, top = levels_from(edge, switches)
+    while len(top) == 1 and len(lower) > 1:  # A spare switch that hangs off the core is no root.
+        top = lower.pop()
     roots = top if lower else top[:1]
     leaves = [edge & {*level} for level in levels_from({*roots}, switches) if edge & {*level}][-1]
     (fabric.folder / "roots").write_text("\n".join(roots) + "\n")
