@@ -29,6 +29,8 @@ private:
         const Registry::Entry* attribute = nullptr;
         const RecordInfo* layout = nullptr;
         std::size_t record_at = 0, record_size = 0;
+        // Of a payload whose records depend on more than the header. Its `size` is then zero.
+        const Registry::Entry* varying = nullptr;
     };
 
     Registry known_;

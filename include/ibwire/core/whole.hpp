@@ -20,7 +20,7 @@ public:
     /// As many entries of `stride` bytes as `bytes` hold. None, if an `R` is larger than that.
     constexpr TailView(std::span<Byte> bytes, std::size_t stride)
         : bytes_{bytes}, stride_{stride},
-          size_{stride != 0 && stride >= R::wire_size ? bytes.size() / stride : 0} {}
+          size_{stride >= least_stride ? bytes.size() / stride : 0} {}
 
     constexpr std::size_t size() const { return size_; }
     constexpr bool empty() const { return size_ == 0; }
@@ -33,6 +33,8 @@ public:
     }
 
 private:
+    static constexpr std::size_t least_stride = R::wire_size > 0 ? R::wire_size : 1;
+
     std::span<Byte> bytes_;
     std::size_t stride_ = 0;
     std::size_t size_ = 0;

@@ -14,7 +14,19 @@ IBWIRE_HOT_LOOP IBWIRE_INLINE Dissection::Dissection(const Message& message, con
 
 IBWIRE_HOT_LOOP [[gnu::noinline]] IBWIRE_INLINE void
 Dissection::find_and_remember(const Registry& known, u64 header, Finding& finding) {
+    if (finding.header == header && finding.varying != nullptr) {
+        attribute_ = finding.attribute;
+        return find_records(finding.varying->as_of(mad_->modifier()));
+    }
     find(known);
+    if (has_mask_ || mad_->is_table() || is_oui_vendor(mad_->mgmt_class())) return;
+    if (layout_ != nullptr && !attribute_->is_plain()) {
+        const bool is_asking =
+            attribute_->asked_by != nullptr && layout_ == attribute_->query().record;
+        finding = {
+            header, 0, attribute_, nullptr, 0, 0, is_asking ? attribute_->asked_by : attribute_};
+        return;
+    }
     if (!follows_from_header()) return;
     finding = {header, mad_->bytes().size(), attribute_, layout_};
     if (layout_ == nullptr) return;
@@ -23,10 +35,8 @@ Dissection::find_and_remember(const Registry& known, u64 header, Finding& findin
 }
 
 IBWIRE_INLINE bool Dissection::follows_from_header() const {
-    if (has_mask_ || mad_->is_table() || is_oui_vendor(mad_->mgmt_class())) return false;
     if (layout_ == nullptr) return !has_payload();
-    return layout_->whole_size == nullptr && !attribute_->repeats() &&
-           attribute_->variant == nullptr && own_error_.empty();
+    return layout_->whole_size == nullptr && attribute_->variant == nullptr && own_error_.empty();
 }
 
 IBWIRE_INLINE void Dissection::find(const Registry& known) {

@@ -10,6 +10,7 @@
 #include <bit>
 #include <cstring>
 #include <memory>
+#include <vector>
 
 namespace ibwire::detail {
 
@@ -32,12 +33,19 @@ public:
     /// Whether `datagram` is a copy of one of the latest 256 that were not.
     bool is_copy(const Message& datagram, u32 psn, const Frame& frame) {
         const ByteSpan mad = datagram.bytes;
-        if (mad.size() == ib_mad_size && lies_in(chunk_, mad)) [[likely]]
-            return is_copy(mad.data(), 0, datagram, psn, frame);
-        const Bytes whole = padded(mad);
-        const u64 salt = mad.size() == ib_mad_size ? 0 : hash_of(mad);
-        if (is_copy(whole.data(), salt, datagram, psn, frame)) return true;
-        keep(newest_);
+        const u64 tag = tag_of(mad, psn, datagram);
+        const u64 time_ns = frame.time_ns != 0 ? frame.time_ns : datagram.time_ns;
+        u8& place = ring_->place_of[tag >> 52];
+        if (const Seen& seen = ring_->seen[place]; seen.tag == tag) [[unlikely]] {
+            // A merged capture may have the copy earlier than its original.
+            const auto [first, last] = std::minmax(time_ns, seen.time_ns);
+            if (last - first < window_ns(mad, psn, frame) && std::ranges::equal(seen.mad, mad))
+                return true;
+        }
+        ++added_;
+        ring_->seen[place = ++newest_] = {tag, time_ns, mad};
+        if (!lies_in(chunk_, mad)) [[unlikely]]
+            keep(newest_);
         return false;
     }
 
@@ -49,31 +57,15 @@ private:
     struct Seen {
         u64 tag = 0;
         u64 time_ns = 0;
-        const std::byte* mad = nullptr;
+        ByteSpan mad;
     };
 
     struct Ring {
         std::array<u8, 4096> place_of{};  // By the top bits of a tag.
         std::array<Seen, remembered> seen{};
         std::array<Bytes, remembered> kept;  // Unset until used: a small file touches few pages.
+        std::array<std::vector<std::byte>, remembered> kept_long;  // Omni-Path's.
     };
-
-    bool is_copy(const std::byte* mad, u64 salt, const Message& datagram, u32 psn,
-                 const Frame& frame) {
-        const u64 tag = tag_of(mad, salt + psn, datagram);
-        const u64 time_ns = frame.time_ns != 0 ? frame.time_ns : datagram.time_ns;
-        u8& place = ring_->place_of[tag >> 52];
-        if (const Seen& seen = ring_->seen[place]; seen.tag == tag) [[unlikely]] {
-            // A merged capture may have the copy earlier than its original.
-            const auto [first, last] = std::minmax(time_ns, seen.time_ns);
-            if (last - first < window_ns(datagram.bytes, psn, frame) &&
-                std::memcmp(seen.mad, mad, ib_mad_size) == 0)
-                return true;
-        }
-        ++added_;
-        ring_->seen[place = ++newest_] = {tag, time_ns, mad};
-        return false;
-    }
 
     [[gnu::noinline]] void leave_chunk() {
         for (std::size_t age = 0; age < std::min(added_, remembered); ++age) keep(newest_ - age);
@@ -82,9 +74,16 @@ private:
     }
 
     void keep(std::size_t place) {
-        const std::byte*& mad = ring_->seen[place % remembered].mad;
-        std::byte* const kept = ring_->kept[place % remembered].data();
-        if (mad != kept) std::memcpy(kept, std::exchange(mad, kept), ib_mad_size);
+        place %= remembered;
+        ByteSpan& mad = ring_->seen[place].mad;
+        std::byte* kept = ring_->kept[place].data();
+        if (mad.size() > ib_mad_size) {
+            std::vector<std::byte>& room = ring_->kept_long[place];
+            if (room.size() < mad.size()) room.resize(mad.size());
+            kept = room.data();
+        }
+        if (mad.data() != kept && !mad.empty()) std::memcpy(kept, mad.data(), mad.size());
+        mad = {kept, mad.size()};
     }
 
     /// A made-up packet has none, and no PSN either. A real QP's first PSN is zero too.
@@ -104,8 +103,10 @@ private:
 
     /// From the two ends, the method, the TID, and an RMPP segment's number or a CM message's ids.
     /// Never zero.
-    static u64 tag_of(const std::byte* mad, u64 salt, const Message& datagram) {
-        const auto word = [mad](std::size_t at) { return load_big<8>(mad + at); };
+    static u64 tag_of(ByteSpan mad, u64 salt, const Message& datagram) {
+        const auto word = [mad](std::size_t at) -> u64 {
+            return at + 8 <= mad.size() ? load_big<8>(mad.data() + at) : 0;
+        };
         const auto digest = [](const Address& end) -> u64 {
             return end.lid.value() + (end.gid ? end.gid->prefix * 5 + end.gid->guid.value() : 0);
         };
@@ -115,17 +116,6 @@ private:
                 word(0) * 0xD6E8'FEB8'6659'FD93 + word(8) * 0xC2B2'AE3D'27D4'EB4F +
                 word(24) * 0x1656'67B1'9E37'79F9) |
                1;
-    }
-
-    [[gnu::noinline]] static Bytes padded(ByteSpan mad) {
-        Bytes bytes{};
-        std::copy_n(mad.begin(), std::min(mad.size(), bytes.size()), bytes.begin());
-        return bytes;
-    }
-
-    static u64 hash_of(ByteSpan mad) {
-        return std::hash<std::string_view>{}(
-            {reinterpret_cast<const char*>(mad.data()), mad.size()});
     }
 
     std::unique_ptr<Ring> ring_{new Ring};

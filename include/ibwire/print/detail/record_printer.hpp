@@ -162,14 +162,17 @@ private:
     /// then gives each a block, and a summary gives their key fields as if they were the record's.
     bool tail_records(RecordView record, const FieldInfo& field, unsigned indent) const {
         constexpr std::size_t most_fields_in_line = 4;
-        const RecordInfo& layout = *record.shaped(field).record;
+        if constexpr (json) return false;
+        const FieldInfo array = record.shaped(field);
+        const RecordInfo& layout = *array.record;
+        const bool is_small =
+            &layout == field.record && layout.fields.size() <= most_fields_in_line;
+        if (!is_small && shown_of(layout, nullptr).empty()) return true;
         const std::size_t count = record.entries(field);
-        if (json ||
-            (count != 0 && &layout == field.record && layout.fields.size() <= most_fields_in_line))
-            return false;
+        if (is_small && count != 0) return false;
         for (std::size_t i = 0; i < count; ++i) {
             if constexpr (listing) out_.spaces(indent) << field.name << '[' << i << "]\n";
-            fields(*record.inner(field, i), nullptr, indent + 2);
+            fields(*RecordView::over(layout, array.slice(record.bytes(), i)), nullptr, indent + 2);
         }
         return true;
     }
