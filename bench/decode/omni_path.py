@@ -1,7 +1,6 @@
 """`ibwire decode` beside tshark, on what opa-fm sends and receives while it brings up a tree."""
 
 import os
-import subprocess
 from pathlib import Path
 
 import inputs
@@ -10,10 +9,9 @@ from lab.opa_fm import OpaFabric
 from report import row, seconds
 
 IBWIRE = os.environ["IBWIRE"]
-FRAMES = 250_000  # They are three times as long as InfiniBand's.
 
 # Ours, tshark's, one in how many frames it reads, and four fifths of the target on InfiniBand.
-WORKS = [("decode", "", 1, 40), ("decode -v", "-V", 50, 64), ("decode --json", "-T ek", 200, 320)]
+WORKS = [("decode", "", 1, 40), ("decode -v", "-V", 100, 64), ("decode --json", "-T ek", 400, 320)]
 
 
 def record(path: Path) -> None:
@@ -21,13 +19,7 @@ def record(path: Path) -> None:
         pass
 
 
-def repeat(path: Path) -> None:
-    once = inputs.made("one-opa-sweep.pcapng", record)
-    copies = -(-FRAMES // inputs.frames_in(once))
-    subprocess.check_call(["mergecap", "-a", "-w", path, *[once] * copies])
-
-
-sweeps = inputs.made("opa-sweeps.pcapng", repeat)
+sweeps = inputs.a_million_of("opa-sweeps.pcapng", inputs.made("one-opa-sweep.pcapng", record))
 start = seconds(["tshark", "-r", inputs.tiny()], runs=3)
 for ours, theirs, one_in, target in WORKS:
     part = sweeps if one_in == 1 else inputs.sample(sweeps, one_in)

@@ -193,6 +193,19 @@ class Keys(SmaTest):
         self.assertIn("records[1].part_records[0].m_key: it is a key", self.complaint)
 
 
+class Copies(SmaTest):
+    def test_a_long_smp_is_a_copy_only_if_all_of_its_bytes_are_the_same(self):
+        def twice(tid, last):
+            """The second is no copy if it ends otherwise."""
+            first = s.smp(c.SET, s.FORWARDING, bytes(1920), 30 * COUNT, tid=tid)
+            return [(0, s.frame(mad, psn=1)) for mad in (first, first[:-1] + last)]
+
+        # So many that some pairs lie in two chunks of the file.
+        for last, count in ((b"\0", 1500), (b"\1", 3000)):
+            data = c.timed(c.ERF, [frame for tid in range(1500) for frame in twice(tid, last)])
+            self.assertEqual(len(self.decode(data, "-f", "tid")), count)
+
+
 class Traps(SmaTest):
     def test_a_trap_is_named_with_its_details(self):
         for number, words in ((128, "link state changed"), (2048, "link width downgraded")):

@@ -50,8 +50,8 @@ def bad_m_key(lid, m_key):
     return struct.pack(">2I2BHIQ", lid, 0, c.SET, 0, PORT_INFO, COUNT, m_key)
 
 
-def frame(mad):
-    body = c.datagram(mad + bytes(-len(mad) % 4))
+def frame(mad, psn=0):
+    body = c.datagram(mad + bytes(-len(mad) % 4), psn=psn)
     lid = 0xFFFF if mad[1] == c.DIRECTED else 2
     return c.erf(struct.pack(">2B3H", 0xF0, 2, lid, (8 + len(body)) // 4, lid) + body, kind=29)
 
