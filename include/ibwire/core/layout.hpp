@@ -29,7 +29,8 @@ inline constexpr std::size_t most_fields = 128;
 
 /// Exists only during constant evaluation: each member signs in as it is constructed.
 struct Roster {
-    std::array<FieldInfo, most_fields> signed_in;
+    // Plain arrays and pointers, here and below: a compiler is slow to evaluate library calls.
+    FieldInfo signed_in[most_fields];
     std::size_t signed_in_count = 0;
     unsigned next_offset = 0;
     unsigned next_mask_bit = 0;
@@ -169,32 +170,33 @@ constexpr auto checked_fields() {
     static_assert(found.first_fault != Fault::none || found.next_offset == R::wire_size * 8,
                   "the fields do not add up to the record's size");
     std::array<FieldInfo, found.signed_in_count> fields{};
-    std::size_t i = 0;
-    for (FieldInfo& field : fields) field = found.signed_in[i++];
+    const FieldInfo* next = found.signed_in;
+    for (FieldInfo& field : fields) field = *next++;
     return fields;
 }
 
 template <Record R>
 inline constexpr auto fields = checked_fields<R>();
 
-constexpr std::size_t count_key_fields(std::span<const FieldInfo> all) {
+constexpr std::size_t count_key_fields(const Roster& all) {
     std::size_t count = 0;
-    for (const FieldInfo& field : all) count += field.summary != Summary::never ? 1 : 0;
+    for (std::size_t i = 0; i < all.signed_in_count; ++i)
+        count += all.signed_in[i].summary != Summary::never ? 1 : 0;
     return count;
 }
 
 template <std::size_t Count>
-constexpr std::array<FieldInfo, Count> pick_key_fields(std::span<const FieldInfo> all) {
+constexpr std::array<FieldInfo, Count> pick_key_fields(const Roster& all) {
     std::array<FieldInfo, Count> picked{};
     FieldInfo* next = picked.data();
-    for (const FieldInfo& field : all) {
-        if (field.summary != Summary::never) *next++ = field;
+    for (std::size_t i = 0; i < all.signed_in_count; ++i) {
+        if (all.signed_in[i].summary != Summary::never) *next++ = all.signed_in[i];
     }
     return picked;
 }
 
 template <Record R>
-inline constexpr auto key_fields = pick_key_fields<count_key_fields(fields<R>)>(fields<R>);
+inline constexpr auto key_fields = pick_key_fields<count_key_fields(roster<R>)>(roster<R>);
 
 template <Record R>
 constexpr View<R> view_at(const std::byte* bytes) {

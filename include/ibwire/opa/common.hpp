@@ -5,8 +5,6 @@
 #include <ibwire/mad/attribute.hpp>
 #include <ibwire/opa/lid.hpp>
 
-#include <utility>
-
 namespace ibwire::opa {
 
 constexpr Attribute sa_attribute(u16 id) { return {MgmtClass::subn_adm, id, Dialect::omni_path}; }
@@ -36,18 +34,21 @@ public:
     };
 
     constexpr Selectable(detail::Roster* record, std::initializer_list<Component> components) {
-        std::size_t found = 0;
-        for (FieldInfo& field : std::span{record->signed_in}.first(record->signed_in_count)) {
-            const u16 count = std::exchange(field.mask_bits, u16{0});
-            field.mask_bit = 0;
-            for (const Component& component : components) {
-                if (component.field != field.name) continue;
-                field.mask_bit = component.bit;
-                field.mask_bits = count;
-                ++found;
+        FieldInfo* const  fields = record->signed_in;
+        const std::size_t count = record->signed_in_count;
+        bool              selected[detail::most_fields]{};
+        // The search goes on from the last field found: a compiler is slow to compare names.
+        std::size_t at = 0;
+        for (const Component& component : components) {
+            for (std::size_t tried = 0; fields[at].name != component.field; at = (at + 1) % count) {
+                if (++tried == count) no_field_has_this_name();
             }
+            fields[at].mask_bit = component.bit;
+            selected[at] = true;
         }
-        if (found != components.size()) no_field_has_this_name();
+        for (std::size_t i = 0; i < count; ++i) {
+            if (!selected[i]) fields[i].mask_bit = fields[i].mask_bits = 0;
+        }
     }
 
 private:
