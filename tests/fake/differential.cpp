@@ -1,11 +1,8 @@
 // Sends the same seeded requests to OpenSM and to the fake SA, and compares the replies.
 // opensm_test.py starts it once for each node as `relay`, and once to compare.
-#include "relay.hpp"
-#include "requests.hpp"
-
-#include <ibwire/print/diff.hpp>
-
-#include <iostream>
+#include "fake/judge.hpp"
+#include "fake/relay.hpp"
+#include "fake/requests.hpp"
 
 namespace {
 
@@ -98,11 +95,11 @@ struct Requester {
     Pipes real;
 };
 
-class Comparison {
+class Comparison final : Judge {
 public:
     Comparison(FakeSa sa, bool routes_are_unique)
-        : sa_{std::move(sa)}, routes_are_unique_{routes_are_unique}, subjects_{subjects_of(sa_)} {
-        for (Subject& subject : subjects_) {
+        : Judge{subjects_of(sa)}, sa_{std::move(sa)}, routes_are_unique_{routes_are_unique} {
+        for (Subject& subject : subjects) {
             for (const FieldInfo& field : unknowable(subject.attribute, routes_are_unique)) {
                 subject.components &= ~field.mask();
             }
@@ -115,9 +112,9 @@ public:
         for (const Index index : sa_.fabric().listed_end_ports()) {
             ports.push_back({sa_.connect().port()->prefix, sa_.fabric().ports()[index].guid});
         }
-        RequestMaker maker{seed, subjects_, ports};
+        RequestMaker maker{seed, subjects, ports};
         u64 sent = 0;
-        while (sent < count && failures_ < 8) {
+        while (sent < count && !has_seen_enough()) {
             Requester& requester = requesters[maker.below(requesters.size())];
             const Port port = *requester.fake.port();
             Buffer request = maker.next(port.gid());
@@ -129,103 +126,21 @@ public:
             Buffer message{std::byte{ours.empty()}};
             message.insert(message.end(), request.begin(), request.end());
             requester.real.write(message);
-            const std::string difference = compare(ours, requester.real.read(1), maker);
-            if (!difference.empty()) complain(mad, port.lid, difference);
+            compare(mad, port.lid, ours, requester.real.read(1), maker);
         }
-        std::cout << "{\"requests\": " << sent << ", \"with_records\": " << with_records_
-                  << ", \"refused\": " << refused_ << ", \"unanswered\": " << unanswered_ << "}\n";
-        return failures_ == 0;
+        return verdict();
     }
 
 private:
-    const Subject* subject_of(Mad mad) const {
-        for (const Subject& subject : subjects_) {
-            if (mad.carries(subject.attribute)) return &subject;
-        }
-        return nullptr;
-    }
-
-    std::vector<Buffer> sorted_records(Mad mad, const Subject& subject, bool is_opensm) const {
-        std::vector<Buffer> records;
-        const auto blanked = unknowable(subject.attribute, routes_are_unique_);
-        const RawTable table = *mad.records({subject.attribute, subject.layout});
-        for (const ByteSpan padded : table) {
-            Buffer& record = records.emplace_back(
-                padded.begin(), padded.begin() + static_cast<std::ptrdiff_t>(subject.layout->size));
-            if (is_opensm) repair(subject.attribute, record);
-            for (const FieldInfo& field : blanked) {
-                for (unsigned bit = 0; bit < field.width; ++bit) {
-                    write_bits(MutableByteSpan{record}, field.offset + bit, 1, 0);
-                }
-            }
-        }
-        std::sort(records.begin(), records.end());
-        return records;
-    }
-
-    static std::string describe(const Buffer& reply) {
-        const auto mad = Mad::over(reply);
-        if (!mad) return "silence";
-        return to_string(mad->method()) + " " + to_hex(mad->attribute_id()) + " to " +
-               std::to_string(static_cast<u32>(mad->tid())) + ", status " +
-               to_string(mad->status()) +
-               (mad->is_table() ? ", bytes " + std::to_string(reply.size()) : "") + ", offset " +
-               std::to_string(mad->sa()->get(&SaHeader::attribute_offset)) +
-               (mad->rmpp() ? ", RMPP" : "") + ", key " + to_hex(mad->sa()->get(&SaHeader::sm_key));
-    }
-
-    std::string compare(const Buffer& ours, const Buffer& theirs, RequestMaker& maker) {
-        if (describe(ours) != describe(theirs)) return describe(ours) + " != " + describe(theirs);
-        if (ours.empty()) return ++unanswered_, "";
-        const Mad reply = *Mad::over(ours);
-        if (!reply.status().is_ok()) return ++refused_, "";
-        const Subject& subject = *subject_of(reply);
-        const auto mine = sorted_records(reply, subject, false);
-        const auto real = sorted_records(*Mad::over(theirs), subject, true);
-        if (!mine.empty()) ++with_records_;
-        const bool changes = reply.carries(MCMemberRecord::attribute) ||
-                             reply.carries(ServiceRecord::attribute) ||
-                             reply.carries(InformInfoRecord::attribute);
-        if (!mine.empty() && changes) {
-            maker.learn(subject.attribute, mine[maker.below(mine.size())]);
-        }
-        const auto [a, b] = std::mismatch(mine.begin(), mine.end(), real.begin(), real.end());
-        if (a == mine.end()) return "";
-        std::string text = "records differ";
-        for (const Difference& each : diff(*RecordView::parse(*subject.layout, *a),
-                                           *RecordView::parse(*subject.layout, *b), true))
-            text += "; " + to_string(each);
-        return text;
-    }
-
-    void complain(Mad request, Lid from, const std::string& difference) {
-        ++failures_;
-        const u64 selected = request.sa()->get(&SaHeader::component_mask);
-        Output out;
-        if (const Subject* subject = subject_of(request)) {
-            print(out, *RecordView::parse(*subject->layout, request.payload()), Style::json,
-                  {true, selected});
-        }
-        std::cerr << to_string(request.method()) << ' ' << to_hex(request.attribute_id())
-                  << " from LID " << from << ", key " << request.sa()->get(&SaHeader::sm_key)
-                  << ", mask " << to_hex(selected) << ' ' << out.text()
-                  << "\n  fake != OpenSM: " << difference << '\n';
+    void tidy(Attribute attribute, MutableByteSpan record, bool is_real) const override {
+        if (is_real) repair(attribute, record);
+        for (const FieldInfo& field : unknowable(attribute, routes_are_unique_))
+            blank(field, record);
     }
 
     FakeSa sa_;
     bool routes_are_unique_;
-    std::vector<Subject> subjects_;
-    u64 failures_ = 0;
-    u64 with_records_ = 0;
-    u64 refused_ = 0;
-    u64 unanswered_ = 0;
 };
-
-template <class T>
-T must(Result<T> result) {
-    if (!result) std::exit((std::cerr << result.error().message << '\n', 2));
-    return *std::move(result);
-}
 
 }  // namespace
 

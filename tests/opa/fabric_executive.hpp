@@ -15,7 +15,7 @@
 
 namespace ibwire::test {
 
-/// Passes each request on to a fake SA, with the SA's key, as a real one is trusted too.
+/// Passes each request on to a fake SA.
 class FabricExecutive {
     struct Frame : Layout<Frame, 24> {
         static constexpr About about{"Frame"};
@@ -27,8 +27,6 @@ class FabricExecutive {
     };
 
 public:
-    static constexpr u64 sa_key = fake::Settings{}.sa_key;
-
     /// Listens on a port that the system picks.
     explicit FabricExecutive(const FakeSa& sa) : transport_{sa.connect()} {
         auto* const name = reinterpret_cast<sockaddr*>(&address_);
@@ -80,7 +78,6 @@ private:
             const std::scoped_lock lock{mutex_};
             request_ = mad;
         }
-        view<SaHeader>(mad)->set(&SaHeader::sm_key, sa_key);
         constexpr Duration timeout = std::chrono::seconds{1};
         if (!transport_.send({transport_.port()->sm_lid}, mad, timeout)) return false;
         const auto reply = transport_.receive(timeout);

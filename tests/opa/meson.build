@@ -4,8 +4,9 @@ libopamgt = declare_dependency(
   compile_args: ['-isystem', opamgt_headers, '-DIB_STACK_OPENIB'],
   dependencies: cpp.find_library('opamgt'))
 
-test('opa-library', executable('opa_library_test', 'library_test.cpp',
-  dependencies: [test_dep, libopamgt], override_options: test_options), suite: 'peers')
+opa_library_test = executable('opa_library_test', 'library_test.cpp',
+  dependencies: [test_dep, libopamgt], override_options: test_options)
+test('opa-library', opa_library_test, args: '--test-suite-exclude=opa-fm', suite: 'peers')
 
 test('opa-pma-calls', executable('opa_pma_calls_test', 'pma_calls_test.cpp',
   dependencies: test_dep, override_options: test_options), suite: 'unit')
@@ -41,3 +42,12 @@ foreach cases, suite : opa_suites
   test('opa-' + cases.to_lower(), python, args: [files('programs_test.py'), cases], env: test_env,
     depends: [ibwire_exe, stocked_sa], suite: suite, timeout: 120)
 endforeach
+
+if libibumad.found()
+  opa_differential = executable('opa_differential', 'differential.cpp',
+    include_directories: test_includes, dependencies: compiled_dep,
+    override_options: test_options)
+  test('opa-real-sa', python, args: files('real_sa_test.py'), env: test_env,
+    depends: [ibwire_exe, preloads, opa_library_test, opa_differential], suite: 'peers',
+    timeout: 300)
+endif

@@ -2,8 +2,9 @@
 #include "support/bytes.hpp"
 
 #include <ibwire/adapters/fake/capture.hpp>
-#include <ibwire/client/client.hpp>
+#include <ibwire/client.hpp>
 #include <ibwire/client/opa_queries.hpp>
+#include <ibwire/opa/notice.hpp>
 
 #include <doctest/doctest.h>
 
@@ -155,7 +156,9 @@ TEST_CASE_FIXTURE(Fabric, "ports, links and counts follow a link that goes down"
     CHECK(count(&F::num_external_isls) == 6);
 
     REQUIRE(sa.take_down("node4"));
-    CHECK(host_link().get(&opa::PortInfo::port_state) == PortState::down);
+    CHECK(records<opa::PortInfoRecord>(leaf).size() == 4);
+    CHECK(host_link().get(&opa::PortInfo::neighbor_node_guid) ==
+          sa.fabric().node_of(port("node5")).guid);
     CHECK(records<opa::LinkRecord>(leaf).size() == 3);
     CHECK(active_ports() == 0b11101);
     CHECK(count(&F::num_hfis) == 5);
@@ -189,7 +192,7 @@ TEST_CASE_FIXTURE(Fabric, "a trace follows the forwarding tables and the links")
     REQUIRE(sa.take_down(spine));
     CHECK(check_route() != spine);
     CHECK(client.call(opa::trace(opa::paths_from(gid("node0")))).error().status ==
-          sa_status::insufficient_components);
+          sa_status::invalid_request);
 }
 
 TEST_CASE("switch costs are 12 a link, and fill as many records as they need") {
@@ -212,10 +215,50 @@ TEST_CASE("switch costs are 12 a link, and fill as many records as they need") {
     CHECK(count_costs(by::All{}) == std::map<u16, int>{{12, 70}, {24, 70 * 69 / 2}});
 }
 
+TEST_CASE_FIXTURE(Fabric, "a subscriber gets the same notices as on InfiniBand, or Omni-Path's") {
+    const Gid mgid{0xFF12ULL << 48, Guid{7}};
+    std::vector<Value<SaNotice>> same;
+    std::vector<Value<opa::Notice>> own;
+    Client other{*sa.connect("node1")};
+    REQUIRE(client.on_report(
+        [&](Mad report, auto&) { same.emplace_back(*report.record<SaNotice>()); }));
+    REQUIRE(
+        other.on_report([&](Mad report, auto&) { own.emplace_back(*report.record<opa::Notice>()); },
+                        Dialect::omni_path));
+    for (Client* each : {&client, &other})
+        CHECK(each->call(sa::subscribe(sa::notices()))
+                  ->get(&InformInfo::lid_range_begin)
+                  .is_permissive());
+    REQUIRE(multicast::create_or_join(client, multicast::membership(mgid, gid("node0"))));
+    REQUIRE(sa.take_down("node4"));
+    for (Client* each : {&client, &other}) REQUIRE(each->process());
+
+    REQUIRE(same.size() == 3);
+    REQUIRE(own.size() == 3);
+    const auto details = [&](std::size_t i) {
+        return same[i].get(&SaNotice::notice, &Notice::data_details);
+    };
+    CHECK(view<GidTrap>(details(0))->get(&GidTrap::gid_addr) == mgid);
+    CHECK(view<GidTrap>(details(1))->get(&GidTrap::gid_addr) == gid("node4"));
+    CHECK(view<LinkStateTrap>(details(2))->get(&LinkStateTrap::lid_addr) == port("leaf2").lid);
+    CHECK(
+        view<opa::GidTrap>(own[0].get(&opa::Notice::data_details))->get(&opa::GidTrap::gid_addr) ==
+        mgid);
+    CHECK(own[2].get(&opa::Notice::issuer_lid) == lid("leaf2"));
+    CHECK(client.call(sa::unsubscribe(sa::notices())));
+    CHECK(records<opa::InformInfoRecord>().size() == 1);
+}
+
+TEST_CASE_FIXTURE(Fabric, "the client's SM_Key is left out, since the SA ignores any") {
+    Client keyed{sa.connect(), {.sm_key = 1}};
+    CHECK(keyed.call(opa::lids()));
+    CHECK(keyed.call(opa::lids().with_key(1)).error().cause == std::errc::timed_out);
+}
+
 TEST_CASE_FIXTURE(Fabric, "other records are added, with LIDs of any size, or come from a reply") {
     using R = opa::CableInfoRecord;
     const opa::Lid wide{0xA1B2CU};
-    CHECK(records<R>().empty());
+    CHECK(records<R>().size() == 2 * 24);
     REQUIRE(sa.add(Value<R>{}.set(&R::lid, wide).set(&R::length, 63).set(&R::address, 192)));
     CHECK(records<R>(by::Lid{wide}).size() == 1);
     CHECK(records<R>(by::Lid{opa::Lid{0x1B2CU}}).empty());

@@ -65,7 +65,9 @@ int run_mcast_list(const McastOptions& options) {
             const Result<std::vector<multicast::Group>> groups = multicast::list(client, filter);
             if (!groups)
                 return fail(exit_failed, "cannot list the groups: " + groups.error().message);
-            const bool trusted = client.options().sm_key != 0;
+            const Result<Port> port = client.port();
+            const bool trusted =
+                client.options().sm_key != 0 || (port && port->dialect == Dialect::omni_path);
             std::deque<Value<R>> memberships;
             std::vector<Results::Row> rows;
             for (const multicast::Group& group : *groups) {

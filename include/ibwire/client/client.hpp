@@ -127,8 +127,10 @@ public:
     /// pending. On a virtual clock it is zero, and the next `process` passes the time instead.
     std::optional<Duration> time_left();
 
-    /// From now on answers every Report of the SA, and gives each to `handler` once.
-    Result<> on_report(ReportHandler handler);
+    /// From now on answers every Report of the SA, and gives each to `handler` once. It holds an
+    /// `SaNotice` on either fabric, unless `form` asks for Omni-Path's as an `opa::Notice`, which
+    /// has room for every LID.
+    Result<> on_report(ReportHandler handler, Dialect form = Dialect::infiniband);
 
     /// Gives `handler` other ports' requests of one kind, as bytes. Without an `attribute_id` it
     /// takes those that no other handler does. An empty handler takes none. See also

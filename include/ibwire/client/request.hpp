@@ -9,6 +9,9 @@
 
 namespace ibwire {
 
+/// Changes the bytes of a request in place. It may be given what it has changed already.
+using Rewrite = void (*)(std::vector<std::byte>& request);
+
 /// A request of raw bytes. The client copies `mad`, and fills in its TID.
 struct Request {
     ByteSpan mad;
@@ -17,7 +20,8 @@ struct Request {
     bool has_key = false;    ///< Keeps the SM_Key or M_Key in `mad`, even if the client has one.
     std::string_view refusal{};  ///< If not empty, nothing is sent, and this is the error.
     std::shared_ptr<const void>
-        owner{};  ///< Keeps `mad` alive, in the request of a temporary call.
+        owner{};                      ///< Keeps `mad` alive, in the request of a temporary call.
+    Rewrite for_omni_path = nullptr;  ///< For a request that an Omni-Path SA needs in another form.
 };
 
 /// The answer to a request, whose status may be an error. Its bytes last until the callback that

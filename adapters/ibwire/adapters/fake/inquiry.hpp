@@ -25,8 +25,8 @@ public:
     const NodePort& requester;
     const Address from;
 
-    /// Whether the request has the SA's key.
-    bool is_trusted() const { return mad.sa()->get(&SaHeader::sm_key) != 0; }
+    /// Whether the request has the SA's key. An Omni-Path SA has none, and trusts every request.
+    bool is_trusted() const;
 
     /// Whether the requester shares a partition with `port`.
     bool may_see(const NodePort& port) const;

@@ -29,7 +29,8 @@ struct Call {
     std::optional<Address> to = std::nullopt;
     bool repeatable = true;
     bool has_key = false;
-    std::string_view refusal{};  ///< If not empty, nothing is sent, and this is the error.
+    std::string_view refusal{};       ///< If not empty, nothing is sent, and this is the error.
+    Rewrite for_omni_path = nullptr;  ///< As in `Request`.
 
     /// The request alone, for a reply that is to stay unread. That of a temporary owns its bytes.
     Request request() const& IBWIRE_LIFETIMEBOUND {
@@ -37,7 +38,8 @@ struct Call {
                 .to = to,
                 .repeatable = repeatable,
                 .has_key = has_key,
-                .refusal = refusal};
+                .refusal = refusal,
+                .for_omni_path = for_omni_path};
     }
     Request request() const&& { return detail::owning_request(*this); }
 

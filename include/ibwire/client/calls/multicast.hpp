@@ -30,6 +30,7 @@ IBWIRE_INLINE Call<MCMemberRecord, Value<MCMemberRecord>> join(const Membership&
 IBWIRE_INLINE Call<MCMemberRecord, Value<MCMemberRecord>> create(Membership member);
 
 /// Joins first, because a group that exists would refuse `create` where its defaults differ.
+/// On Omni-Path a new group is in the port's first partition, unless `member` names one.
 IBWIRE_INLINE Result<Value<MCMemberRecord>> create_or_join(Client& client,
                                                            const Membership& member);
 
@@ -52,7 +53,7 @@ struct Member {
 /// A group, as `list` gives it.
 struct Group {
     Value<MCMemberRecord> record;
-    std::vector<Member> members;  ///< By GID. The SA names them only to a client with its SM_Key.
+    std::vector<Member> members;  ///< By GID. OpenSM names them only to a client with its SM_Key.
 };
 
 /// The groups that match, by MGID, empty ones too.

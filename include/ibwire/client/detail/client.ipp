@@ -111,10 +111,11 @@ IBWIRE_INLINE Result<> Client::on_request(const Claim& claim, std::optional<u16>
 
 // Linux delivers a request only to a claim of its class version, and opa-fm sends each Report in
 // the version of the subscription, which may be InfiniBand's or its own.
-IBWIRE_INLINE Result<> Client::on_report(ReportHandler handler) {
+IBWIRE_INLINE Result<> Client::on_report(ReportHandler handler, Dialect form) {
     const Result<Port> local = port();
     if (!local) return local.error();
     if (!reports_) reports_ = std::make_shared<detail::Reports>();
+    reports_->form = form;
     reports_->handler = std::make_shared<ReportHandler>(std::move(handler));
     for (const Dialect dialect : {Dialect::infiniband, local->dialect}) {
         const Claim claim{MgmtClass::subn_adm, Method::report,

@@ -35,6 +35,8 @@ public:
         request.request.assign(given.to.value_or(Address{}), given.mad);
         request.follows_sm = !given.to;
         request.repeatable = given.repeatable;
+        request.has_key = given.has_key;
+        request.for_omni_path = given.for_omni_path;
         request.at_once = at_once;
         request.done = std::move(done);
         ++unanswered_;

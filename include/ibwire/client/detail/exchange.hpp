@@ -125,7 +125,17 @@ private:
             if (is_barred(request)) return fail(request, not_a_manager()), false;
         }
         request.request.peer = *sa_;
+        if (is_omni_path_) suit_omni_path(request);
         return true;
+    }
+
+    /// opa-fm ignores a request with any SM_Key, so that of the client's options is left out.
+    [[gnu::noinline]] void suit_omni_path(Transaction& request) const {
+        std::vector<std::byte>& bytes = request.request.bytes;
+        if (request.for_omni_path != nullptr) request.for_omni_path(bytes);
+        const auto header = request.mad().sa();
+        if (header && !request.has_key && header->get(&SaHeader::sm_key) == options_.sm_key)
+            view<SaHeader>(bytes)->set(&SaHeader::sm_key, 0);
     }
 
     bool is_barred(const Transaction& request) const {
@@ -146,7 +156,8 @@ private:
                                     std::errc::network_unreachable);
         }
         sa_ = sa_address(*port);
-        limited_member_ = port->dialect == Dialect::omni_path && sa_->p_key != PKey::default_full;
+        is_omni_path_ = port->dialect == Dialect::omni_path;
+        limited_member_ = is_omni_path_ && sa_->p_key != PKey::default_full;
         return success();
     }
 
@@ -247,6 +258,7 @@ private:
     Schedule& schedule_;
     Finish finish_;
     std::optional<Address> sa_;
+    bool is_omni_path_ = false;
     bool limited_member_ = false;  // Of an Omni-Path fabric's management partition.
     Digest questions_;
 };

@@ -1,6 +1,7 @@
 // Answering the SA's Reports, and telling a resent one from a new one.
 #pragma once
 
+#include <ibwire/client/detail/opa_reports.hpp>
 #include <ibwire/client/detail/switchboard.hpp>
 #include <ibwire/client/incoming.hpp>
 
@@ -13,14 +14,18 @@ public:
 
     /// Shared, since a handler may replace itself.
     std::shared_ptr<ReportHandler> handler;
+    Dialect form = Dialect::infiniband;
 
     void receive(Incoming& report, Duration now) {
         const std::shared_ptr<ReportHandler> current = handler;
         if (!*current) return;
         // If this fails the SA sends the Report again, which is the only remedy there is.
         static_cast<void>(report.echo());
-        if (is_new(key_of(report.from(), report.mad()), now))
-            (*current)(report.mad(), report.from());
+        if (!is_new(key_of(report.from(), report.mad()), now)) return;
+        if (!report.mad().carries(opa::Notice::attribute))
+            return (*current)(report.mad(), report.from());
+        const std::vector<std::byte> mended = mended_report(report.mad(), form);
+        (*current)(*Mad::over(mended), report.from());
     }
 
 private:

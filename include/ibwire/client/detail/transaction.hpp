@@ -28,6 +28,7 @@ enum class Stage : u8 {
 struct Progress {
     u64 serial = 0;  ///< Counts submissions from 1.
     Lane* lane = nullptr;
+    Rewrite for_omni_path = nullptr;
     Stage stage = Stage::outside;
     bool in_window = false;
     MgmtClass mgmt_class{};
@@ -35,6 +36,7 @@ struct Progress {
     bool is_smp = false;
     bool follows_sm = false;
     bool repeatable = true;
+    bool has_key = false;  ///< Its own, and not the client's.
     bool redirected = false;
     bool resent = false;
     bool at_once = false;    ///< `done` is the client's own, and so may be called at any moment.

@@ -12,6 +12,10 @@ IBWIRE_INLINE Inquiry::Inquiry(detail::Search& state)
     match_only(~u64{0});
 }
 
+IBWIRE_INLINE bool Inquiry::is_trusted() const {
+    return mad.sa()->get(&SaHeader::sm_key) != 0 || search_.subnet.is_omni_path();
+}
+
 IBWIRE_INLINE bool Inquiry::may_see(const NodePort& port) const {
     return search_.subnet.sees(requester, port);
 }

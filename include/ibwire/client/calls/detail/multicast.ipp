@@ -6,11 +6,25 @@
 
 namespace ibwire::detail {
 
+/// How an SA refuses to end a membership that does not exist: OpenSM's way, and opa-fm's.
+constexpr bool means_no_member(Status status) {
+    return status == sa_status::invalid_request || status == sa_status::invalid_gid;
+}
+
+inline Result<> read_leaving(const Reply& reply) {
+    const Result<> left = read_removal<sa_status::invalid_request>(reply);
+    return left ? left : read_removal<sa_status::invalid_gid>(reply);
+}
+
+/// Nothing unless the client is on an Omni-Path port.
+inline std::optional<Port> omni_path_port(Client& client) {
+    const Result<Port> port = client.port();
+    return port && port->dialect == Dialect::omni_path ? std::optional{*port} : std::nullopt;
+}
+
 /// Leaves, and yields the join states that the SA says the port still has.
 inline Result<Flags<JoinState>> read_states_left(const Reply& reply) {
-    if (const Result<> left = read_removal<sa_status::invalid_request>(reply); !left) {
-        return left.error();
-    }
+    if (const Result<> left = read_leaving(reply); !left) return left.error();
     // A refusal, which may be that of a second attempt, holds the request's own record.
     const auto record = view<MCMemberRecord>(reply.mad.payload());
     return record ? record->get(&MCMemberRecord::join_state) : JoinState::full_member;
@@ -60,15 +74,25 @@ IBWIRE_INLINE Call<MCMemberRecord, Value<MCMemberRecord>> create(Membership memb
 
 IBWIRE_INLINE Result<Value<MCMemberRecord>> create_or_join(Client& client,
                                                            const Membership& member) {
-    if (!member.record().get(&MCMemberRecord::mgid).is_zero()) {
-        Result<Value<MCMemberRecord>> joined = client.call(join(member));
-        if (joined || joined.error().status != sa_status::insufficient_components) return joined;
+    using R = MCMemberRecord;
+    const std::optional<Port> omni_path = detail::omni_path_port(client);
+    if (!member.record().get(&R::mgid).is_zero()) {
+        // opa-fm has no status of its own for a group that is missing.
+        const Status missing =
+            omni_path ? sa_status::invalid_request : sa_status::insufficient_components;
+        Result<Value<R>> joined = client.call(join(member));
+        if (joined || joined.error().status != missing) return joined;
     }
-    return client.call(create(member));
+    // Omni-Path's default partition is for management, and has no groups. That of applications
+    // comes first in a port's table.
+    Membership creator = member;
+    if (omni_path && !omni_path->p_keys.empty() && !member.selects(&R::p_key))
+        creator.set(&R::p_key, omni_path->p_keys.front().as_full());
+    return client.call(create(creator));
 }
 
 IBWIRE_INLINE Call<MCMemberRecord, void> leave(const Membership& member) {
-    return sa::request(Method::delete_, member, read_removal<sa_status::invalid_request>);
+    return sa::request(Method::delete_, member, detail::read_leaving);
 }
 
 // The SA refuses a state that the port lacks, and tells its states only to a trusted client. So
@@ -82,7 +106,7 @@ IBWIRE_INLINE Result<> leave_wholly(Client& client, Membership member) {
             client.call(sa::request(Method::delete_, member, detail::read_states_left));
         if (left && !left->any()) return success();
         if (left) has_left = true;
-        else if (left.error().status == sa_status::invalid_request) outcome = left.error();
+        else if (detail::means_no_member(left.error().status)) outcome = left.error();
         else return left.error();
     }
     return has_left ? success() : outcome;
@@ -100,18 +124,26 @@ IBWIRE_INLINE Call<MCMemberRecord, Lid> mlid_of(Gid mgid) {
 }
 
 // With an SM_Key the SA gives a record for each member, and so none for an empty group; without it,
-// one for each group. So both are asked for.
+// one for each group. So both are asked for. opa-fm names one member of each group, and all only
+// when it is asked for that group.
 IBWIRE_INLINE Result<std::vector<Group>> list(Client& client, const Membership& filter) {
     using R = MCMemberRecord;
     const bool by_member = filter.selects(&R::port_gid) || filter.selects(&R::join_state);
     const int tables = client.options().sm_key != 0 && !by_member ? 2 : 1;
-    const auto call = sa::get_table(filter);
     std::vector<Value<R>> rows;
-    for (int turn = 0; turn < tables; ++turn) {
-        const Result<Records<R>> table = client.call(turn == 0 ? call : call.with_key(0));
+    const auto add = [&](const Call<R, Records<R>>& call) -> Result<> {
+        const Result<Records<R>> table = client.call(call);
         if (!table) return table.error();
         for (const View<R> row : *table) rows.emplace_back(row);
-    }
+        return success();
+    };
+    const auto call = sa::get_table(filter);
+    Result<> added = add(call);
+    if (added && tables == 2) added = add(call.with_key(0));
+    const bool by_group = !filter.selects(&R::mgid) && detail::omni_path_port(client);
+    for (std::size_t i = 0, groups = by_group ? rows.size() : 0; added && i < groups; ++i)
+        added = add(sa::get_table(Membership{filter}.set(&R::mgid, rows[i].get(&R::mgid))));
+    if (!added) return added.error();
     return detail::groups_of(std::move(rows));
 }
 

@@ -115,7 +115,7 @@ public:
         administrator.subscriptions().send_due([&](const Report& report) {
             if (wire.by_lid(subnet.sm(), report.to->lid, false) == nullptr) return;
             const Address from{subnet.sm().lid, 1, report.address.sl, report.address.p_key};
-            programs.take_request(*report.to, from, *Mad::over(report.mad.bytes()));
+            programs.take_request(*report.to, from, *Mad::over(report.mad));
         });
     }
 

@@ -15,6 +15,7 @@ public:
 
     /// Fills in the addresses of an end port.
     virtual void address(const NodePort& end_port, MutableView<PortInfo> info) = 0;
+    virtual u8 switch_lifetime() const = 0;
     /// Fills in a switch's forwarding table, from the entry for `first` on.
     virtual void exits(const NodePort& port0, Lid first, MutableByteSpan entries) = 0;
     /// Sixteen of the ports by which a switch sends on a multicast.
@@ -155,8 +156,8 @@ private:
         using S = SwitchInfo;
         Value<S> info = switched_on(fabric_.node_of(port0), multicast_lids_);
         if (presets_ == nullptr) return info;
+        set_checked(info, &S::life_time_value, presets_->switch_lifetime());
         return info.set(&S::linear_fdb_top, fabric_.highest_lid())
-            .set(&S::life_time_value, 18)
             .set(&S::port_state_change, false);
     }
 

@@ -159,7 +159,7 @@ private:
         }
         const opa::LinkWidth width = width_of(cabling_.link(port));
         info.set(&P::port_physical_state, opa::PhysicalState::link_up)
-            .set(&P::link_speed_active, opa::LinkSpeed::gbps_25)
+            .set(&P::link_speed_active, opa::speed_of(cabling_.link(port)))
             .set(&P::link_width_active, width)
             .set(&P::link_width_downgrade_tx_active, width)
             .set(&P::link_width_downgrade_rx_active, width);
@@ -199,7 +199,10 @@ private:
     template <OneOf<opa::PKeyTable, opa::LinearForwardingTable> R>
     Value<R> shared(const NodePort& port, u32 block, std::type_identity<R> /*tag*/) const {
         const Value<Alike<R>> home = nodes_.read<Alike<R>>(port, block);
-        return Value<R>{*view<R>(home.bytes())};
+        Value<R> table{*view<R>(home.bytes())};
+        if (nodes_.has_presets() && !nodes_.was_set<Alike<R>>(port))
+            preset(table, fabric(), port, block);
+        return table;
     }
 
     template <OneOf<opa::PKeyTable, opa::LinearForwardingTable> R>

@@ -1,6 +1,7 @@
 // The SA: which shelf answers which request, and the form of the reply.
 #pragma once
 
+#include <ibwire/adapters/fake/detail/sa/manners.hpp>
 #include <ibwire/adapters/fake/detail/sa/opa.hpp>
 #include <ibwire/adapters/fake/detail/sa/stock.hpp>
 #include <ibwire/agent/answer.hpp>
@@ -9,8 +10,7 @@ namespace ibwire::fake::detail {
 
 template <class Dialect>
 std::span<const Stock> extra_stock(Dialect dialect) {
-    return dialect == Dialect::omni_path ? omni_path::stock(opa::AllRecords{})
-                                         : std::span<const Stock>{};
+    return dialect == Dialect::omni_path ? omni_path::stock<Dialect>() : std::span<const Stock>{};
 }
 
 class Administrator {
@@ -18,10 +18,9 @@ public:
     /// Without `describes_fabric`, only added records tell of nodes, ports, links and paths.
     Administrator(Subnet& subnet, bool describes_fabric)
         : subnet_{subnet}, registrations_{Groups{subnet}, Services{subnet}, Subscriptions{subnet}} {
-        for (const Stock& each : infiniband_stock) shelf_for(each, describes_fabric);
         const DialectSetting dialect = subnet.settings().dialect;
-        if (dialect == Dialect::infiniband) return;
-        for (const Stock& each : dialect.stock_function()(dialect))
+        for (const Stock& each :
+             subnet_.is_omni_path() ? dialect.stock_function()(dialect) : infiniband_stock)
             shelf_for(each, describes_fabric);
     }
 
@@ -42,8 +41,7 @@ public:
     void handle_events() {
         while (subnet_.has_events()) {
             for (const Event& event : subnet_.take_events()) {
-                if (event.trap == trap::gid_out_of_service)
-                    registrations_.groups.evict(event.gid.guid);
+                if (event.trap == trap::gid_out_of_service) evict(*event.port);
                 subscriptions().report(event);
             }
         }
@@ -56,37 +54,69 @@ public:
         subscriptions().clear();
     }
 
-    /// False is silence, which is how OpenSM meets most requests that it cannot serve.
+    /// False is silence.
     bool answer(const Delivery& request, Buffer& reply) {
+        return subnet_.is_omni_path() ? answer_as_opa_fm(request, reply)
+                                      : answer_as_opensm(request, reply);
+    }
+
+private:
+    /// What a search came to. Its records are in the reply.
+    struct Outcome {
+        Status status;
+        std::size_t count;
+    };
+
+    void evict(const NodePort& port) {
+        registrations_.groups.evict(port.guid);
+        if (!subnet_.is_omni_path()) return;
+        subnet_.take_events();  // opa-fm does not tell of a group that ends this way.
+        subscriptions().evict(port);
+    }
+
+    /// OpenSM meets most requests that it cannot serve with silence.
+    bool answer_as_opensm(const Delivery& request, Buffer& reply) {
         const Mad mad = request.mad;
-        if (mad.header().get(&MadHeader::class_version) != mad.facts().version) {
-            return write_unclaimed(reply, mad);
-        }
+        if (!has_usual_version(mad)) return write_unclaimed(reply, mad);
         const u64 key = mad.sa()->get(&SaHeader::sm_key);
         if (key != 0 && key != subnet_.settings().sa_key) return false;
         if (mad.method() == Method::report_resp)
             subscriptions().acknowledge(request.sender, mad.tid());
-        const auto found = shelves_.find(key_of(mad.dialect(), mad.attribute_id()));
-        if (found == shelves_.end() || !found->second.hears(mad.method())) return false;
+        Shelf* const shelf = find(mad.dialect(), mad.attribute_id());
+        if (shelf == nullptr || !shelf->hears(mad.method())) return false;
 
-        Shelf& shelf = found->second;
-        begin_reply(reply, mad);
-        Search state{subnet_,
-                     registrations_,
-                     {padded(mad, shelf), request.sender, request.from},
-                     *shelf.answer().record,
-                     &shelf.about().query() == &shelf.answer(),
-                     matcher_,
-                     reply};
-        Inquiry inquiry{state};
-        search(shelf, inquiry);
-        if (inquiry.is_settled()) refuse(reply, mad, inquiry.status());
-        else finish(shelf, inquiry, reply);
-        view<MadHeader>(reply)->set(&MadHeader::attribute_id, shelf.answer().attribute.id);
+        Outcome outcome{opensm::objection(*shelf, mad), 0};
+        if (outcome.status.is_ok()) outcome = search(*shelf, request, reply);
+        if (outcome.status.is_ok()) finish(reply, opensm::attribute_offset(*shelf, outcome.count));
+        else opensm::refuse(reply, mad, outcome.status);
+        view<MadHeader>(reply)->set(&MadHeader::attribute_id, shelf->answer().attribute.id);
         return true;
     }
 
-private:
+    /// opa-fm says why it refuses, in a reply of the kind that was asked for.
+    bool answer_as_opa_fm(const Delivery& request, Buffer& reply) {
+        const Mad mad = request.mad;
+        if (mad.method() == Method::report_resp)
+            subscriptions().acknowledge(request.sender, mad.tid());
+        if (!opa_fm::claims(mad)) return write_unclaimed(reply, mad);
+        if (opa_fm::drops(subnet_, request)) return false;
+
+        Shelf* const own = find(mad.dialect(), mad.attribute_id());
+        Shelf* const shelf =
+            own != nullptr ? own : find(opa_fm::other(mad.dialect()), mad.attribute_id());
+        Status status = opa_fm::objection(shelf, mad);
+        if (status.is_ok()) status = search(*shelf, request, reply).status;
+        if (!status.is_ok()) begin_reply(reply, mad, status);
+        const bool has_offset = own != nullptr && (status.is_ok() || Mad::over(reply)->is_table());
+        finish(reply, has_offset ? table_stride(own->answer().record->size) / 8 : 0);
+        return true;
+    }
+
+    Shelf* find(Dialect dialect, u16 id) {
+        const auto found = shelves_.find(key_of(dialect, id));
+        return found != shelves_.end() ? &found->second : nullptr;
+    }
+
     static constexpr u32 key_of(Dialect dialect, u16 id) {
         return u32{static_cast<u8>(dialect)} << 16 | id;
     }
@@ -108,46 +138,30 @@ private:
         return *Mad::over(padded_);
     }
 
-    static void search(const Shelf& shelf, Inquiry& inquiry) {
-        const Method method = inquiry.mad.method();
-        if (method != Method::get && shelf.is_singular() && !shelf.about().has_mask()) {
-            return inquiry.refuse(sa_status::invalid_request);
-        }
-        if (method == Method::get_multi && !shelf.about().takes(method)) {
-            return inquiry.refuse(Status::unsupported_attribute);
-        }
+    Outcome search(Shelf& shelf, const Delivery& request, Buffer& reply) {
+        begin_reply(reply, request.mad);
+        Search state{subnet_,
+                     registrations_,
+                     {padded(request.mad, shelf), request.sender, request.from},
+                     *shelf.answer().record,
+                     &shelf.about().query() == &shelf.answer(),
+                     matcher_,
+                     reply};
+        Inquiry inquiry{state};
         shelf.search(inquiry);
-        if (method == Method::get && inquiry.count() == 0) inquiry.refuse(sa_status::no_records);
+        if (request.mad.method() == Method::get && inquiry.count() == 0)
+            inquiry.refuse(sa_status::no_records);
+        if (!inquiry.is_trusted() && !inquiry.is_settled())
+            shelf.hide_keys_in(MutableByteSpan{reply}.subspan(SaHeader::wire_size), state.stride());
+        return {inquiry.status(), inquiry.count()};
     }
 
-    /// OpenSM is careless with the attributes that all classes have: it leaves the offset zero for
-    /// one that is read, and rounds it down for one that is set.
-    static u16 attribute_offset(const Shelf& shelf, const Inquiry& inquiry) {
-        const Search& state = search_of(inquiry);
-        const bool is_common = !shelf.about().has_mask();
-        if (inquiry.count() == 0 || (is_common && shelf.is_singular())) return 0;
-        return static_cast<u16>((is_common ? state.layout.size : state.stride()) / 8);
-    }
-
-    /// OpenSM gives the request's RMPP header back too.
-    static void refuse(Buffer& reply, Mad request, Status status) {
-        write_echo(reply, request, status);
-        const ByteSpan rmpp =
-            request.bytes().first(RmppHeader::wire_size).subspan(MadHeader::wire_size);
-        std::copy(rmpp.begin(), rmpp.end(), reply.data() + MadHeader::wire_size);
-    }
-
-    static void finish(Shelf& shelf, const Inquiry& inquiry, Buffer& reply) {
-        if (!inquiry.is_trusted()) {
-            shelf.hide_keys_in(MutableByteSpan{reply}.subspan(SaHeader::wire_size),
-                               search_of(inquiry).stride());
-        }
-        const MutableView<SaHeader> header = *view<SaHeader>(reply);
-        header.set(&SaHeader::attribute_offset, attribute_offset(shelf, inquiry));
-        if (Mad::over(reply)->is_table()) finish_transfer(reply);
-        else if (inquiry.mad.dialect() == Dialect::infiniband && reply.size() < ib_mad_size) {
+    static void finish(Buffer& reply, std::size_t attribute_offset) {
+        view<SaHeader>(reply)->set(&SaHeader::attribute_offset, static_cast<u16>(attribute_offset));
+        const Mad mad = *Mad::over(reply);
+        if (mad.is_table()) finish_transfer(reply);
+        else if (mad.dialect() == Dialect::infiniband && reply.size() < ib_mad_size)
             reply.resize(ib_mad_size);
-        }
     }
 
     Subnet& subnet_;

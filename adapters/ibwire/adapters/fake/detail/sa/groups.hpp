@@ -2,6 +2,7 @@
 #pragma once
 
 #include <ibwire/adapters/fake/detail/sa/bounds.hpp>
+#include <ibwire/adapters/fake/detail/sa/opa_defaults.hpp>
 #include <ibwire/ib/multicast.hpp>
 
 #include <map>
@@ -34,6 +35,7 @@ struct Member {
     MulticastScope scope{};
     Flags<JoinState> state;
     bool by_proxy = false;
+    u64 turn = 0;  ///< Higher for one that joined later.
 
     static Member in(View<MCMemberRecord> record) {
         using R = MCMemberRecord;
@@ -56,6 +58,8 @@ struct Group {
     std::map<Guid, Member> members = {};
     std::size_t full_members = 0;
     bool is_permanent = false;
+    /// opa-fm keeps the groups of its configuration alive with a full member that is no port.
+    bool has_placeholder = false;
 
     Gid mgid() const { return record.get(&MCMemberRecord::mgid); }
     PKey p_key() const { return record.get(&MCMemberRecord::p_key); }
@@ -70,19 +74,13 @@ class Groups {
     using R = MCMemberRecord;
 
 public:
-    /// Starts with the IPoIB broadcast group of the default partition.
+    /// Starts with the groups that the real manager makes for IPoIB.
     explicit Groups(Subnet& subnet) : subnet_{subnet}, mlid_taken_(mlid_count(subnet)) {
-        Value<R> broadcast;
-        broadcast
-            .set(&R::mgid, broadcast_mgid(MulticastScope::link_local, PKey::default_full.value()))
-            .set(&R::q_key, 0x0B1B)
-            .set(&R::p_key, PKey::default_full)
-            .set(&R::packet_life_time, subnet_timeout)
-            .set(&R::scope, MulticastScope::link_local)
-            .set(&R::join_state, JoinState::full_member);
-        set_capacity(broadcast, {rank_of(Mtu::bytes_2048), rank_of(Rate::gbps_10)});
-        adopt(broadcast);
+        if (subnet.is_omni_path()) add_opa_fm_groups();
+        else add_broadcast_group();
     }
+
+    std::optional<Capacity> trunk_capacity;  ///< opa-fm's limit on a new group, once it is known.
 
     const std::map<Gid, Group>& all() const { return groups_; }
 
@@ -142,6 +140,7 @@ public:
     const Member& enrol(Group& group, const Member& joiner) {
         const auto [place, is_new] = group.members.try_emplace(joiner.port_gid.guid, joiner);
         Member& member = place->second;
+        if (is_new) member.turn = ++joins_;
         const bool was_full = !is_new && (member.state & full_states).any();
         member.state = member.state | joiner.state;
         if (!was_full && (member.state & full_states).any() && ++group.full_members == 1) {
@@ -170,7 +169,7 @@ public:
     /// The members go, and the group too unless it is permanent.
     void dissolve(Group& group) {
         group.members.clear();
-        group.full_members = 0;
+        group.full_members = group.has_placeholder ? 1 : 0;
         if (!group.is_permanent) erase(group);
     }
 
@@ -186,6 +185,39 @@ public:
     }
 
 private:
+    static Value<R> ipoib_group(Gid mgid, PKey p_key, Rate rate) {
+        Value<R> record;
+        record.set(&R::mgid, mgid)
+            .set(&R::p_key, p_key)
+            .set(&R::scope, MulticastScope::link_local)
+            .set(&R::join_state, JoinState::full_member);
+        set_capacity(record, {rank_of(Mtu::bytes_2048), rank_of(rate)});
+        return record;
+    }
+
+    void add_broadcast_group() {
+        const Gid mgid = broadcast_mgid(MulticastScope::link_local, PKey::default_full.value());
+        Value<R> record = ipoib_group(mgid, PKey::default_full, Rate::gbps_10);
+        adopt(record.set(&R::q_key, 0x0B1B).set(&R::packet_life_time, subnet_timeout));
+    }
+
+    /// Broadcast, all nodes, all routers, and those of multicast listeners and DNS.
+    void add_opa_fm_groups() {
+        const auto add = [&](u16 signature, u64 number) {
+            const u64 partition = u64{opa_fm::application_key.value()} << 16;
+            const Gid mgid{mgid_prefix(MulticastScope::link_local, signature, partition),
+                           Guid{number}};
+            Group* const group = insert({ipoib_group(mgid, opa_fm::application_key, Rate::gbps_25)
+                                             .set(&R::packet_life_time, opa_fm::longest_lifetime)
+                                             .set(&R::hop_limit, 0xFF)});
+            if (group == nullptr) return;
+            group->is_permanent = group->has_placeholder = true;
+            group->full_members = 1;
+        };
+        for (const u64 number : {1U, 0x16U, 0xFBU, 0xFFFF'FFFFU}) add(ipv4_signature, number);
+        for (const u64 number : {1U, 2U, 0x16U, 0xFBU}) add(ipv6_signature, number);
+    }
+
     static std::size_t mlid_count(const Subnet& subnet) {
         constexpr unsigned most = Lid::permissive.value() - Lid::first_multicast.value();
         return std::min<unsigned>(subnet.settings().multicast_lids, most);
@@ -204,6 +236,7 @@ private:
     std::map<Gid, Group> groups_;
     std::vector<u8> mlid_taken_;
     u32 assigned_ = 0;
+    u64 joins_ = 0;
 };
 
 }  // namespace ibwire::fake::detail

@@ -1,106 +1,105 @@
-// Omni-Path's records of the nodes, ports and links of a topology.
+// Omni-Path's records of the nodes, ports and links, from the nodes' state. Like opa-fm, they leave
+// out every port whose link is down.
 #pragma once
 
-#include <ibwire/adapters/fake/detail/sa/topology_records.hpp>
+#include <ibwire/adapters/fake/detail/opa/state.hpp>
+#include <ibwire/adapters/fake/detail/sa/stock.hpp>
 #include <ibwire/opa/records.hpp>
 
 namespace ibwire::fake::detail::omni_path {
 
-inline constexpr u8 version = class_version(MgmtClass::subn_adm, Dialect::omni_path);
-
-/// Every lane runs at 25 Gb/s, and a link has at most four, whatever the topology says.
-constexpr unsigned lanes_of(const Link& link) { return std::min(lanes(link.width), 4U); }
+inline State state_of(const Inquiry& inquiry) {
+    return {subnet_of(inquiry).nodes(), subnet_of(inquiry).cabling()};
+}
 
 inline bool is_active(const Subnet& subnet, const NodePort& port) {
     return !subnet.cabling().is_down(port) && (port.peer != nowhere || port.is_end_port());
 }
 
-template <class R = opa::NodeRecord, class N = opa::NodeInfo>
+/// As `Inquiry::for_each_port`, for those that are up.
+void for_each_active_port(Inquiry& inquiry, auto key, auto&& visit) {
+    inquiry.for_each_port(key, [&](const NodePort& end_port, const NodePort& port) {
+        if (is_active(subnet_of(inquiry), port)) visit(end_port, port);
+    });
+}
+
+/// The port through which the manager reaches the node of `end_port`.
+inline const NodePort& entry_of(Subnet& subnet, const NodePort& end_port) {
+    const bool is_reached = end_port.number == 0 && subnet.routes().capacity(subnet.sm(), end_port);
+    return is_reached ? *subnet.routes().entry(subnet.sm(), end_port) : end_port;
+}
+
+template <class R = opa::NodeRecord>
 void node_records(Inquiry& inquiry) {
     inquiry.for_each_end_port(&R::lid, [&](const NodePort& port) {
-        const Node& node = inquiry.fabric.node_of(port);
-        Value<N> info;
-        info.set(&N::base_version, version)
-            .set(&N::class_version, version)
-            .set(&N::node_type, node.type)
-            .set(&N::num_ports, node.port_count)
-            .set(&N::system_image_guid, node.system_image_guid)
-            .set(&N::node_guid, node.guid)
-            .set(&N::port_guid, port.guid)
-            .set(&N::partition_cap, partition_cap(port))
-            .set(&N::device_id, node.device_id)
-            .set(&N::local_port_num, port.number);
-        set_checked(info, &N::vendor_id, node.vendor_id);
         Value<R> record;
-        record.set(&R::lid, opa::Lid{port.lid}).set(&R::node_info, info);
+        record.set(&R::lid, opa::Lid{port.lid})
+            .set(&R::node_info, identity_of(inquiry.fabric, entry_of(subnet_of(inquiry), port)));
+        set_checked(record, &R::node_description, description_of(inquiry.fabric.node_of(port)));
+        inquiry.offer(record);
+    });
+}
+
+/// For programs that know only InfiniBand. It has the SA's class version, and not the SMA's.
+template <class R = NodeRecord, class N = NodeInfo>
+void infiniband_node_records(Inquiry& inquiry) {
+    inquiry.for_each_end_port(&R::lid, [&](const NodePort& port) {
+        const Node& node = inquiry.fabric.node_of(port);
+        Value<N> info = node_info(inquiry.fabric, entry_of(subnet_of(inquiry), port));
+        info.set(&N::class_version, class_version(MgmtClass::subn_adm))
+            .set(&N::partition_cap, p_key_cap(node));
+        Value<R> record = Value<R>{}.set(&R::lid, port.lid).set(&R::node_info, info);
         set_checked(record, &R::node_description, description_of(node));
         inquiry.offer(record);
     });
 }
 
-template <class P = opa::PortInfo>
-void describe_link(Value<P>& info, const Link& link) {
-    const auto width = static_cast<opa::LinkWidth>(1U << (lanes_of(link) - 1));
-    info.set(&P::port_state, PortState::active)
-        .set(&P::port_physical_state, opa::PhysicalState::link_up)
-        .set(&P::is_sm_configuration_started, true)
-        .set(&P::link_speed_supported, opa::LinkSpeed::gbps_25)
-        .set(&P::link_speed_enabled, opa::LinkSpeed::gbps_25)
-        .set(&P::link_speed_active, opa::LinkSpeed::gbps_25)
-        .set(&P::link_width_supported, Flags<opa::LinkWidth>{0xF})
-        .set(&P::link_width_enabled, width)
-        .set(&P::link_width_active, width)
-        .set(&P::link_width_downgrade_tx_active, width)
-        .set(&P::link_width_downgrade_rx_active, width)
-        .set(&P::port_packet_formats_supported, opa::PacketFormat::format_9b)
-        .set(&P::port_packet_formats_enabled, opa::PacketFormat::format_9b)
-        .set(&P::vl_cap_count, 8)
-        .set(&P::operational_vl, 1);
-    set_checked(info, &P::mtu_cap, link.mtu);
-    if (!info.get(&P::neighbor_mtus).try_set(0, link.mtu)) std::abort();
-}
-
-template <class P = opa::PortInfo>
-Value<P> port_info(const Subnet& subnet, const NodePort& port) {
-    Value<P> info;
-    info.set(&P::local_port_num, port.number)
-        .set(&P::port_state, PortState::down)
-        .set(&P::port_physical_state, opa::PhysicalState::polling);
-    if (is_active(subnet, port)) describe_link(info, port.link);
-    if (const NodePort* peer = subnet.cabling().across(port)) {
-        const Node& neighbor = subnet.fabric().node_of(*peer);
-        info.set(&P::neighbor_node_guid, neighbor.guid)
-            .set(&P::neighbor_port_num, peer->number)
-            .set(&P::neighbor_normal, true);
-        if (neighbor.is_switch()) info.set(&P::neighbor_node_type, opa::NeighborType::switch_);
-    }
-    if (port.is_end_port()) {
-        info.set(&P::lid, opa::Lid{port.lid})
-            .set(&P::master_sm_lid, opa::Lid{subnet.sm().lid})
-            .set(&P::subnet_prefix, subnet.settings().prefix)
-            .set(&P::subnet_timeout, subnet_timeout)
-            .set(&P::sa_qp, 1);
-        set_checked(info, &P::lmc, port.lmc);
-        if (&port == &subnet.sm()) info.set(&P::capability_mask, PortCapability::sm);
-    }
-    return info;
-}
-
-template <class R = opa::PortInfoRecord>
+/// With the top bit of the modifier, a port must have the capabilities asked for, and may have
+/// more.
+template <class R = opa::PortInfoRecord, class P = opa::PortInfo>
 void port_info_records(Inquiry& inquiry) {
-    inquiry.for_each_port(&R::endport_lid, [&](const NodePort& end_port, const NodePort& port) {
+    Flags<PortCapability> needed;
+    if (inquiry.mad.modifier() >> 31 != 0 && inquiry.selects(&R::port_info, &P::capability_mask)) {
+        needed = inquiry.wanted<R>().get(&R::port_info, &P::capability_mask);
+        inquiry.ignore(mask(&R::port_info, &P::capability_mask));
+    }
+    for_each_active_port(inquiry, &R::endport_lid, [&](auto& end_port, const NodePort& port) {
+        const Value<P> info =
+            state_of(inquiry).port_info(port, entry_of(subnet_of(inquiry), end_port).number);
+        if (!info.get(&P::capability_mask).has(needed)) return;
         inquiry.offer(Value<R>{}
                           .set(&R::endport_lid, opa::Lid{end_port.lid})
                           .set(&R::port_num, port.number)
-                          .set(&R::port_info, port_info(subnet_of(inquiry), port)));
+                          .set(&R::port_info, info));
     });
 }
 
+/// InfiniBand's form tells little but the addresses, which a switch's ports take from port 0.
+template <class R = PortInfoRecord, class P = PortInfo>
+void infiniband_port_info_records(Inquiry& inquiry) {
+    Subnet& subnet = subnet_of(inquiry);
+    for_each_active_port(inquiry, &R::endport_lid, [&](auto& end_port, const NodePort& port) {
+        Value<P> info;
+        info.set(&P::gid_prefix, subnet.settings().prefix)
+            .set(&P::lid, end_port.lid)
+            .set(&P::local_port_num, entry_of(subnet, end_port).number)
+            .set(&P::port_state, PortState::active)
+            .set(&P::port_physical_state, PhysicalState::link_up)
+            .set(&P::neighbor_mtu, Mtu::bytes_2048)
+            .set(&P::mtu_cap, Mtu::bytes_2048);
+        set_checked(info, &P::lmc, end_port.lmc);
+        inquiry.offer(Value<R>{}
+                          .set(&R::endport_lid, end_port.lid)
+                          .set(&R::port_num, end_port.number == 0 ? port.number : u8{0})
+                          .set(&R::port_info, info));
+    });
+}
+
+/// Only the first of a port's LIDs finds its links.
 template <class R = opa::LinkRecord>
 void link_records(Inquiry& inquiry) {
     const auto from = inquiry.selected(&R::from_lid);
     if (from && !from->narrow()) return;
-    inquiry.ignore(mask(&R::from_lid));
     const auto offer = [&](auto& near_owner, auto& near, auto& far_owner, auto& far) {
         inquiry.offer(Value<R>{}
                           .set(&R::from_lid, opa::Lid{near_owner.lid})
@@ -111,20 +110,6 @@ void link_records(Inquiry& inquiry) {
     for_each_link(inquiry, from ? from->narrow() : std::nullopt, std::nullopt, offer);
 }
 
-template <class R = opa::PKeyTableRecord>
-void p_key_records(Inquiry& inquiry) {
-    inquiry.for_each_port(&R::lid, [&](const NodePort& end_port, const NodePort& port) {
-        Value<R> record;
-        record.set(&R::lid, opa::Lid{end_port.lid}).set(&R::port_num, port.number);
-        for (u16 block = 0; block * p_keys_per_block < partition_cap(port); ++block) {
-            inquiry.offer(
-                record.set(&R::block_num, block)
-                    .set(&R::p_key_block,
-                         subnet_of(inquiry).nodes().read<PKeyTable>(port, block).bytes()));
-        }
-    });
-}
-
 template <class R = opa::DeviceTreeMemberRecord>
 void device_tree_records(Inquiry& inquiry) {
     inquiry.for_each_end_port(&R::lid, [&](const NodePort& end_port) {
@@ -133,7 +118,7 @@ void device_tree_records(Inquiry& inquiry) {
         record.set(&R::lid, opa::Lid{end_port.lid})
             .set(&R::num_ports, node.port_count)
             .set(&R::node_type, node.type)
-            .set(&R::guid, node.guid)
+            .set(&R::guid, end_port.guid)
             .set(&R::system_image_guid, node.system_image_guid);
         set_checked(record, &R::node_description, description_of(node));
         const auto words = record.get(&R::port_mask_active);

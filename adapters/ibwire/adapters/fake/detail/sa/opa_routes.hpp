@@ -1,90 +1,91 @@
-// Omni-Path's records of the switches of a topology, and of the routes through them.
+// Omni-Path's records of the switches' forwarding tables, and of what their routes cost.
 #pragma once
 
-#include <ibwire/adapters/fake/detail/sa/opa_ports.hpp>
-#include <ibwire/adapters/fake/detail/sa/paths.hpp>
+#include <ibwire/adapters/fake/detail/sa/opa_paths.hpp>
+#include <ibwire/adapters/fake/detail/sa/opa_tables.hpp>
 
 namespace ibwire::fake::detail::omni_path {
 
-template <class R = opa::SwitchInfoRecord, class S = opa::SwitchInfo>
-void switch_info_records(Inquiry& inquiry) {
-    inquiry.for_each_end_port(&R::lid, [&](const NodePort& port) {
-        const Node& node = inquiry.fabric.node_of(port);
-        if (!node.is_switch()) return;
-        const Value<SwitchInfo> same = subnet_of(inquiry).nodes().read<SwitchInfo>(port);
-        Value<R> record = Value<R>{}.set(&R::lid, opa::Lid{port.lid});
-        const auto info = record.get(&R::switch_info);
-        info.set(&S::linear_fdb_cap, same.get(&SwitchInfo::linear_fdb_cap));
-        info.set(&S::multicast_fdb_cap, same.get(&SwitchInfo::multicast_fdb_cap));
-        info.set(&S::linear_fdb_top, opa::Lid{same.get(&SwitchInfo::linear_fdb_top)});
-        info.copy(&S::life_time_value, same, &SwitchInfo::life_time_value);
-        info.copy(&S::partition_enforcement_cap, same, &SwitchInfo::partition_enforcement_cap);
-        info.copy(&S::enhanced_port0, same, &SwitchInfo::enhanced_port0);
-        inquiry.offer(record);
+/// Calls `visit(port0, switch_info)` for each switch that the request may mean.
+void for_each_switch(Inquiry& inquiry, auto key, auto&& visit) {
+    inquiry.for_each_end_port(key, [&](const NodePort& port) {
+        if (port.number != 0) return;
+        const Value<opa::SwitchInfo> info = state_of(inquiry).read<opa::SwitchInfo>(port);
+        visit(port, info);
     });
+}
+
+template <Record R, Record Table>
+void offer_blocks(Inquiry& inquiry, const NodePort& port0, u32 blocks, bool has_positions = false) {
+    const auto only = inquiry.selected(&R::block_num);
+    for (u32 block = only.value_or(0); block < blocks && block <= only.value_or(block); ++block) {
+        Value<R> record =
+            record_of<R, Table>(inquiry, port0, has_positions ? block_at(block, 0) : block);
+        set_checked(record, &R::block_num, block);
+        inquiry.offer(record);
+    }
+}
+
+inline u32 lid_blocks(View<opa::SwitchInfo> info) {
+    return info.get(&opa::SwitchInfo::linear_fdb_top).value() / lids_per_block + 1;
 }
 
 template <class R = opa::LinearForwardingTableRecord>
 void forwarding_records(Inquiry& inquiry) {
-    const auto only = inquiry.selected(&R::block_num);
-    const unsigned top = inquiry.fabric.highest_lid().value() / lids_per_block;
-    if (only > top) return;
-    const auto first = static_cast<u16>(only.value_or(0));
-    const auto last = static_cast<u16>(only.value_or(top));
-    inquiry.for_each_end_port(&R::lid, [&](const NodePort& port) {
-        if (port.number != 0) return;
-        for (u16 block = first; block <= last; ++block) {
-            inquiry.offer(Value<R>{}
-                              .set(&R::lid, opa::Lid{port.lid})
-                              .set(&R::block_num, block)
-                              .set(&R::port_block, subnet_of(inquiry)
-                                                       .nodes()
-                                                       .read<LinearForwardingTable>(port, block)
-                                                       .bytes()));
-        }
+    for_each_switch(inquiry, &R::lid, [&](const NodePort& port0, View<opa::SwitchInfo> info) {
+        offer_blocks<R, opa::LinearForwardingTable>(inquiry, port0, lid_blocks(info));
     });
 }
 
-/// As in the real SA, a host has only its port's GUID, and a switch only its two port numbers.
-template <class R = opa::TraceRecord>
-Value<R> trace_record(const Fabric& fabric, const NodePort& port, Hop hop) {
-    const Node& node = fabric.node_of(port);
-    const auto number = [](const NodePort* each) { return each != nullptr ? each->number : u8{0}; };
-    return Value<R>{}
-        .set(&R::id_generation, 0xFF)
-        .set(&R::node_type, node.type)
-        .set(&R::node_id, node.guid.value())
-        .set(&R::chassis_id, node.system_image_guid.value())
-        .set(&R::entry_port_id, node.is_switch() ? 0 : port.guid.value())
-        .set(&R::exit_port_id, 0)
-        .set(&R::entry_port, number(node.is_switch() ? hop.entry : nullptr))
-        .set(&R::exit_port, number(node.is_switch() ? hop.exit : nullptr));
-}
-
-template <class P = PathRecord>
-void trace_records(Inquiry& inquiry) {
-    if (inquiry.mad.method() != Method::get_trace_table)
-        return inquiry.refuse(Status::unsupported_attribute);
-    for (const u64 end : {masks(&P::sgid, &P::slid), masks(&P::dgid, &P::dlid)}) {
-        if ((inquiry.component_mask() & end) == 0)
-            return inquiry.refuse(sa_status::insufficient_components);
+/// The blocks up to that of the highest group.
+template <class R = opa::MulticastForwardingTableRecord>
+void multicast_forwarding_records(Inquiry& inquiry) {
+    u32 blocks = 0;
+    for (const auto& [mgid, group] : registered(inquiry).groups.all()) {
+        const u32 slot =
+            group.record.get(&MCMemberRecord::mlid).value() - Lid::first_multicast.value() + 0U;
+        blocks = std::max(blocks, slot / masks_per_block + 1);
     }
-    for_each_path(inquiry, [&](const NodePort& from, const NodePort& to, const auto& /*path*/) {
-        if (inquiry.count() != 0) return;  // Every pair of their LIDs has the same route.
-        for (const Hop hop : subnet_of(inquiry).routes().hops(from, to)) {
-            const NodePort& port = hop.entry != nullptr ? *hop.entry : from;
-            inquiry.put(trace_record(inquiry.fabric, port, hop).bytes());
+    for_each_switch(inquiry, &R::lid, [&](const NodePort& port0, auto& /*info*/) {
+        const u32 positions = inquiry.fabric.node_of(port0).port_count / 64U + 1;
+        for (u32 i = 0; i < blocks * positions; ++i) {
+            Value<R> record = record_of<R, opa::MulticastForwardingTable>(
+                inquiry, port0, block_at(i / positions, i % positions));
+            set_checked(record, &R::block_num, i / positions);
+            set_checked(record, &R::position, i % positions);
+            inquiry.offer(record);
         }
     });
 }
 
-/// The real fabric manager charges 1200 for a link, divided by its Gb/s.
+/// Only a switch that routes adaptively has port groups. A block must be one that it has.
+template <Record R, Record Table>
+void port_group_records(Inquiry& inquiry) {
+    using S = opa::SwitchInfo;
+    constexpr bool has_masks = std::same_as<Table, opa::PortGroupTable>;
+    const auto only = inquiry.selected(&R::block_num);
+    if (only && !inquiry.selects(&R::lid)) return inquiry.refuse(sa_status::invalid_request);
+    if constexpr (has_masks) {
+        if (inquiry.selected(&R::position) > 0) return inquiry.refuse(sa_status::invalid_request);
+    }
+    for_each_switch(inquiry, &R::lid, [&](const NodePort& port0, View<S> info) {
+        const u32 groups = info.get(&S::port_group_top);
+        if (!info.get(&S::adaptive_routing_enable) || (has_masks && groups == 0)) return;
+        const u32 blocks = has_masks ? (groups - 1) / masks_per_block + 1
+                                     : std::min(lid_blocks(info), port_group_lids / lids_per_block);
+        if (only >= blocks) return inquiry.refuse(sa_status::invalid_request);
+        offer_blocks<R, Table>(inquiry, port0, blocks, has_masks);
+    });
+}
+
+/// opa-fm charges 1200 for a link, divided by its Gb/s.
+constexpr unsigned cost_of(const Link& link) { return (is_fast(link) ? 48 : 96) / lanes_of(link); }
+
 inline std::optional<u16> cost_between(Routes& routes, const NodePort& from, const NodePort& to) {
     const std::vector<Hop> hops = routes.hops(from, to);
     if (hops.empty()) return std::nullopt;
     u64 cost = 0;
-    for (const Hop hop : hops)
-        cost += hop.exit != nullptr ? 1200 / (25 * lanes_of(hop.exit->link)) : 0;
+    for (const Hop hop : hops) cost += hop.exit != nullptr ? cost_of(hop.exit->link) : 0;
     return static_cast<u16>(std::min(cost, all_ones(16)));
 }
 

@@ -1,4 +1,4 @@
-// ServiceRecords and their leases, by the rules of OpenSM.
+// ServiceRecords and their leases. `answer` has the rules of OpenSM.
 #pragma once
 
 #include <ibwire/adapters/fake/detail/sa/source.hpp>
@@ -24,6 +24,28 @@ public:
     }
 
     void clear() { services_.clear(); }
+
+    /// Calls `visit(record, time_left)` for each service with `id`, or for all. The time is
+    /// nothing if the lease has no end.
+    void for_each(std::optional<u64> id, auto&& visit) const {
+        for (auto at = services_.lower_bound({id.value_or(0), {}, {}}); at != services_.end();
+             ++at) {
+            const auto& [record, end] = at->second;
+            if (id && *id != record.get(&R::service_id)) return;
+            if (subnet_.now() >= end) continue;
+            visit(record,
+                  end != Duration::max() ? std::optional{end - subnet_.now()} : std::nullopt);
+        }
+    }
+
+    /// Answers a Delete.
+    void remove(Inquiry& inquiry) {
+        const auto found = services_.extract(key_of(inquiry.wanted<R>()));
+        if (!found || subnet_.now() >= found.mapped().end) {
+            return inquiry.refuse(sa_status::no_records);
+        }
+        inquiry.put(found.mapped().record.bytes());
+    }
 
     void answer(Inquiry& inquiry) {
         const Method method = inquiry.mad.method();
@@ -59,16 +81,10 @@ private:
 
     void list(Inquiry& inquiry) const {
         inquiry.ignore(mask(&R::service_lease));
-        const auto id = inquiry.selected(&R::service_id);
-        for (auto at = services_.lower_bound({id.value_or(0), {}, {}}); at != services_.end();
-             ++at) {
-            const auto& [record, end] = at->second;
-            if (id && *id != record.get(&R::service_id)) return;
-            if (subnet_.now() < end &&
-                subnet_.is_in(inquiry.requester, record.get(&R::service_p_key))) {
+        for_each(inquiry.selected(&R::service_id), [&](const Value<R>& record, auto /*time_left*/) {
+            if (subnet_.is_in(inquiry.requester, record.get(&R::service_p_key)))
                 inquiry.offer(record);
-            }
-        }
+        });
     }
 
     void set(Inquiry& inquiry) {
@@ -81,14 +97,6 @@ private:
         // Only the echo has the default key, so that a Delete of the echo misses.
         if (!inquiry.selects(&R::service_p_key)) record.set(&R::service_p_key, PKey::default_full);
         inquiry.put(record.bytes());
-    }
-
-    void remove(Inquiry& inquiry) {
-        const auto found = services_.extract(key_of(inquiry.wanted<R>()));
-        if (!found || subnet_.now() >= found.mapped().end) {
-            return inquiry.refuse(sa_status::no_records);
-        }
-        inquiry.put(found.mapped().record.bytes());
     }
 
     const Subnet& subnet_;

@@ -1,4 +1,4 @@
-// Subscriptions to events, and the Reports that they bring, by the rules of OpenSM.
+// Subscriptions to events, and the Reports that they bring. `set` and `list` have OpenSM's rules.
 #pragma once
 
 #include <ibwire/adapters/fake/detail/sa/source.hpp>
@@ -13,9 +13,51 @@ namespace ibwire::fake::detail {
 struct Report {
     const NodePort* to;
     Address address;
-    MadBuffer<SaNotice> mad;
+    Buffer mad;
     Duration due;
     unsigned sendings_left = 4;
+};
+
+struct Subscription {
+    using I = InformInfo;
+
+    const NodePort* port;
+    Address address;
+    Value<I> info;
+    u16 number = 0;
+    Buffer (*translate)(Mad report) = nullptr;  ///< For one that came in another dialect.
+
+    bool has_same(const Subscription& other, auto... fields) const {
+        return ((info.get(fields) == other.info.get(fields)) && ...);
+    }
+
+    bool repeats(const Subscription& other) const {
+        const bool by_gid = !info.get(&I::gid).is_zero();
+        return address == other.address &&
+               (by_gid ? has_same(other, &I::gid)
+                       : has_same(other, &I::lid_range_begin, &I::lid_range_end)) &&
+               has_same(other, &I::type, &I::is_generic, &I::trap_number, &I::qpn,
+                        &I::resp_time_value, &I::producer_type);
+    }
+
+    /// By its GID or by its LID.
+    bool names_issuer(View<SaNotice> whole) const {
+        if (!info.get(&I::gid).is_zero())
+            return info.get(&I::gid) == whole.get(&SaNotice::issuer_gid);
+        const Lid first = info.get(&I::lid_range_begin);
+        const Lid issuer = whole.get(&SaNotice::notice, &Notice::issuer_lid);
+        return first.is_permissive() || (first <= issuer && issuer <= info.get(&I::lid_range_end));
+    }
+
+    /// A field of all ones means any value.
+    bool wants(View<Notice> notice) const {
+        const auto allows = [&](auto field, auto in_notice, auto any) {
+            return info.get(field) == any || info.get(field) == notice.get(in_notice);
+        };
+        return info.get(&I::is_generic) != 0 && allows(&I::type, &Notice::type, NoticeType::any) &&
+               allows(&I::trap_number, &Notice::trap_number, trap::any) &&
+               allows(&I::producer_type, &Notice::producer_type, all_ones(24));
+    }
 };
 
 class Subscriptions {
@@ -29,6 +71,26 @@ public:
     void clear() {
         subscriptions_.clear();
         reports_.clear();
+    }
+
+    const std::list<Subscription>& all() const { return subscriptions_; }
+
+    void evict(const NodePort& port) {
+        std::erase_if(subscriptions_, [&](const Subscription& each) { return each.port == &port; });
+    }
+
+    /// Adds `asked`, or replaces or ends the one that `is_alike`. False if there is none to end.
+    bool change(Subscription asked, auto is_alike) {
+        const auto held = std::find_if(subscriptions_.begin(), subscriptions_.end(), is_alike);
+        const bool is_held = held != subscriptions_.end();
+        if (asked.info.get(&I::subscribe) == 0) {
+            if (is_held) subscriptions_.erase(held);
+            return is_held;
+        }
+        asked.number = is_held ? held->number : ++last_number_;
+        if (is_held) *held = asked;
+        else subscriptions_.push_front(asked);
+        return true;
     }
 
     /// Answers InformInfo, which subscribes and unsubscribes.
@@ -46,15 +108,9 @@ public:
         }
         Subscription asked{&inquiry.requester, inquiry.from, Value<I>{wanted}};
         if (subscribes != 0) set_checked(asked.info, &I::qpn, inquiry.from.qp & all_ones(24));
-        const auto held =
-            std::find_if(subscriptions_.begin(), subscriptions_.end(),
-                         [&](const Subscription& each) { return asked.repeats(each); });
-        if (subscribes != 0 ? !may_watch(inquiry) : held == subscriptions_.end()) {
+        if ((subscribes != 0 && !may_watch(inquiry)) ||
+            !change(asked, [&](const Subscription& held) { return asked.repeats(held); }))
             return inquiry.refuse(sa_status::invalid_request);
-        }
-        if (subscribes == 0) subscriptions_.erase(held);
-        else if (held != subscriptions_.end()) *held = asked;
-        else subscriptions_.push_front(asked);
         inquiry.put(wanted.bytes());
     }
 
@@ -78,16 +134,23 @@ public:
         for (const Subscription& each : subscriptions_) {
             const bool may_know = event.port != nullptr ? subnet_.sees(*each.port, *event.port)
                                                         : subnet_.is_in(*each.port, event.p_key);
-            if (!may_know || !each.wants(notice)) continue;
-            Report queued{each.port, each.address, {Method::report, ++last_tid_}, subnet_.now()};
-            std::copy(notice.bytes().begin(), notice.bytes().end(), queued.mad.payload().begin());
-            fresh_.push_back(queued);
+            // opa-fm tells of every issuer, but only in its own dialect.
+            const bool is_told = subnet_.is_omni_path() ? each.translate != nullptr
+                                                        : may_know && each.names_issuer(notice);
+            if (!is_told || !each.wants(notice.get(&SaNotice::notice))) continue;
+            MadBuffer<SaNotice> mad{Method::report, ++last_tid_};
+            std::copy(notice.bytes().begin(), notice.bytes().end(), mad.payload().begin());
+            fresh_.push_back({each.port, each.address,
+                              each.translate != nullptr
+                                  ? each.translate(*Mad::over(mad.bytes()))
+                                  : Buffer{mad.bytes().begin(), mad.bytes().end()},
+                              subnet_.now()});
         }
     }
 
     void acknowledge(const NodePort& from, u64 tid) {
         const auto report = std::find_if(reports_.begin(), reports_.end(), [&](Report& each) {
-            return each.to == &from && each.mad.header().get(&MadHeader::tid) == tid;
+            return each.to == &from && Mad::over(each.mad)->tid() == tid;
         });
         if (report != reports_.end()) reports_.erase(report);
     }
@@ -109,42 +172,6 @@ public:
     }
 
 private:
-    struct Subscription {
-        const NodePort* port;
-        Address address;
-        Value<I> info;
-
-        bool repeats(const Subscription& other) const {
-            const auto same = [&](auto... fields) {
-                return ((info.get(fields) == other.info.get(fields)) && ...);
-            };
-            const bool by_gid = !info.get(&I::gid).is_zero();
-            return address == other.address &&
-                   (by_gid ? same(&I::gid) : same(&I::lid_range_begin, &I::lid_range_end)) &&
-                   same(&I::type, &I::is_generic, &I::trap_number, &I::qpn, &I::resp_time_value,
-                        &I::producer_type);
-        }
-
-        /// The GID and the LIDs filter by issuer. A field of all ones means any value.
-        bool wants(View<SaNotice> whole) const {
-            const auto notice = whole.get(&SaNotice::notice);
-            const auto allows = [&](auto field, auto in_notice, auto any) {
-                return info.get(field) == any || info.get(field) == notice.get(in_notice);
-            };
-            const Lid first = info.get(&I::lid_range_begin);
-            const Lid issuer = notice.get(&Notice::issuer_lid);
-            const bool from_there =
-                !info.get(&I::gid).is_zero()
-                    ? info.get(&I::gid) == whole.get(&SaNotice::issuer_gid)
-                    : first.is_permissive() ||
-                          (first <= issuer && issuer <= info.get(&I::lid_range_end));
-            return from_there && info.get(&I::is_generic) != 0 &&
-                   allows(&I::type, &Notice::type, NoticeType::any) &&
-                   allows(&I::trap_number, &Notice::trap_number, trap::any) &&
-                   allows(&I::producer_type, &Notice::producer_type, all_ones(24));
-        }
-    };
-
     /// A subscriber must be able to see every port that it names.
     bool may_watch(const Inquiry& inquiry) const {
         const View<I> wanted = inquiry.wanted<I>();
@@ -180,6 +207,7 @@ private:
             MutableView<LinkStateTrap>{details}.set(&LinkStateTrap::lid_addr, issuer.lid);
         } else {
             notice.set(&Notice::type, NoticeType::subnet_management);
+            if (subnet_.is_omni_path()) notice.set(&Notice::type, NoticeType::informational);
             MutableView<GidTrap>{details}.set(&GidTrap::gid_addr, event.gid);
         }
         return Value<SaNotice>{}
@@ -192,6 +220,7 @@ private:
     std::list<Report> fresh_;
     std::list<Report> reports_;
     u64 last_tid_ = 0;
+    u16 last_number_ = 0;
 };
 
 }  // namespace ibwire::fake::detail

@@ -13,9 +13,12 @@ public:
         info.set(&PortInfo::gid_prefix, subnet_.settings().prefix);
         info.set(&PortInfo::lid, end_port.lid);
         info.set(&PortInfo::master_sm_lid, subnet_.sm().lid);
-        info.set(&PortInfo::subnet_timeout, subnet_timeout);
+        set_checked(info, &PortInfo::subnet_timeout,
+                    subnet_.is_omni_path() ? opa_fm::longest_lifetime : subnet_timeout);
         set_checked(info, &PortInfo::lmc, end_port.lmc);
     }
+
+    u8 switch_lifetime() const override { return subnet_.is_omni_path() ? 13 : 18; }
 
     void exits(const NodePort& port0, Lid first, MutableByteSpan entries) override {
         subnet_.routes().exits(port0, first, entries);

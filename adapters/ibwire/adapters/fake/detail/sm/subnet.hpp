@@ -33,6 +33,7 @@ public:
 
     const Fabric& fabric() const { return fabric_; }
     const Settings& settings() const { return settings_; }
+    bool is_omni_path() const { return settings_.dialect == Dialect::omni_path; }
     const Cabling& cabling() const { return cabling_; }
     Nodes& nodes() { return nodes_; }
     Routes& routes() { return routes_; }
