@@ -10,12 +10,12 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include <functional>
 #include <mutex>
 #include <thread>
 
 namespace ibwire::test {
 
-/// Passes each request on to a fake SA.
 class FabricExecutive {
     struct Frame : Layout<Frame, 24> {
         static constexpr About about{"Frame"};
@@ -27,8 +27,15 @@ class FabricExecutive {
     };
 
 public:
-    /// Listens on a port that the system picks.
-    explicit FabricExecutive(const FakeSa& sa) : transport_{sa.connect()} {
+    /// Passes each request on to a fake SA.
+    explicit FabricExecutive(const FakeSa& sa)
+        : FabricExecutive{[port = std::make_shared<FakePort>(sa.connect())](Buffer mad) {
+              return ask(*port, std::move(mad));
+          }} {}
+
+    /// Listens on a port that the system picks. `reply_to` gives no bytes to end the connection.
+    explicit FabricExecutive(std::function<Buffer(Buffer)> reply_to)
+        : reply_to_{std::move(reply_to)} {
         auto* const name = reinterpret_cast<sockaddr*>(&address_);
         socklen_t size = sizeof address_;
         address_.sin_family = AF_INET;
@@ -68,6 +75,14 @@ private:
         return ::recv(peer, bytes.data(), bytes.size(), MSG_WAITALL) == std::ssize(bytes);
     }
 
+    static Buffer ask(FakePort& port, Buffer mad) {
+        constexpr Duration timeout = std::chrono::seconds{1};
+        if (!port.send({port.port()->sm_lid}, mad, timeout)) return {};
+        const auto reply = port.receive(timeout);
+        if (!reply || !*reply || (*reply)->timed_out) return {};
+        return {(*reply)->mad.begin(), (*reply)->mad.end()};
+    }
+
     bool answer(int peer) {
         Value<Frame> frame;
         if (!receive(peer, frame.bytes())) return false;
@@ -78,19 +93,17 @@ private:
             const std::scoped_lock lock{mutex_};
             request_ = mad;
         }
-        constexpr Duration timeout = std::chrono::seconds{1};
-        if (!transport_.send({transport_.port()->sm_lid}, mad, timeout)) return false;
-        const auto reply = transport_.receive(timeout);
-        if (!reply || !*reply || (*reply)->timed_out) return false;
+        const Buffer reply = reply_to_(mad);
+        if (reply.empty()) return false;
 
-        const auto size = static_cast<u32>((*reply)->mad.size());
+        const auto size = static_cast<u32>(reply.size());
         frame.set(&Frame::mad_size, size).set(&Frame::frame_size, size + u32{Frame::wire_size});
         Buffer bytes{frame.bytes().begin(), frame.bytes().end()};
-        bytes.insert(bytes.end(), (*reply)->mad.begin(), (*reply)->mad.end());
+        bytes.insert(bytes.end(), reply.begin(), reply.end());
         return ::send(peer, bytes.data(), bytes.size(), MSG_NOSIGNAL) == std::ssize(bytes);
     }
 
-    FakePort transport_;
+    std::function<Buffer(Buffer)> reply_to_;
     int listener_ = ::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
     sockaddr_in address_{};
     std::mutex mutex_;

@@ -8,13 +8,16 @@ opa_library_test = executable('opa_library_test', 'library_test.cpp',
   dependencies: [test_dep, libopamgt], override_options: test_options)
 test('opa-library', opa_library_test, args: '--test-suite-exclude=opa-fm', suite: 'peers')
 
+test('opa-pa-library', executable('opa_pa_library_test', 'pa_library_test.cpp',
+  dependencies: [test_dep, libopamgt], override_options: test_options), suite: 'peers')
+
 test('opa-pma-calls', executable('opa_pma_calls_test', 'pma_calls_test.cpp',
   dependencies: test_dep, override_options: test_options), suite: 'unit')
 
 pa_in_band = executable('pa_in_band', 'pa_in_band.cpp',
   dependencies: [test_dep, libopamgt], override_options: test_options)
 
-foreach name : ['real_pa', 'perf_wireshark']
+foreach name : ['pma', 'real_pa', 'perf_wireshark']
   test('opa-' + name.replace('_', '-'), python, args: files(name + '_test.py'), env: test_env,
     depends: [ibwire_exe, preloads, pa_in_band], suite: 'peers', timeout: 240)
 endforeach
