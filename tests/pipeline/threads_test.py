@@ -52,6 +52,17 @@ class Comparing(unittest.TestCase):
 
 
 class Threads(Comparing):
+    def test_threads_start_early_enough_for_these_tests(self):
+        # This ends before the damage, and the paste, of the tests below.
+        start = c.fabric_capture(traffic(LARGE * 2 // 3))
+        last = output_of(IBWIRE, "decode", "-", data=start).splitlines(keepends=True)[-1]
+        with subprocess.Popen(["cat", self.file(start), "-"], stdin=subprocess.PIPE,
+                              stdout=subprocess.PIPE) as feed, \
+             subprocess.Popen([IBWIRE, "decode", "-", "--threads", "8"], stdin=feed.stdout,
+                              stdout=subprocess.PIPE) as run, feed.stdin:
+            self.assertIn(last, iter(run.stdout))
+            self.assertGreater(len(os.listdir(f"/proc/{run.pid}/task")), 1)
+
     def test_each_form_of_output(self):
         path = self.file(CAPTURE)
         for words in ("decode -v", "decode --json -x", "decode --errors", "stats --json",

@@ -58,7 +58,7 @@ struct PipelineOptions {
     static constexpr unsigned most_threads = 64;
 
     /// The caller's among them. Zero takes as many as stay busy, up to the cores that the process
-    /// may use. The first four chunks are done on the caller's thread alone.
+    /// may use. The first two chunks' worth is done on the caller's thread alone.
     unsigned threads = 0;
     std::size_t chunk_size = std::size_t{512} << 10;  ///< The most that a thread reads at once.
     Registry known = registry;

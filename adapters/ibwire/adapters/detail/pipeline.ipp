@@ -25,10 +25,12 @@ public:
 
     void run() {
         Worker own{job_};
-        while (job_.wants_input()) {
+        // Two chunks show that the input is not small, but it takes more to judge the waiting.
+        for (std::size_t chunks = 2; job_.wants_input(); chunks = 4) {
+            const std::size_t round = chunks * job_.options.chunk_size;
             const auto start = TurnClock::now();
             own.waited = {};
-            for (std::size_t done = 0; done < 4 * job_.options.chunk_size && job_.wants_input();)
+            for (std::size_t done = 0; done < round && job_.wants_input();)
                 done += own.carry();
             if (job_.wants_input()) grow(own.waited < (TurnClock::now() - start) / 8);
         }
