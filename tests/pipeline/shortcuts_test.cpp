@@ -16,6 +16,20 @@ using namespace ibwire::test;
 
 namespace {
 
+struct Question : Layout<Question, 8> {
+    static constexpr About about{"Question"};
+    static constexpr Attribute attribute{MgmtClass::subn, 0xFF70};
+    static constexpr Usage usage{.methods = {Method::get}};
+    Field<u64, 0, 64> asked{this, "asked"};
+};
+
+struct Answer : Layout<Answer, 8> {
+    static constexpr About about{"Answer"};
+    static constexpr Attribute attribute = Question::attribute;
+    using AskedBy = Question;
+    Field<u64, 0, 64> told{this, "told"};
+};
+
 std::string printed(auto value) {
     Output out;
     return std::string{(out << value).text()};
@@ -87,6 +101,25 @@ TEST_CASE("a trap is named only in a generic notice, whichever kind came before"
         detail::RecordPrinter<Style::summary>{out, false, phrases}.fields(
             *RecordView::over(info<Notice>, notice.bytes()), nullptr, 0);
         CHECK((out.text().find("trap_number=128 (") != std::string_view::npos) == generic);
+    }
+}
+
+TEST_CASE("a refusal that is too short for its record has none, the second time too") {
+    DissectionCache cache{registry.with<Answer>()};
+    Value<MadHeader> header;
+    header.set(&MadHeader::base_version, 1)
+        .set(&MadHeader::mgmt_class, MgmtClass::subn)
+        .set(&MadHeader::class_version, 1)
+        .set(&MadHeader::method, Method::get_resp)
+        .set(&MadHeader::status, Status{0x1C})
+        .set(&MadHeader::attribute_id, Answer::attribute.id);
+    Buffer bytes(68);
+    std::ranges::copy(header.bytes(), bytes.begin());
+    const Message message{1, 0, {}, {}, bytes, {}};
+    for (int time = 0; time < 2; ++time) {
+        const Dissection seen{message, cache};
+        CHECK(seen.layout() == &info<Answer>);
+        CHECK(seen.records().empty());
     }
 }
 
