@@ -78,6 +78,12 @@ class Reading(CommandTest):
         self.assertIn(" 49153 > 0xca2b ", text)
         self.assertIn(" 65535 > 5 ", text)
 
+    def test_a_management_packet_has_no_psn_so_a_quick_retry_is_no_copy(self):
+        packet = packet_16b(node_query(1), 1, 2)[:-5] + b"ICRC\x40"
+        data = c.timed(c.ERF, [(seconds, c.erf(packet, kind=28)) for seconds in (0, 0, 0.035)])
+        self.assertEqual([(each["frame"], each.get("retry_of")) for each in self.decode(data)],
+                         [(1, None), (3, 1)])
+
     def test_an_old_trace_has_the_whole_lid_in_a_gid(self):
         packet = c.lrh(c.grh(c.datagram(node_query(1)), destination="fe80::6:6a00:1:2345"),
                        7, 0x2345, global_route=True)[:-2]
@@ -110,6 +116,11 @@ class Asking(CommandTest):
             self.assertEqual(lids(self.decode(self.DATA, *options)),
                              [(0x10005, 0x20001), (0x20001, 0x10005)])
         self.assertEqual(lids(self.decode(self.DATA, "--lid", "5")), [(5, 0x20001)])
+
+    def test_a_service_class_above_15_can_be_asked_for(self):
+        data = capture(packet_16b(node_query(1), 1, 2), packet_16b(node_query(2), 3, 4, sc=31))
+        self.assertEqual(lids(self.decode(data, "--where", "source.sl=31 and destination.sl=31")),
+                         [(3, 4)])
 
     def test_directed_routes_are_told_apart(self):
         data = capture(*[packet_16b(directed(method, 3, route), 0xFFFFFF, 0xFFFFFF, sc=15)

@@ -1,6 +1,7 @@
 // Knowing a packet that the capture has seen already, on another port or interface.
 #pragma once
 
+#include <ibwire/capture/detail/packet_headers.hpp>
 #include <ibwire/capture/frame.hpp>
 #include <ibwire/mad/codes.hpp>
 #include <ibwire/mad/message.hpp>
@@ -93,7 +94,7 @@ private:
     }
 
     static u64 window_ns(ByteSpan mad, u32 psn, const Frame& frame) {
-        if (psn != 0 || has_icrc(mad, frame)) return 50'000'000;
+        if (psn != packet::Bth::no_psn && (psn != 0 || has_icrc(mad, frame))) return 50'000'000;
         // Only the sniffer's clock tells. A capture card's own ERF file has none, nor has a made-up
         // capture that starts in 1970.
         if (frame.time_ns < ns_per_second) return 0;

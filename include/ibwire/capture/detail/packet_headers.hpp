@@ -96,6 +96,7 @@ struct Bth : Layout<Bth, 12> {
     Elsewhere<64, 8> acknowledge_request{this};
     Field<u32, 72, 24> psn{this, "psn"};
 
+    static constexpr u32 no_psn = 1 << 24;  // Stands for that of a packet without a BTH.
     static constexpr u8 ud_send = 0x64;
 
     /// Whether `code` is an opcode of RC, UC or XRC.

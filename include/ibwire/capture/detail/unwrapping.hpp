@@ -37,7 +37,7 @@ public:
         return found == bth_follows ? bth() : found == mad_found ? Traffic::mad : found;
     }
 
-    /// Of a MAD's packet.
+    /// Of a MAD's packet, or `Bth::no_psn`.
     u32 psn() const { return psn_; }
 
     /// Whether the frame is a packet of a connected QP.
@@ -177,6 +177,7 @@ private:
         if (!qps) return too_short();
         message_.source.qp = qps->get(&ManagementQps::source_qp);
         message_.destination.qp = qps->get(&ManagementQps::destination_qp);
+        psn_ = Bth::no_psn;
         return mad(stated_size(ManagementQps::pad_count + packet::Header16B::tail_size));
     }
 
