@@ -1,13 +1,13 @@
 """`ibwire decode` and `stats` beside tshark and release 0.1.0, on a million frames."""
 
 import os
-import shlex
 import sys
 from pathlib import Path
 from typing import NamedTuple
 
 import inputs
 from report import Command, peak_memory, row, seconds
+from tshark_time import tshark
 
 IBWIRE = os.environ["IBWIRE"]
 MB = 1_000_000
@@ -39,17 +39,6 @@ WORKS = [
     Work("decode -f --csv", "decode -f frame,lid,port_state --csv", "-T fields",
          f"-T fields {COLUMNS}", 10, 70, 0),
 ]
-
-
-def tshark(path: Path, options: str, one_in: int) -> float:
-    """For all of `path`. Its time to start is counted once."""
-    def once(capture: Path) -> float:
-        return seconds(["tshark", "-r", capture, *shlex.split(options)], runs=1)
-
-    if one_in == 1:
-        return once(path)
-    part, start = inputs.sample(path, one_in), seconds(["tshark", "-r", inputs.tiny()], runs=3)
-    return start + (once(part) - start) * inputs.frames_in(path) / inputs.frames_in(part)
 
 
 def in_turn(*commands: Command) -> list[float]:

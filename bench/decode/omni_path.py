@@ -1,4 +1,7 @@
-"""`ibwire decode` beside tshark, on what opa-fm sends and receives while it brings up a tree."""
+"""`ibwire decode` beside tshark, on what opa-fm sends and receives while it brings up a tree.
+
+The target is four fifths of the ratio on OpenSM's sweeps, in the same run.
+"""
 
 import os
 from pathlib import Path
@@ -7,11 +10,12 @@ import inputs
 from lab.fat_tree import fat_tree
 from lab.opa_fm import OpaFabric
 from report import row, seconds
+from tshark_time import tshark
 
 IBWIRE = os.environ["IBWIRE"]
 
-# Ours, tshark's, one in how many frames it reads, and four fifths of the target on InfiniBand.
-WORKS = [("decode", "", 1, 40), ("decode -v", "-V", 100, 64), ("decode --json", "-T ek", 400, 320)]
+# Ours, tshark's, and one in how many frames it reads.
+WORKS = [("decode", "", 1), ("decode -v", "-V", 100), ("decode --json", "-T ek", 400)]
 
 
 def record(path: Path) -> None:
@@ -20,10 +24,9 @@ def record(path: Path) -> None:
 
 
 sweeps = inputs.a_million_of("opa-sweeps.pcapng", inputs.made("one-opa-sweep.pcapng", record))
-start = seconds(["tshark", "-r", inputs.tiny()], runs=3)
-for ours, theirs, one_in, target in WORKS:
-    part = sweeps if one_in == 1 else inputs.sample(sweeps, one_in)
-    reading = seconds(["tshark", "-r", part, *theirs.split()], runs=1) - start
-    row(f"`{ours}`, opa-fm sweeps", "s", seconds([IBWIRE, *ours.split(), sweeps]),
-        f"`{f'tshark {theirs}'.strip()}`",
-        start + reading * inputs.frames_in(sweeps) / inputs.frames_in(part), target)
+infiniband = inputs.sweeps()
+for ours, theirs, one_in in WORKS:
+    command = [IBWIRE, *ours.split()]
+    on_infiniband = tshark(infiniband, theirs, one_in) / seconds([*command, infiniband])
+    row(f"`{ours}`, opa-fm sweeps", "s", seconds([*command, sweeps]),
+        f"`{f'tshark {theirs}'.strip()}`", tshark(sweeps, theirs, one_in), 0.8 * on_infiniband)

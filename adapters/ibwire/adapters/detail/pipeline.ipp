@@ -30,8 +30,7 @@ public:
             const std::size_t round = chunks * job_.options.chunk_size;
             const auto start = TurnClock::now();
             own.waited = {};
-            for (std::size_t done = 0; done < round && job_.wants_input();)
-                done += own.carry();
+            for (std::size_t done = 0; done < round && job_.wants_input();) done += own.carry();
             if (job_.wants_input()) grow(own.waited < (TurnClock::now() - start) / 8);
         }
         for (std::future<void>& helper : helpers_) helper.get();
