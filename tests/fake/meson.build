@@ -3,6 +3,9 @@ test('fake', executable('fake_test', 'fake_sa_test.cpp', 'programs_test.cpp',
   'topology_test.cpp',
   dependencies: test_dep, override_options: test_options), suite: ['unit', 'threads'], timeout: 120)
 
+test('fake-opa-nodes', executable('opa_state_test', 'opa_state_test.cpp',
+  dependencies: test_dep, override_options: test_options), suite: 'unit', timeout: 120)
+
 if get_option('examples').allowed()
   test('fake-example', fake_example, suite: 'unit')
 endif

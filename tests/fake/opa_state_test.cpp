@@ -2,6 +2,7 @@
 #include "fake/opa_sets.hpp"
 
 #include <ibwire/client/calls/aggregate.hpp>
+#include <ibwire/client/calls/opa_pma.hpp>
 
 #include <doctest/doctest.h>
 
@@ -100,6 +101,24 @@ TEST_CASE_FIXTURE(OpaLeaf, "an Omni-Path port refuses a LID that the switches ca
     CHECK(sa.connect().port()->lid == Lid{0xBFFF});
 }
 
+TEST_CASE_FIXTURE(OpaLeaf, "an Omni-Path host refuses what hfi1 does, and a switch takes it") {
+    const auto set_section = [&](const Route& node, u32 section) {
+        return client.call(smp::set(node, Value<opa::VLArbitrationTable>{}, section << 16 | 1));
+    };
+    CHECK(set_section(self, 1));
+    CHECK(set_section(self, 2).error().status == Status::unsupported_attribute);
+    CHECK(set_section(leaf, 2));
+    CHECK(client.call(smp::get<opa::NodeInfo>(self, 1)).error().status == Status::invalid_field);
+    CHECK_FALSE(client.call(smp::get<opa::SLtoSCMappingTable>(self, 1)));
+}
+
+TEST_CASE_FIXTURE(OpaLeaf, "only the answer to a Set has an Omni-Path port's ClientReregister") {
+    CHECK(change(self, 1, [](Value<OpaPort>& info) {
+              info.set(&OpaPort::client_reregister, true);
+          })->get(&OpaPort::client_reregister));
+    CHECK_FALSE(port(self, 1).get(&OpaPort::client_reregister));
+}
+
 TEST_CASE_FIXTURE(ManagedOpaLeaf, "Omni-Path's forwarding table decides where SMPs go") {
     using Table = opa::LinearForwardingTable;
     REQUIRE(client.call(smp::get<opa::NodeInfo>(lid("node1"))));
@@ -179,6 +198,19 @@ TEST_CASE_FIXTURE(ManagedOpaLeaf,
     CHECK(view<opa::LinkStateTrap>(notice.get(&opa::Notice::data_details))
               ->get(&opa::LinkStateTrap::lid_addr) == opa::Lid{lid("leaf0")});
     CHECK(client.call(smp::get<opa::SwitchInfo>(leaf))->get(&opa::SwitchInfo::port_state_change));
+}
+
+TEST_CASE_FIXTURE(ManagedOpaLeaf, "an Omni-Path link that comes up clears its counts of errors") {
+    using S = opa::PortStatus;
+    const auto errors = [&] {
+        const auto now = client.call(opa::pma::port_status(lid("leaf0"), 2));
+        return std::pair{now->get(&S::port_rcv_errors), now->get(&S::fm_config_errors)};
+    };
+    REQUIRE((sa.set_counter({"leaf0", 2}, "port_rcv_errors", 5) &&
+             sa.set_counter({"leaf0", 2}, "fm_config_errors", 6) && sa.take_down("node1")));
+    CHECK(errors() == std::pair<u64, u64>{5, 6});
+    REQUIRE(sa.bring_up("node1"));
+    CHECK(errors() == std::pair<u64, u64>{0, 6});
 }
 
 TEST_CASE_FIXTURE(OpaLeaf, "of InfiniBand's SMPs, an Omni-Path node answers only NodeInfo") {

@@ -20,9 +20,6 @@ foreach cases, suites : {'Small': ['peers', 'run'], 'Large': ['peers', 'run']} +
     env: test_env, depends: [ibwire_exe, preloads], suite: suites, timeout: 300)
 endforeach
 
-test('fake-opa-nodes', executable('opa_state_test', '../fake/opa_state_test.cpp',
-  dependencies: test_dep, override_options: test_options), suite: 'unit', timeout: 120)
-
 # TSan's symbolizer would inherit the instrumented preloads, and die before the report is out.
 test('run_threads', ibwire_exe, depends: preloads, suite: ['run', 'threads'],
   env: {'TSAN_OPTIONS': 'symbolize=0'},

@@ -17,6 +17,7 @@ struct CounterSlot {
     u8 entry;       ///< Its lane, if the field has one for each.
     u8 id;          ///< Those of PortCountersExtended count from 0 in their order.
     u8 select_bit;  ///< In `counter_select`, and from 16 on in `counter_select2`.
+    bool restarts_with_link = false;
 };
 
 /// Those that ibsim serves.

@@ -72,6 +72,12 @@ public:
         count = sum(count, 1, 64);
     }
 
+    void restart_with_link(const NodePort& port) {
+        for (const CounterSlot& slot : own_slots_) {
+            if (slot.restarts_with_link && has(port, slot.id)) set(port, slot.id, 0);
+        }
+    }
+
     /// Of the node that `port` is on.
     void set_capabilities(const NodePort& port, CounterCapabilities can) {
         capabilities_[port.node] = can;

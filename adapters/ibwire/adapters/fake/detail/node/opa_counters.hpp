@@ -11,6 +11,13 @@ namespace ibwire::fake::detail::omni_path {
 /// No counter, but a test sets it like one. Zero stands for a link that is as good as can be.
 inline constexpr FieldInfo link_quality = field_info(&opa::PortStatus::link_quality_indicator);
 
+/// The counters that Omni-Path clears when a link comes up.
+inline constexpr std::string_view of_one_link_up[] = {
+    field_info(&opa::PortStatus::port_rcv_errors).name,
+    field_info(&opa::PortStatus::link_error_recovery_counter).name,
+    field_info(&opa::PortStatus::local_link_integrity_errors).name,
+    field_info(&opa::PortStatus::excessive_buffer_overrun_errors).name};
+
 /// What a test can set. A counter that InfiniBand has too keeps its id, since hfi1 shows it in
 /// both.
 inline std::vector<CounterSlot> pma_slots() {
@@ -20,7 +27,8 @@ inline std::vector<CounterSlot> pma_slots() {
     const auto add = [&](const FieldInfo& field, u8 vl, u8 select_bit) {
         const auto same = std::ranges::find(shared, field.name, &CounterSlot::name);
         slots.push_back({opa::PortStatus::attribute.id, field.name, field.offset, field.width, vl,
-                         same != shared.end() ? same->id : ++last_id, select_bit});
+                         same != shared.end() ? same->id : ++last_id, select_bit,
+ std::ranges::count(of_one_link_up, field.name) != 0});
     };
     u8 select_bit = 32;
     for (const FieldInfo& field : info<opa::PortStatus>.fields) {

@@ -11,6 +11,7 @@ public:
         : Request{request}, links_{links}, shows_m_key_{shows_m_key} {}
 
     Status serve() {
+        if (modifier != 0 && !node.is_switch() && wants_no_modifier()) return invalid;
         switch (about.attribute.id) {
         case opa::NodeInfo::attribute.id: return read_only<opa::NodeInfo>(entry);
         case opa::NodeDescription::attribute.id: return description();
@@ -37,6 +38,14 @@ public:
     }
 
 private:
+    /// Those for which hfi1 insists on that.
+    bool wants_no_modifier() const {
+        const u16 id = about.attribute.id;
+        return id == opa::NodeInfo::attribute.id || id == opa::NodeDescription::attribute.id ||
+               id == opa::SLtoSCMappingTable::attribute.id ||
+               id == opa::SCtoSLMappingTable::attribute.id;
+    }
+
     Status serve_switch() {
         switch (about.attribute.id) {
         case opa::SwitchInfo::attribute.id: return switch_info();
@@ -82,12 +91,17 @@ private:
         return info.set(&opa::PortInfo::m_key, shows_m_key_ ? key : 0);
     }
 
+    /// Only the answer to the Set that asks clients to register again says so.
     Status port_info() {
         using P = opa::PortInfo;
-        return each<P>(
-            ports(opa::all_ports),
-            [&](u32 n, const Value<P>& next) { return change(n).apply(next.view()); },
-            [&](u32 n) { return shown_port(n); });
+        bool reregisters = false;
+        const auto set = [&](u32 n, const Value<P>& next) {
+            if (!change(n).apply(next.view())) return false;
+            return reregisters = next.get(&P::client_reregister), true;
+        };
+        return each<P>(ports(opa::all_ports), set, [&](u32 n) {
+            return shown_port(n).set(&P::client_reregister, reregisters && port(n).is_end_port());
+        });
     }
 
     Status port_states() {
@@ -128,7 +142,6 @@ private:
     /// Once a link is armed its map is in use, and stays: no port has the asynchronous update.
     template <Record R>
     Status lane_map() {
-
         const auto set = [&](u32 n, const Value<R>& next) {
             const bool is_in_use = n != 0 && state.state(port(n)) > PortState::init;
             if (is_in_use || has(opa::async_update)) return false;
@@ -137,9 +150,12 @@ private:
         return each<R>(ports(opa::all_ports), set, [&](u32 n) { return state.read<R>(port(n)); });
     }
 
-    /// The sections are the low, high and preempting weights, and the preemption matrix.
+    /// The sections are the low, high and preempting weights, and the preemption matrix. A host's
+    /// last two are fixed.
     Status arbitration() {
-        return block() < 4 ? of_ports<opa::VLArbitrationTable>(ports(opa::all_ports)) : invalid;
+        if (block() > 3) return invalid;
+        if (is_set && block() > 1 && !node.is_switch()) return Status::unsupported_attribute;
+        return of_ports<opa::VLArbitrationTable>(ports(opa::all_ports));
     }
 
     /// A read stays within one page.
