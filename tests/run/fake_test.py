@@ -1,5 +1,6 @@
 """Programs that we did not write, under `ibwire run --fake`."""
 
+import subprocess
 import unittest
 
 from lab.fabric import Fabric
@@ -61,6 +62,28 @@ class FakeTest(RunCase):
     def test_device_files_are_kept_shut(self):
         done = self.faked("cat", "/dev/infiniband/none-such", status=1)
         self.assertIn("Permission denied", done.stderr)
+
+    def test_no_other_name_of_a_device_opens_it(self):
+        # Plain files stand for the devices, in a /dev of the test's own.
+        script = """
+            touch null && mount --bind /dev/null null && mount -t tmpfs none /dev
+            mkdir /dev/infiniband /dev/char
+            touch /dev/null && mount --bind null /dev/null
+            echo reached | tee /dev/infiniband/uverbs0 /dev/hfi1_0 >/dev/null
+            echo harmless >/dev/other
+            ln -s ../infiniband/uverbs0 /dev/char/231:192
+            ln -s ../hfi1_0 /dev/char/245:0
+            ln -s ../other /dev/char/1:1
+            exec "$@" /dev/char/* /dev/hfi1_0"""
+
+        def read(*command):
+            return subprocess.run(["unshare", "-rm", "sh", "-ec", script, "sh", *command],
+                                  cwd=self.folder, text=True, capture_output=True).stdout.split()
+
+        run = [IBWIRE, "run", "--fake", "tree"]
+        self.assertEqual(read("cat"), ["harmless"] + ["reached"] * 3)
+        self.assertEqual(read(*run, "--preload-only", "--", "cat"), ["harmless"])
+        self.assertEqual(read(*run, "--", "env", "-i", "cat"), ["harmless"])
 
 
 if __name__ == "__main__":

@@ -3,10 +3,12 @@
 #include <ibwire/adapters/descriptor.hpp>
 
 #include <fcntl.h>
+#include <glob.h>
 #include <sched.h>
 #include <sys/mount.h>
 
 #include <filesystem>
+#include <span>
 
 namespace ibwire::tool {
 namespace {
@@ -56,12 +58,26 @@ Result<> cover_device_folder() {
     return success();
 }
 
+/// Omni-Path's driver has files of its own, through which PSM2 and others send packets.
+Result<> cover_hfi1_files() {
+    glob_t files{};
+    glob("/dev/hfi1*", 0, nullptr, &files);
+    Result<> covered = success();
+    for (const char* file : std::span{files.gl_pathv, files.gl_pathc}) {
+        if (mount("/dev/null", file, nullptr, MS_BIND, nullptr) != 0)
+            covered = os_error(std::string{"no mount on "} + file, errno);
+    }
+    globfree(&files);
+    return covered;
+}
+
 }  // namespace
 
 Result<> hide_real_devices() {
     if (access(device_folder, F_OK) != 0 && errno == ENOENT) return success();
     Result<> hidden = unshare(CLONE_NEWNS) == 0 ? success() : enter_user_namespace();
     if (hidden) hidden = cover_device_folder();
+    if (hidden) hidden = cover_hfi1_files();
     if (!hidden) {
         hidden.error().message = "cannot hide /dev/infiniband (" + hidden.error().message +
                                  "), so a program that escapes the preload would reach the real "

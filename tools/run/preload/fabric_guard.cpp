@@ -6,7 +6,9 @@
 #include <fcntl.h>
 
 #include <cerrno>
+#include <climits>
 #include <cstdio>
+#include <cstdlib>
 #include <string_view>
 
 using namespace ibwire::tool;
@@ -27,8 +29,16 @@ using OpenStream = FILE*(const char*, const char*);
 
 bool is_issm(const char* path) { return path != nullptr && std::string_view{path} == issm_path; }
 
+bool names_device(std::string_view path) {
+    return path.starts_with("/dev/infiniband/") || path.starts_with("/dev/hfi1");
+}
+
+/// Where libibverbs and librdmacm cannot open a device, they try udev's link to it in /dev/char.
 bool is_device(const char* path) {
-    return path != nullptr && std::string_view{path}.starts_with("/dev/infiniband/");
+    if (path == nullptr) return false;
+    if (!std::string_view{path}.starts_with("/dev/char/")) return names_device(path);
+    char target[PATH_MAX];
+    return realpath(path, target) != nullptr && names_device(target);
 }
 
 /// As in Linux, a second subnet manager on a port waits for the first to end, unless told not to.
