@@ -26,6 +26,22 @@ while event[2] != 9 and verbs.ibv_get_async_event(ctypes.c_void_p(device), event
     print(names.get(event[2]))
 """
 
+# Prints the cause with which each call fails. libibverbs itself would crash on the faked device.
+ASKER = """
+import ctypes, errno
+ctypes.CDLL("libibverbs.so.1", ctypes.RTLD_GLOBAL)
+verbs = ctypes.CDLL(None, use_errno=True)
+verbs.ibv_get_device_list.restype = ctypes.POINTER(ctypes.c_void_p)
+verbs.ibv_open_device.restype = ctypes.c_void_p
+device = verbs.ibv_open_device(ctypes.c_void_p(verbs.ibv_get_device_list(None)[0]))
+for call in ("ibv_query_device ibv_query_port ibv_query_gid _ibv_query_gid_ex _ibv_query_gid_table"
+             " ibv_query_pkey ibv_get_pkey_index ibv_alloc_pd ibv_import_pd ibv_import_dm"
+             " ibv_create_comp_channel ibv_create_cq").split():
+    ctypes.set_errno(0)
+    verbs[call](ctypes.c_void_p(device), 1, 0, 0, 0, 64)
+    print(call, ctypes.get_errno() == errno.EOPNOTSUPP)
+"""
+
 
 def ask(fabric, command, node="node1"):
     return fabric.run(*command.split(), node=node).stdout
@@ -85,6 +101,11 @@ class Small(OpaFmCase):
             self.assertEqual(watcher.stdout.readline(), "open\n")
             fabric.start_sm("node0")
             self.assertEqual(watcher.stdout.read().split(), ["LID", "manager", "active"])
+
+    def test_the_other_calls_of_libibverbs_are_refused(self):
+        with OpaFabric(fat_tree(1, 1, 2), built_in_sm=True) as fabric:
+            printed = fabric.run(sys.executable, "-c", ASKER).stdout
+        self.assertEqual(printed.count("True"), 12, printed)
 
     def test_a_port_that_a_tool_disables_leaves_the_fabric_until_it_is_enabled(self):
         with OpaFabric(fat_tree(1, 1, 3), sm_node="node0") as fabric:

@@ -96,6 +96,19 @@ int ibv_query_gid(ibv_context* /*context*/, uint8_t /*port*/, int /*index*/, ibv
 int ibv_query_pkey(ibv_context* /*context*/, uint8_t /*port*/, int /*index*/, __be16* /*key*/) {
     return refuse(), -1;
 }
+int _ibv_query_gid_ex(ibv_context* /*context*/, uint32_t /*port*/, uint32_t /*index*/,
+                      ibv_gid_entry* /*entry*/, uint32_t /*flags*/, size_t /*size*/) {
+    return refuse();
+}
+ssize_t _ibv_query_gid_table(ibv_context* /*context*/, ibv_gid_entry* /*entries*/, size_t /*room*/,
+                             uint32_t /*flags*/, size_t /*size*/) {
+    return -refuse();
+}
+int ibv_get_pkey_index(ibv_context* /*context*/, uint8_t /*port*/, __be16 /*key*/) {
+    return refuse(), -1;
+}
+ibv_pd* ibv_import_pd(ibv_context* /*context*/, uint32_t /*handle*/) { return refuse(), nullptr; }
+ibv_dm* ibv_import_dm(ibv_context* /*context*/, uint32_t /*handle*/) { return refuse(), nullptr; }
 ibv_pd* ibv_alloc_pd(ibv_context* /*context*/) { return refuse(), nullptr; }
 ibv_comp_channel* ibv_create_comp_channel(ibv_context* /*context*/) { return refuse(), nullptr; }
 ibv_cq* ibv_create_cq(ibv_context* /*context*/, int /*size*/, void* /*own*/,
