@@ -114,10 +114,13 @@ TEST_CASE_FIXTURE(Program, "an agent that does its own RMPP gets what its ACKs a
     const ByteSpan data = received().subspan(SaHeader::wire_size);
     const std::vector<std::byte> expected(data.begin(), data.end());
 
-    umad_reg_attr wanted{3, 2, UMAD_USER_RMPP, {}, 0, 1};
-    u32 own = 0;
-    REQUIRE(umad_register2(port, &wanted, &own) == 0);
-    agent = static_cast<int>(own);
+    SUBCASE("by asking") {
+        umad_reg_attr wanted{3, 2, UMAD_USER_RMPP, {}, 0, 1};
+        u32 own = 0;
+        REQUIRE(umad_register2(port, &wanted, &own) == 0);
+        agent = static_cast<int>(own);
+    }
+    SUBCASE("by naming no version") { agent = umad_register(port, 3, 2, 0, nullptr); }
     REQUIRE(send(all_nodes.bytes(), patience_ms) == 0);
 
     std::vector<std::byte> joined;

@@ -83,6 +83,12 @@ class TraceTest(RunCase):
         tids = [int(each["header"]["tid"][-8:], 16) for each in self.decoded("t")]
         self.assertEqual(tids, list(range(1, 2001)))
 
+    def test_the_segments_that_a_program_handles_itself_are_one_table(self):
+        self.ibwire("run", "--fake", "tree", "--node", "node3", "--record", "t", "--",
+                    BUILD / "tests/run/probe", "--test-case=*gets what its ACKs ask for")
+        tables = [each["records"] for each in self.decoded("t") if each["method"] == "GetTableResp"]
+        self.assertEqual([len(table) for table in tables], [22] * 4)
+
     def test_keys_are_kept_only_on_request(self):
         for options, key in (([], 0), (["--show-keys"], 1)):
             self.ibwire("run", "--fake", "tree", "--record", "t", "--force", *options, "--",

@@ -178,6 +178,13 @@ int start_recording(int id, const char* device, int number) {
     return id;
 }
 
+/// Linux leaves RMPP to an agent that asks for that, or that names no version of it.
+int note_agent(int id, int agent, bool does_own_rmpp) {
+    if (const auto port = agent >= 0 && does_own_rmpp ? Recorded::find(id) : nullptr)
+        port->does_own_rmpp(agent);
+    return agent;
+}
+
 }  // namespace
 }  // namespace ibwire::tool
 
@@ -200,13 +207,25 @@ int umad_close_port(int id) {
     return real(id);
 }
 
+int umad_register(int id, int mgmt_class, int version, uint8_t rmpp,
+                  long methods[16 / sizeof(long)]) {
+    static auto* const real = next<decltype(umad_register)>("umad_register");
+    return note_agent(id, real(id, mgmt_class, version, rmpp, methods), rmpp == 0);
+}
+
+int umad_register_oui(int id, int mgmt_class, uint8_t rmpp, uint8_t oui[3],
+                      long methods[16 / sizeof(long)]) {
+    static auto* const real = next<decltype(umad_register_oui)>("umad_register_oui");
+    return note_agent(id, real(id, mgmt_class, rmpp, oui, methods), rmpp == 0);
+}
+
 int umad_register2(int id, umad_reg_attr* wanted, uint32_t* agent) {
     static auto* const real = next<decltype(umad_register2)>("umad_register2");
     const int cause = real(id, wanted, agent);
-    const auto port = cause == 0 ? Recorded::find(id) : nullptr;
-    if (port && (wanted->rmpp_version == 0 || (wanted->flags & UMAD_USER_RMPP) != 0))
-        port->does_own_rmpp(static_cast<int>(*agent));
-    return cause;
+    if (cause != 0) return cause;
+    note_agent(id, static_cast<int>(*agent),
+               wanted->rmpp_version == 0 || (wanted->flags & UMAD_USER_RMPP) != 0);
+    return 0;
 }
 
 int umad_unregister(int id, int agent) {

@@ -150,7 +150,8 @@ private:
             if (answer_smp(access == MKeys::Access::full, reply)) return true;
         }
         if (pass_to_program(fault, reply)) return false;
-        if (is_for_agent && mad_.mgmt_class() == MgmtClass::congestion && parts_.dialect_agent == nullptr)
+        if (is_for_agent && mad_.mgmt_class() == MgmtClass::congestion &&
+            parts_.dialect_agent == nullptr)
             return parts_.congestion.answer(*target(), mad_, reply), true;
         return refuses_unclaimed() && write_unclaimed(reply, mad_);
     }

@@ -28,7 +28,7 @@ inline std::vector<CounterSlot> pma_slots() {
         const auto same = std::ranges::find(shared, field.name, &CounterSlot::name);
         slots.push_back({opa::PortStatus::attribute.id, field.name, field.offset, field.width, vl,
                          same != shared.end() ? same->id : ++last_id, select_bit,
- std::ranges::count(of_one_link_up, field.name) != 0});
+                         std::ranges::count(of_one_link_up, field.name) != 0});
     };
     u8 select_bit = 32;
     for (const FieldInfo& field : info<opa::PortStatus>.fields) {
