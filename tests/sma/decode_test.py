@@ -62,6 +62,14 @@ class Blocks(SmaTest):
             mad = s.smp(c.SET, s.VL_ARBITRATION, bytes(256), COUNT | block << 16)
             self.assertEqual(list(self.records(mad)[0]), [field])
 
+    def test_a_congestion_log_has_its_qpns_as_linux_copies_them_from_memory(self):
+        event = (struct.pack("<I", 0x123456)[:3] + struct.pack("<I", 7)[:3]
+                 + struct.pack(">Bx2I", 5 << 3 | 1, 0x10002, 9))
+        log, = self.records(s.smp(c.GET_RESP, s.CONGESTION_LOG, bytes(12) + event * 96))
+        self.assertEqual(log["entry_list"][95], {"local_qp": 0x123456, "remote_qp": 7, "sl": 5,
+                                                 "service_type": 1, "remote_lid": 0x10002,
+                                                 "timestamp": 9})
+
     def test_a_change_of_modifier_alone_is_not_missed_in_a_long_capture(self):
         mads = [s.smp(c.SET, s.VL_ARBITRATION, bytes(512), modifier, tid=tid) for tid, modifier in
                 enumerate([COUNT, 2 * COUNT, COUNT | 3 << 16, COUNT])]

@@ -34,6 +34,7 @@ EXCUSED = {
     r"trap\.\w+change$|portinfo\.vl[12]$": "a part of one of our fields",
     r"notice\.(deviceid|vendorid)$": "other names for trap_number and producer_type",
     r"servicetypecnentry$": "Wireshark masks it with 0x0e: we follow libopamgt and Linux",
+    r"qp(number)?cnentry$": "Wireshark reads it big-endian: we follow opasmaquery and Linux",
     r"thresholdcongestioneventmap$": "Wireshark gives this name to each event's SL as well",
 }
 # Wireshark's letters for the parts of a modifier.

@@ -28,8 +28,9 @@ template <class T, unsigned EntryWidth> struct Array;
 template <class T> struct Derived;
 /// A key that is neither printed nor recorded unless the user asks.
 template <class T> struct Secret;
-/// A number whose bytes are in the reverse of the usual order.
-template <class T> struct LittleEndian;
+/// A number whose bytes are in the reverse of the usual order. `Size` counts them, if they are
+/// fewer than an integer `T` has.
+template <class T, unsigned Size = 0> struct LittleEndian;
 /// A number that is XORed with `Key` on the wire.
 template <class T, u32 Key> struct Scrambled;
 
@@ -140,15 +141,18 @@ struct Coding<Derived<T>> : detail::With<Coding<T>, &FieldInfo::mask_bits, u16{0
 template <class T>
 struct Coding<Secret<T>> : detail::With<Coding<T>, &FieldInfo::secret, true> {};
 
-template <NumberCoded T>
-struct Coding<LittleEndian<T>> : detail::With<Coding<T>, &FieldInfo::little_endian, true> {
+template <NumberCoded T, unsigned Size>
+struct Coding<LittleEndian<T, Size>> : detail::With<Coding<T>, &FieldInfo::little_endian, true> {
     using Value = typename Coding<T>::Value;
+    static_assert(Size == 0 || (std::integral<Value> && Size <= sizeof(Value)));
+
+    static constexpr unsigned swapped_size = Size != 0 ? Size : unsigned{sizeof(Value)};
 
     static constexpr u64 encode(Value value) {
-        return swap_bytes(Coding<T>::encode(value), sizeof(Value));
+        return swap_bytes(Coding<T>::encode(value), swapped_size);
     }
     static constexpr Value decode(u64 wire) {
-        return Coding<T>::decode(swap_bytes(wire, sizeof(Value)));
+        return Coding<T>::decode(swap_bytes(wire, swapped_size));
     }
 };
 

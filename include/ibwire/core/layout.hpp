@@ -66,9 +66,10 @@ constexpr bool suits(const FieldInfo& field) {
     } else if constexpr (requires { typename Coding<T>::Entry; }) {
         return field.offset % 8 == 0 && field.width % width == 0 &&
                suits<typename Coding<T>::Entry>(field);
+    } else if constexpr (requires { Coding<T>::swapped_size; }) {
+        return whole_bytes && width == Coding<T>::swapped_size * 8;
     } else if constexpr (NumberCoded<T>) {
         const unsigned most = field.kind == Kind::boolean ? 1 : sizeof(Coding<T>::decode(0)) * 8;
-        if (field.little_endian) return whole_bytes && width == most;
         return width > 0 && width <= most && field.offset % 8 + width <= 64;
     } else if constexpr (Record<T>) {
         return whole_bytes && width == T::wire_size * 8;
