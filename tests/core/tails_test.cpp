@@ -41,6 +41,14 @@ struct Counts : Layout<Counts, 2> {
     }
 };
 
+/// Room for one `Counts` of four bytes, whatever its masks ask for.
+struct Boxed : Layout<Boxed, 0> {
+    static constexpr About about{"Boxed"};
+    Field<Array<Counts, 16>, 0, 0> boxes{this, "boxes"};
+
+    static constexpr Tail tail(auto /*self*/) { return {.count = 1, .entry_size = 4}; }
+};
+
 constexpr Registry with_counts = registry.with<Counts>();
 
 // Ports 1 and 2, with two lanes each.
@@ -73,6 +81,11 @@ TEST_CASE("a tail's entries, and their own tails, are read and written by type")
     ports[1].tail(&PortCount::lanes)[0].set(&LaneCount::sent, 0xEE);
     CHECK(bytes == from_hex("0603 01 0aa1 0ba2 02 eea3 0da4"));
     CHECK(!whole<Counts>(std::span{bytes}.first(bytes.size() - 1)));
+}
+
+TEST_CASE("an entry that asks for more than its room has what fits") {
+    const Buffer bytes = from_hex("ff00 01 02");
+    CHECK(whole<Boxed>(bytes)->tail(&Boxed::boxes)[0].tail(&Counts::ports).size() == 2);
 }
 
 TEST_CASE("a typed table ends where its record does, and refuses one that is cut short") {

@@ -117,6 +117,23 @@ TEST_CASE("an Aggregate asks for each part with room for its answer") {
     CHECK(smp::set(node, parts).refusal == "a part of a Set has no record");
 }
 
+TEST_CASE("a part's records end where the part does") {
+    const std::string state = "00000054" + zeros(4);
+    const Buffer sound = from_hex("0087000101000001" + state + "0087000101000002" + state);
+    CHECK(whole<opa::Aggregate>(sound)->tail_of<opa::PortStateInfo>().size() == 1);
+    const Buffer counts_two = from_hex("0087000102000001" + state + "0087000101000002" + state);
+    CHECK(!whole<opa::Aggregate>(counts_two));
+}
+
+TEST_CASE("a QPN in a congestion log has three bytes, the lowest first") {
+    using Event = opa::HFICongestionEvent;
+    Value<Event> event;
+    CHECK(event.try_set(&Event::remote_qp, 0x12'3456U));
+    CHECK(!event.try_set(&Event::local_qp, 0x100'0000U));
+    CHECK(hex(event.bytes()) == "000000563412" + zeros(10));
+    CHECK(event.get(&Event::remote_qp) == 0x12'3456);
+}
+
 TEST_CASE("an Aggregate sets each part, and refuses more than fits") {
     smp::Parts parts;
     parts.add(Value<opa::LedInfo>{}.set(&opa::LedInfo::led_mask, true), {.port = 3});

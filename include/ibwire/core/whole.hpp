@@ -10,8 +10,8 @@ namespace ibwire {
 template <Record R, ByteLike Byte = const std::byte>
 class WholeView;
 
-/// The records in a tail, each with any tail of its own. An index out of range is the caller's bug,
-/// and aborts.
+/// The records in a tail, each with as much of its own tail as it has room for. An index out of
+/// range is the caller's bug, and aborts.
 template <Record R, ByteLike Byte>
 class TailView {
 public:
@@ -29,7 +29,7 @@ public:
 
     constexpr WholeView<R, Byte> operator[](std::size_t index) const {
         if (index >= size_) detail::caller_bug("an index is past the end of an array");
-        return *WholeView<R, Byte>::over(bytes_.subspan(index * stride_, stride_));
+        return WholeView<R, Byte>{bytes_.subspan(index * stride_, stride_)};
     }
 
 private:
@@ -46,8 +46,14 @@ class WholeView : public View<R, Byte> {
 public:
     /// Nothing if `bytes` are too few for the record, or for the entries that it says it has.
     static constexpr std::optional<WholeView> over(std::span<Byte> bytes) {
-        if (bytes.size() < R::wire_size || !info<R>.has_whole_tail(plain(bytes)))
-            return std::nullopt;
+        if (bytes.size() < R::wire_size) return std::nullopt;
+        ByteSpan own = plain(bytes);
+        if constexpr (detail::HasTail<R>) {
+            // What lies past its stated size is the next record's.
+            const std::size_t size = info<R>.whole_size(own.data(), 0);
+            if (size < own.size()) own = own.first(size > R::wire_size ? size : R::wire_size);
+        }
+        if (!info<R>.has_whole_tail(own)) return std::nullopt;
         return WholeView{bytes};
     }
 
@@ -70,6 +76,8 @@ public:
     }
 
 private:
+    friend TailView<R, Byte>;
+
     constexpr explicit WholeView(std::span<Byte> bytes)
         : View<R, Byte>{bytes.template first<R::wire_size>()}, whole_{bytes} {}
 
