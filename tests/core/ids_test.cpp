@@ -1,4 +1,5 @@
 #include <ibwire/ibwire.hpp>
+#include <ibwire/opa/lid.hpp>
 
 #include <arpa/inet.h>
 #include <doctest/doctest.h>
@@ -18,6 +19,15 @@ TEST_CASE("a LID is unicast, multicast, permissive or none") {
     CHECK_FALSE(Lid{0xFFFF}.is_multicast());
     CHECK(Lid{0xFFFF}.is_permissive());
     CHECK(Lid{23}.base(2) == Lid{20});
+}
+
+TEST_CASE("a long LID stays long, and does not fit a field of 16 bits") {
+    const AnyLid lid = opa::Lid{0xFFFFU};
+    CHECK(lid.base(0) == lid);
+    Value<PathRecord> path;
+    CHECK(path.try_set(&PathRecord::dlid, AnyLid{opa::Lid{5U}}));
+    CHECK_FALSE(path.try_set(&PathRecord::dlid, lid));
+    CHECK(path.get(&PathRecord::dlid) == Lid{5});
 }
 
 TEST_CASE("two P_Keys talk within a partition if one is a full member") {

@@ -57,6 +57,8 @@ constexpr auto encode(const V& value) {
             return Encoded<u64>{wire, value >= 0 && static_cast<u64>(value) <= all_ones(Width)};
         } else if constexpr (Integer<V>) {
             return Encoded<u64>{wire, value <= all_ones(Width)};
+        } else if constexpr (requires { value.is_long(); }) {
+            return Encoded<u64>{wire, !value.is_long() && wire <= all_ones(Width)};  // An `AnyLid`.
         } else {
             return Encoded<u64>{wire, wire <= all_ones(Width)};
         }

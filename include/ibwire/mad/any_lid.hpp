@@ -15,7 +15,7 @@ concept WideLid = requires(T lid) {
 ///
 /// A LID that 16 bits can express is that `Lid`, whichever type it was made from. Any other is
 /// *long*. Its `value`, its text and its comparisons have all 32 bits. Passed on as a plain `Lid`
-/// it is zero, which means "none", and never another port's LID.
+/// it is zero, which means "none", and never another port's LID. `try_set` refuses it for one.
 class AnyLid : public Lid {
 public:
     constexpr AnyLid() = default;
@@ -50,7 +50,10 @@ public:
 
     /// The first of the 2^`lmc` LIDs of the port that has this one.
     constexpr AnyLid base(unsigned lmc) const {
-        return is_long() ? numbered(value_ >> lmc << lmc) : AnyLid{Lid::base(lmc)};
+        if (!is_long()) return Lid::base(lmc);
+        AnyLid first = *this;
+        first.value_ = value_ >> lmc << lmc;
+        return first;
     }
 
     friend constexpr bool operator==(const AnyLid& a, const AnyLid& b) {
