@@ -6,6 +6,8 @@
 #include <ibwire/fields/spelling.hpp>
 #include <ibwire/fuzz/corpus.hpp>
 #include <ibwire/ibwire.hpp>
+#include <ibwire/opa/aggregate.hpp>
+#include <ibwire/opa/pma.hpp>
 #include <ibwire/print/columns.hpp>
 
 using namespace ibwire;
@@ -17,7 +19,7 @@ namespace {
 constexpr Registry known =
     Registry{}
         .with<PortInfo, NodeRecord, PathRecord, MultiPathRecord, ServiceRecord, Notice, CmReq,
-              PortCounters, VLArbitrationTable>();
+              PortCounters, VLArbitrationTable, opa::Aggregate, opa::DataPortCounters>();
 constexpr FieldOptions options{.known = &known};
 
 /// One MAD, as it is and with its keys zeroed.

@@ -12,10 +12,11 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 PARSERS = [
     *(f"include/ibwire/{part}" for part in (
-        "mad", "capture", "paste", "dissection.hpp", "registry.hpp", "print/parse.hpp")),
-    *(f"adapters/ibwire/adapters/{name}.hpp" for name in (
-        "fake/topology", "fake/scanner", "fake/survey", "trace/detail/port_text",
-        "trace/detail/recording", "trace/detail/transcriber")),
+        "mad", "capture", "paste", "dissection.hpp", "detail", "registry.hpp", "print/parse.hpp",
+        "fabric/detail/parse.ipp", "fabric/detail/topology_reader.hpp",
+        "fabric/detail/scanner.hpp", "fabric/detail/survey.hpp")),
+    *(f"adapters/ibwire/adapters/trace/detail/{name}.hpp" for name in (
+        "port_text", "recording", "transcriber")),
 ]
 
 Lines = dict[tuple[str, int], bool]
@@ -42,6 +43,8 @@ def lines(program: Path, corpora: list[Path]) -> Lines:
 
 
 def report(programs: Iterable[Lines]) -> None:
+    if moved := [part for part in PARSERS if not (ROOT / part).exists()]:
+        raise FileNotFoundError(", ".join(moved))
     files: dict[str, dict[int, bool]] = defaultdict(lambda: defaultdict(bool))
     for found in programs:
         for (name, number), reached in found.items():

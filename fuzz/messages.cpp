@@ -4,6 +4,7 @@
 #include <ibwire/capture/reader.hpp>
 #include <ibwire/capture/writer.hpp>
 #include <ibwire/fields/keys.hpp>
+#include <ibwire/mad/rmpp_linux.hpp>
 #include <ibwire/print/message.hpp>
 
 using namespace ibwire;
@@ -42,6 +43,14 @@ void require_to_survive_a_capture(ByteSpan bytes) {
     require(messages == 1 || is_control, "one message stays one");
 }
 
+void require_to_survive_linux(ByteSpan bytes) {
+    std::vector<std::byte> there;
+    std::vector<std::byte> back;
+    require(std::ranges::equal(from_linux_form(to_linux_form(bytes, there), back), bytes),
+            "Linux's form of a transfer loses nothing");
+    require(from_linux_form(bytes, back).size() <= bytes.size(), "no bytes are made up");
+}
+
 }  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
@@ -67,5 +76,6 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
                 "no key is printed");
     }
     require_to_survive_a_capture(bytes);
+    require_to_survive_linux(bytes);
     return 0;
 }

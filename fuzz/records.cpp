@@ -50,7 +50,7 @@ void require_printed_numbers_to_parse(const RecordInfo& record, ByteSpan bytes) 
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     const auto mad = Mad::over(bytes_of(data, size));
-    const Registry::Entry* entry = mad ? registry.find(*mad) : nullptr;
+    const Registry::Entry* entry = mad ? Registry::payload_of(*mad, registry.find(*mad)) : nullptr;
     if (entry == nullptr) return 0;
     const RecordInfo& record = *entry->record;
     const Result<RawTable> records = mad->records(*entry);

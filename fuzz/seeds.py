@@ -4,13 +4,18 @@ import struct
 from collections.abc import Iterator
 
 from lab.fat_tree import fat_tree
+from sma import smps
 from support import captures as c
+from support.packets_16b import GLOBAL, LOCAL, MANAGEMENT, capture, packet_16b
 
 SEGMENTS = list(c.table(0x11, 1, [c.node_record(1), c.node_record(2)]))
 TABLE = SEGMENTS[0] + SEGMENTS[1][56:80]
 PORT = c.directed(c.GET_RESP, 0x15, 1, [0, 1], bytes(range(64)))
 PATH = c.sa(c.GET_RESP, 0x35, 1, bytes(range(64)))[:120]
 OMNI_PATH = b"\x80\x03\x80" + c.sa(c.GET_RESP, 0x11, 1, bytes(range(116)))[3:176]
+PARTS = (smps.part(smps.PORT_INFO, smps.port_info(7, m_key=1), smps.COUNT),
+         smps.part(smps.CABLE_INFO, b"abc", 2 << 13))
+AGGREGATE = smps.aggregate(c.GET_RESP, *PARTS, route=[0, 1])
 
 
 def captures() -> Iterator[bytes]:
@@ -35,6 +40,10 @@ def captures() -> Iterator[bytes]:
     yield c.fabric_capture([(c.directed(c.GET, 0x15, 1, [0] + [1] * 20),), (PORT,)])
     yield from wrapped(c.roce(c.cm(0x10, 1), psn=1))
     yield from stories()
+    yield smps.capture(smps.aggregate(c.GET, *PARTS, route=[0, 1]), AGGREGATE,
+                       smps.smp(c.TRAP, smps.NOTICE, smps.notice(256, 7, smps.bad_m_key(9, 1))))
+    for l4 in (MANAGEMENT, LOCAL, GLOBAL):
+        yield capture(packet_16b(OMNI_PATH, 0xABCDEF, 0x12345, l4))
 
 
 def wrapped(frame: bytes) -> Iterator[bytes]:
@@ -73,7 +82,7 @@ def stories() -> Iterator[bytes]:
 
 
 def hex() -> Iterator[bytes]:
-    for data in (PORT, PATH, TABLE, OMNI_PATH, c.roce(PORT), bytes(64) + PORT):
+    for data in (PORT, PATH, TABLE, OMNI_PATH, AGGREGATE, c.roce(PORT), bytes(64) + PORT):
         rows = [(at, data[at:at + 16]) for at in range(0, len(data), 16)]
         yield data
         yield data.hex().encode()
@@ -135,6 +144,8 @@ NodeRecord node_info.node_guid=0002:c903:0000:0001
 NodeRecord node_description=host HCA-1
 MCMemberRecord join_state=FullMember,0x4
 PKeyTable p_key_block[3]=0x8001
+PortStatus link_quality_indicator=Good
+PaGroupInfo image_id.image_offset=0xffffffff
 ServiceRecord service_data8=1,2,3
 ServiceRecord service_key=000102030405060708090a0b0c0d0e0f
 ibwire port: lid=2 lmc=1 number=1 guid=0x11 node_guid=0x10 prefix=0xfe80000000000000
@@ -151,6 +162,9 @@ capability_mask has IsSM|IsTrapSupported and header.status & 0x700
 rate>=25 and mtu!="2048 bytes" or link_width_active<4x
 initial_path[1]=3 or entries[2].weight<9 or sdgid>fe80::1
 data~00ff or private_data.data~5e or data_details.lid_addr or m_key=0
+part_attribute=PortInfo and part_records[0].lid>0xffff or modifier.count>1
+port_entries[1].vls[0].vl_xmit_data>0 or port_select_mask[3]&2
+part_records,port_entries.vls,modifier.port
 class=sa and attribute=path and PathRecord.slid and source.gid=::1
 frame,time,lid,node_info,weight,private_data,m_key,data,bytes""".splitlines()
 
@@ -169,4 +183,10 @@ def encoder() -> Iterator[bytes]:
 {"method":"GetMulti","attribute":"MultiPathRecord","header":{"component_mask":"0x8"},\
 "records":[{"sdgid":["::1","::2"]}]}
 {"method":"GetResp","attribute":"opa::NodeRecord","header":{"base_version":128,"status":0}}
+{"class":"Subn","method":"Set","attribute":"opa::Aggregate","source":{"lid":74565},\
+"records":[{"part_attribute_id":"0x87","part_words":2,"part_modifier":"0x02000001",\
+"part_records":[{"port_state":"Armed"},{"port_state":"Active"}]}]}
+{"method":"GetResp","attribute":"opa::DataPortCounters","records":[{"vl_select_mask":"0x1",\
+"port_select_mask":["0x0","0x0","0x0","0x2"],"port_entries":[{"vls":[{"vl_xmit_data":5}]}]}]}
+{"method":"GetTableResp","attribute":"opa::PaGroupList","records":[{"group_name":"All"}]}
 [{"class":"0x30","attribute":"0x99","header":{"oui":"0x2c9"},"data":"abcd"}]""".splitlines()

@@ -116,6 +116,21 @@ TEST_CASE("mutated sequences hold whole transfers, and stopped and unfinished on
     CHECK(fates.size() == 4);
 }
 
+TEST_CASE("the seeds decode whole, and reach the layouts of requests and variants too") {
+    std::set<const RecordInfo*> reached;
+    for (const Seed& seed : seeds()) {
+        const Message message{0, 0, {}, {}, seed.bytes, {}};
+        const Dissection seen{message};
+        CHECK_MESSAGE(seen.error().empty(), seed.name);
+        if (!seen.records().empty()) reached.insert(seen.layout());
+    }
+    for (const Registry::Entry& entry : registry.entries()) {
+        for (const Registry::Entry* form : {&entry, entry.asked_by, entry.variant}) {
+            if (form != nullptr) CHECK_MESSAGE(reached.contains(form->record), form->record->name);
+        }
+    }
+}
+
 TEST_CASE("the corpus has a seed for each record, and the dictionary their words") {
     std::set<std::string> names;
     for (const Seed& seed : seeds(with_ours)) CHECK(names.insert(seed.name).second);

@@ -13,8 +13,8 @@ struct Seed {
     Input bytes;
 };
 
-/// A MAD of each record, a table where its class has those, and a request where that has its own
-/// layout.
+/// A MAD of each record, a table where its class has those, and a request or a variant where that
+/// has its own layout.
 inline std::vector<Seed> seeds(const Registry& known = registry) {
     std::vector<Seed> all;
     for (const Registry::Entry& entry : known.entries()) {
@@ -22,6 +22,8 @@ inline std::vector<Seed> seeds(const Registry& known = registry) {
         all.push_back({name, generate(entry, all.size(), known)});
         if (entry.asked_by != nullptr)
             all.push_back({name + "-request", generate_request(entry, all.size())});
+        if (entry.variant != nullptr)
+            all.push_back({name + "-variant", generate(*entry.variant, all.size(), known)});
         if (entry.attribute.facts().has(ClassInfo::tables))
             all.push_back({name + "-table", generate_table(entry, 3, all.size())});
     }

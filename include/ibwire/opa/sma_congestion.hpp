@@ -69,16 +69,15 @@ struct SwitchPortCongestionSetting : Layout<SwitchPortCongestionSetting, 4> {
 };
 
 struct HFICongestionEvent : Layout<HFICongestionEvent, 16> {
-    static constexpr About about{
-        "HFICongestionEvent", {}, "The QPNs are little-endian, as Linux writes them and opasmaquery reads them."};
+    static constexpr About about{"HFICongestionEvent", {}, "The QPNs are little-endian, as Linux writes them and opasmaquery reads them."};
 
     Field<LittleEndian<u32, 3>, 0, 24>  local_qp{this, "local_qp", Role::qpn};
     Field<LittleEndian<u32, 3>, 24, 24> remote_qp{this, "remote_qp", Role::qpn};
-    Field<u8, 48, 5>   sl{this, "sl"};
-    Field<u8, 53, 3>   service_type{this, "service_type"};
-    Reserved<56, 8>    reserved_56{this};
-    Field<Lid, 64, 32> remote_lid{this, "remote_lid"};
-    Field<u32, 96, 32> timestamp{this, "timestamp"};
+    Field<u8, 48, 5>                    sl{this, "sl"};
+    Field<u8, 53, 3>                    service_type{this, "service_type"};
+    Reserved<56, 8>                     reserved_56{this};
+    Field<Lid, 64, 32>                  remote_lid{this, "remote_lid"};
+    Field<u32, 96, 32>                  timestamp{this, "timestamp"};
 };
 
 /// Its map has a bit for each SL. SL 0 is the lowest bit of the first byte.
