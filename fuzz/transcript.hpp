@@ -36,12 +36,11 @@ public:
 private:
     static void require_filters_to_tell(const Dissection& seen) {
         const Mad mad = *seen.mad();
-        Filter own{{mad.mgmt_class()},
-                   {mad.method()},
-                   {{MgmtClass::any, mad.attribute_id()}},
-                   {seen.message().destination.lid},
-                   {mad.tid()},
-                   seen.failed()};
+        Filter own{{mad.mgmt_class()}, {mad.method()}, {{MgmtClass::any, mad.attribute_id()}}, {},
+                   {mad.tid()},        seen.failed()};
+        const AnyLid lid = seen.message().destination.lid;
+        if (lid.is_long()) own.lid_ranges = {{lid.value(), lid.value()}};
+        else own.lids = {lid};
         if (const Registry::Entry* known = registry.find(mad)) own.attributes = {known->attribute};
         require(own.passes(seen), "a filter passes the message that it describes");
         own.tids = {~mad.tid()};
