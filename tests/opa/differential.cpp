@@ -22,6 +22,19 @@ using namespace ibwire;
 using namespace ibwire::test;
 using namespace std::chrono_literals;
 
+/// Calls `is_done`, which must itself wait a little, until it holds. The machine may be busy.
+void await(std::string_view what, auto is_done) {
+    const auto deadline = std::chrono::steady_clock::now() + 100s;
+    while (!is_done()) {
+        if (std::chrono::steady_clock::now() > deadline)
+            must(Result<>{Error::malformed("waited in vain for " + std::string{what})});
+    }
+}
+
+void sim(const std::string& words) {
+    if (std::system(("\"$IBWIRE\" sim " + words).c_str()) != 0) std::exit(2);
+}
+
 /// A port on one node of both fabrics.
 struct Requester {
     FakePort fake;
@@ -53,7 +66,7 @@ struct Requester {
     Buffer ask_real(const Address& to, ByteSpan request, bool expects_silence = false) {
         for (int attempt = 0;; ++attempt) {
             must(real.send(to, request, 5min));
-            Buffer reply = receive(real, expects_silence ? 10ms : 10s);
+            Buffer reply = receive(real, expects_silence ? 10ms : 30s);
             // It is busy for a moment of each sweep.
             if (reply.empty() || !Mad::over(reply)->status().is_busy() || attempt == 1000)
                 return reply;
@@ -92,6 +105,7 @@ public:
     Comparison(FakeSa sa, std::vector<Requester> requesters, u64 seed, bool routes_are_unique)
         : Judge{::subjects(routes_are_unique)}, routes_are_unique_{routes_are_unique},
           sa_{std::move(sa)}, requesters_{std::move(requesters)}, first_{requesters_.front()},
+          last_{requesters_.back()},
           dice_{seed, subjects, gids()} {}
 
     /// The built-in manager sets up neither congestion control nor adaptive routing. So the fake's
@@ -99,6 +113,7 @@ public:
     void copy_settings() {
         constexpr u32 one = 1U << 24;
         for (const NodePort& port : sa_.fabric().ports()) {
+            if (&port == lost_) continue;
             if (port.number == 0) {
                 copy<opa::SwitchCongestionSetting>(port, 0);
                 copy<opa::SwitchInfo>(port, 0);
@@ -112,24 +127,29 @@ public:
         }
     }
 
-    /// After its sweep opa-fm lists itself as a service, which the fake does not, and sets up
-    /// congestion control.
-    void await_manager() {
-        Client client{must(Umad::open({}))};
+    /// opa-fm may report a change before its SA shows it, and sets up congestion control last.
+    void await_sweep() {
+        const std::size_t nodes = sa_.fabric().nodes().size() - (lost_ != nullptr ? 1 : 0);
         const auto is_set_everywhere = [&]<class R, class F>(F R::* field) {
-            const Result<Records<R>> all = client.call(sa::get_table<R>());
+            const Result<Records<R>> all = watcher_.call(sa::get_table<R>());
             return all && !all->empty() &&
                    std::ranges::all_of(*all, [&](View<R> each) { return each.get(field) != 0; });
         };
-        for (int i = 0; i < 300; ++i) {
-            if (is_set_everywhere(&ServiceRecord::service_id) &&
-                is_set_everywhere(&opa::SwitchCongestionSettingRecord::control_map) &&
-                is_set_everywhere(&opa::HFICongestionSettingRecord::control_map) &&
-                is_set_everywhere(&opa::HFICongestionControlTableRecord::ccti_limit))
-                break;
-            must(client.process(100ms));
-        }
-        Value<ServiceRecord> own = must(client.call(sa::get<ServiceRecord>()));
+        await("the end of a sweep", [&] {
+            must(watcher_.process(50ms));
+            const auto listed = watcher_.call(sa::get_table<opa::NodeRecord>());
+            return listed && listed->size() == nodes &&
+                   is_set_everywhere(&opa::SwitchCongestionSettingRecord::control_map) &&
+                   is_set_everywhere(&opa::HFICongestionSettingRecord::control_map) &&
+                   is_set_everywhere(&opa::HFICongestionControlTableRecord::ccti_limit);
+        });
+    }
+
+    /// Some time after its first sweep opa-fm lists itself as a service, which the fake does not.
+    void copy_own_service() {
+        const auto ask = [&] { return watcher_.call(sa::get<ServiceRecord>()); };
+        await("the manager's service", [&] { return watcher_.process(50ms) && ask(); });
+        Value<ServiceRecord> own = must(ask());
         repair({ServiceRecord::attribute, &info<ServiceRecord>}, own.bytes());
         must(sa_.add(own));
     }
@@ -160,47 +180,43 @@ public:
         }
     }
 
-    /// One port subscribes in each form, and only Omni-Path's brings Reports. Then a group comes
-    /// and goes, and `node` goes.
-    void compare_reports(const std::string& node) {
-        Requester& second = requesters_.back();
+    /// One port subscribes in each form, and only Omni-Path's brings Reports.
+    void subscribe() {
         must(first_.real.listen(Claim{MgmtClass::subn_adm, Method::report}));
         must(first_.fake.listen(Claim{MgmtClass::subn_adm, Method::report}));
-        must(second.real.listen(Claim{MgmtClass::subn_adm, Method::report, 0x80}));
-        must(second.fake.listen(Claim{MgmtClass::subn_adm, Method::report, 0x80}));
-        const auto deadline = std::chrono::steady_clock::now() + 60s;
-        constexpr u16 traps[] = {65, 66, 67, 128};
+        must(last_.real.listen(Claim{MgmtClass::subn_adm, Method::report, 0x80}));
+        must(last_.fake.listen(Claim{MgmtClass::subn_adm, Method::report, 0x80}));
         // opa-fm reports the changes of groups a little later, so the earlier ones must pass.
         const auto marker = OpaRequests::notices<opa::InformInfo>(trap::multicast_group_deleted);
-        compare(second, dice_.subscription(marker));
+        compare(last_, dice_.subscription(marker));
         come_and_go(0x76);
-        while (!has_heard_of(second, 0x76) && std::chrono::steady_clock::now() < deadline)
-            second.receive(second.real, 100ms);
-        second.receive(second.fake, {});
-        second.reports = {};
+        await("a group's end", [&] {
+            last_.receive(last_.real, 100ms);
+            return has_heard_of(last_, 0x76);
+        });
+        last_.receive(last_.fake, {});
+        last_.reports = {};
 
-        for (const u16 trap : traps) {
+        for (const u16 trap : std::array<u16, 5>{64, 65, 66, 67, 128}) {
             compare(first_, dice_.subscription(OpaRequests::notices<InformInfo>(trap)));
-            compare(second, dice_.subscription(OpaRequests::notices<opa::InformInfo>(trap)));
+            compare(last_, dice_.subscription(OpaRequests::notices<opa::InformInfo>(trap)));
         }
-        come_and_go(0x77);
-        must(sa_.take_down(node));
-        if (std::system(("\"$IBWIRE\" sim down " + node).c_str()) != 0) std::exit(2);
+    }
 
-        while (second.reports[1].size() < std::size(traps) &&
-               std::chrono::steady_clock::now() < deadline)
-            second.receive(second.real, 100ms);
-        first_.receive(first_.real, 10ms);
-        for (Requester* each : {&first_, &second}) {
-            each->receive(each->fake, {});
-            if (each->reports[0] == each->reports[1]) continue;
-            for (const auto& side : each->reports) {
-                for (const Buffer& notice : side) std::cerr << hex(notice) << '\n';
-                std::cerr << (&side == each->reports.data() ? "  fake != real:\n" : "");
-            }
-            reports_differ_ = true;
-        }
-        reports_differ_ = reports_differ_ || second.reports[1].size() != std::size(traps);
+    /// A group comes and goes, and `host` goes: traps 66, 67, 65 and 128.
+    void lose(const std::string& host) {
+        come_and_go(0x77);
+        lost_ = must(sa_.fabric().find(host));
+        must(sa_.take_down(host));
+        sim("down " + host);
+        compare_reports(4);
+    }
+
+    /// Trap 64 is new, and trap 128 the same as before.
+    void regain(const std::string& host) {
+        must(sa_.bring_up(host));
+        sim("up " + host);
+        compare_reports(5);
     }
 
     bool passes() const { return verdict() && !reports_differ_; }
@@ -213,6 +229,24 @@ private:
             if (port.is_end_port() && takes_data) all.push_back({first_.port.prefix, port.guid});
         }
         return all;
+    }
+
+    /// Once opa-fm has sent `count` different ones in all.
+    void compare_reports(std::size_t count) {
+        await("Reports", [&] {
+            last_.receive(last_.real, 100ms);
+            return last_.reports[1].size() >= count;
+        });
+        first_.receive(first_.real, 10ms);
+        for (Requester* each : {&first_, &last_}) {
+            each->receive(each->fake, {});
+            if (each->reports[0] == each->reports[1]) continue;
+            for (const auto& side : each->reports) {
+                for (const Buffer& notice : side) std::cerr << hex(notice) << '\n';
+                std::cerr << (&side == each->reports.data() ? "  fake != real:\n" : "");
+            }
+            reports_differ_ = true;
+        }
     }
 
     void come_and_go(u8 group) {
@@ -235,10 +269,17 @@ private:
         header.set(&MadHeader::attribute_modifier, modifier);
         const Address to{port.lid, 0};
         smp = first_.ask_real(to, smp);
-        view<MadHeader>(smp)->set(&MadHeader::method, Method::set);
-        const Buffer reply = first_.ask_fake(to, smp);
-        if (!Mad::over(reply)->status().is_ok())
+        if (!smp.empty()) {
+            view<MadHeader>(smp)->set(&MadHeader::method, Method::set);
+            smp = first_.ask_fake(to, smp);
+        }
+        if (smp.empty() || !Mad::over(smp)->status().is_ok())
             must(Result<>{Error::malformed("cannot copy " + std::string{R::about.name})});
+    }
+
+    static bool have_same_records(const Buffer& ours, const Buffer& theirs) {
+        return ours.empty() ||
+               std::ranges::equal(Mad::over(ours)->payload(), Mad::over(theirs)->payload());
     }
 
     /// Returns the fake's reply.
@@ -248,6 +289,15 @@ private:
         const Address to{.lid = requester.port.sm_lid, .p_key = key};
         Buffer ours = requester.ask_fake(to, request);
         Buffer theirs = requester.ask_real(to, request, ours.empty());
+        // Early in a sweep, which each change of a group brings, opa-fm mixes up its switch costs.
+        for (int i = 0; i < 500 && mad.carries(opa::SwitchCostRecord::attribute) &&
+                        theirs.size() == ours.size() && !have_same_records(ours, theirs);
+             ++i) {
+            std::this_thread::sleep_for(20ms);
+            view<MadHeader>(request)->set(&MadHeader::tid, ++tid_);
+            ours = requester.ask_fake(to, request);
+            theirs = requester.ask_real(to, request);
+        }
         // opa-fm answers a Delete with another record than the one that has gone, and adds a
         // record to some refusals.
         if (!ours.empty() && !theirs.empty()) {
@@ -279,7 +329,10 @@ private:
     FakeSa sa_;
     std::vector<Requester> requesters_;
     Requester& first_;
+    Requester& last_;
     OpaRequests dice_;
+    Client watcher_{must(Umad::open({}))};
+    const NodePort* lost_ = nullptr;
     u64 tid_ = 0;
     bool reports_differ_ = false;
 };
@@ -297,12 +350,16 @@ int main(int argc, char** argv) {
         requesters.push_back({must(sa.connect(node)), must(Umad::open({}))});
     }
     Comparison comparison{sa, std::move(requesters), std::stoull(words[3]), words[2] == "unique"};
-    comparison.await_manager();
+    comparison.await_sweep();
+    comparison.copy_own_service();
     comparison.copy_settings();
     comparison.compare_tables();
     comparison.compare_requests(std::stoull(words[4]));
-    comparison.compare_reports(words[5]);
+    comparison.subscribe();
+    comparison.lose(words[5]);
+    comparison.await_sweep();
     comparison.copy_settings();
     comparison.compare_tables();
+    comparison.regain(words[5]);
     return comparison.passes() ? 0 : 1;
 }

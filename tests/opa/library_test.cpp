@@ -118,6 +118,19 @@ Value<opa::NodeRecord> node_called(Client& client, std::string_view name) {
     return Value<opa::NodeRecord>{found[0]};
 }
 
+/// A new group brings a sweep, which changes the switches' records.
+void await_forwarding(Client& client, opa::Lid of_switch, opa::Lid mlid) {
+    const auto top = [&] {
+        using R = opa::SwitchInfoRecord;
+        const Records<R> found = required(client.call(opa::records<R>(by::Lid{of_switch})));
+        REQUIRE(found.size() == 1);
+        return found[0].get(&R::switch_info, &opa::SwitchInfo::multicast_fdb_top);
+    };
+    for (int tenth = 0; tenth < 1000 && top() < mlid; ++tenth)
+        REQUIRE(client.process(std::chrono::milliseconds{100}));
+    REQUIRE(top() >= mlid);
+}
+
 /// Gives a host a group and a service, and this port a subscription. The virtual fabric and the
 /// device group are those of real_sa_test.py.
 Sought settle_in(Client& client) {
@@ -156,6 +169,7 @@ Sought settle_in(Client& client) {
     auto service = sa::service(at.service_id, at.destination(), at.p_key);
     required(client.call(sa::register_service(service.set(&ServiceRecord::service_name, "nfs"))));
     required(client.call(sa::subscribe(sa::notices(trap::gid_in_service))));
+    await_forwarding(client, at.switch_lid, at.mlid);
     return at;
 }
 
@@ -179,18 +193,18 @@ TEST_CASE("they get the same records from opa-fm, in band" * doctest::test_suite
 TEST_CASE("a subscriber hears from opa-fm that a host has gone" * doctest::test_suite("opa-fm")) {
     Client client = in_band();
     const Guid gone =
-        node_called(client, "node20").get(&opa::NodeRecord::node_info, &opa::NodeInfo::port_guid);
+        node_called(client, "node3").get(&opa::NodeRecord::node_info, &opa::NodeInfo::port_guid);
     std::vector<Value<SaNotice>> heard;
     REQUIRE(client.on_report([&](Mad report, const Address& /*from*/) {
         heard.emplace_back(required(report.record<SaNotice>()));
     }));
     const Value<InformInfo> wanted = sa::notices(trap::gid_out_of_service);
     required(client.call(sa::subscribe(wanted)));
-    REQUIRE(std::system("\"$IBWIRE\" sim down node20") == 0);
-    for (int second = 0; second < 30 && heard.empty(); ++second)
+    REQUIRE(std::system("\"$IBWIRE\" sim down node3") == 0);
+    for (int second = 0; second < 100 && heard.empty(); ++second)
         REQUIRE(client.process(std::chrono::seconds{1}));
 
-    REQUIRE(heard.size() == 1);
+    REQUIRE_FALSE(heard.empty());  // On a busy machine it may have been sent twice.
     const View<Notice> notice = heard[0].get(&SaNotice::notice);
     CHECK(notice.get(&Notice::trap_number) == trap::gid_out_of_service);
     CHECK(view<GidTrap>(notice.get(&Notice::data_details))->get(&GidTrap::gid_addr).guid == gone);

@@ -195,6 +195,39 @@ TEST_CASE_FIXTURE(Fabric, "a trace follows the forwarding tables and the links")
           sa_status::invalid_request);
 }
 
+TEST_CASE("paths, costs and new groups follow a link that has trained to fewer lanes") {
+    using P = opa::PortInfo;
+    FakeSa sa{*fake::fat_tree({.leaves = 2, .spines = 1, .hosts_per_leaf = 1}),
+              {.dialect = Dialect::omni_path}};
+    Client client{sa.connect()};
+    const Gid own = client.port()->gid();
+    const Lid far = (*sa.fabric().find("node1"))->lid;
+    const Lid leaf = (*sa.fabric().find("leaf0"))->lid;
+    const Lid spine = (*sa.fabric().find("spine0"))->lid;
+    const auto check = [&](Rate rate, u16 cost, u64 group) {
+        const auto paths = *client.call(opa::paths(own, by::IbLid{far}));
+        CHECK(paths[0].get(&PathRecord::rate) == rate);
+        const auto costs =
+            *client.call(opa::records<opa::SwitchCostRecord>(by::Lid{opa::Lid{leaf}}));
+        u16 highest = 0;
+        for (const auto slot : costs[0].get(&opa::SwitchCostRecord::cost))
+            highest = std::max(highest, slot.get(&opa::SwitchCost::value));
+        CHECK(highest == cost);
+        const auto made = multicast::create_or_join(
+            client, multicast::membership({0xFF12ULL << 48, Guid{group}}, own));
+        CHECK(made->get(&MCMemberRecord::rate) == rate);
+    };
+    check(Rate::gbps_100, 12 + 12, 1);
+
+    constexpr u32 to_leaf1 = 1U << 24 | 2;
+    Value<P> info = *client.call(smp::get<P>(spine, to_leaf1));
+    info.set(&P::link_width_enabled, opa::LinkWidth::x1)
+        .set(&P::port_state, PortState{})
+        .set(&P::port_physical_state, opa::PhysicalState::polling);
+    REQUIRE(client.call(smp::set(spine, info, to_leaf1)));
+    check(Rate::gbps_25, 12 + 48, 2);
+}
+
 TEST_CASE("switch costs are 12 a link, and fill as many records as they need") {
     using R = opa::SwitchCostRecord;
     FakeSa sa{*fake::fat_tree({.leaves = 70, .spines = 1, .hosts_per_leaf = 1}),

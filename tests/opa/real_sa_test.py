@@ -12,6 +12,12 @@ from opa.cabling import Cabling
 BUILD = Path(os.environ["IBWIRE_BUILD"]).resolve()
 SEED = os.environ.get("IBWIRE_SEED", "1")
 FEATURES = {"Sm/CongestionControl/Enable": 1, "Sm/AdaptiveRouting/Enable": 1}
+# One route between any two ports, and the lanes of each link.
+TREE = [("root", 1, "left", 1, 4), ("root", 2, "right", 1, 2), ("root", 3, "node0", 1, 4),
+        ("left", 2, "twig", 1, 4), ("left", 3, "node1", 1, 1), ("left", 4, "node2", 1, 4),
+        ("right", 3, "node3", 1, 4), ("right", 5, "node4", 1, 2), ("twig", 2, "node5", 1, 4),
+        ("twig", 3, "node6", 1, 4), ("twig", 4, "tip", 7, 4), ("tip", 1, "node7", 1, 4)]
+ALWAYS_EMPTY = {"opa::QuarantinedNodeRecord", "opa::SCtoVLrMappingTableRecord"}
 
 
 def two_spines():
@@ -41,8 +47,19 @@ def add_policy(root):
         <Member>All</Member><Application>Files</Application></VirtualFabric>"""))
 
 
-class Client(unittest.TestCase):
-    """One manager for all. It expects another host where node40 is, and so quarantines that."""
+class UnderOpaFm(unittest.TestCase):
+    def library_test(self, case):
+        done = self.fabric.run(BUILD / "tests/opa/opa_library_test", "--test-suite=opa-fm",
+                               f"--test-case={case}", node="node1", check=False)
+        self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
+        self.assertRegex(done.stdout, r"test cases: +1 \| +1 passed")
+
+
+class Queries(UnderOpaFm):
+    """One manager for all. It expects another host where node40 is, and so quarantines that.
+
+    Its records do not hold still in a sweep, so what brings one belongs in `Changes`.
+    """
 
     @classmethod
     def setUpClass(cls):
@@ -63,17 +80,8 @@ class Client(unittest.TestCase):
         done = self.fabric.run(os.environ["IBWIRE"], "sa", *words, "--json", node="node1")
         return [json.loads(line) for line in done.stdout.splitlines()]
 
-    def library_test(self, case):
-        done = self.fabric.run(BUILD / "tests/opa/opa_library_test", "--test-suite=opa-fm",
-                               f"--test-case={case}", node="node1", check=False)
-        self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
-        self.assertRegex(done.stdout, r"test cases: +1 \| +1 passed")
-
     def test_every_query_gives_what_libopamgt_gets(self):
         self.library_test("*same records*")
-
-    def test_a_subscriber_gets_its_report(self):
-        self.library_test("a subscriber*")
 
     def test_a_trace_has_the_guids_and_ports_of_the_topology(self):
         ends = self.cabling.lids["node1"], self.cabling.lids["node39"]
@@ -94,6 +102,12 @@ class Client(unittest.TestCase):
         self.assertEqual({slot["dlid"]: slot["value"] for slot in record["cost"] if slot["dlid"]},
                          expected)
 
+    def test_the_fake_has_the_same_switch_costs_where_ways_differ_in_width(self):
+        real, fake = (sorted(self.records("swcost", *words), key=lambda each: each["slid"])
+                      for words in ([], ["--opa", "--fake", "topology"]))
+        self.assertEqual(len(real), 12)
+        self.assertEqual(fake, real)
+
     def test_port_groups_count_their_blocks_and_hold_the_parallel_cables(self):
         spine = f"lid={self.cabling.lids['spine0']}"
         blocks = self.records("portgroup", spine)
@@ -110,28 +124,29 @@ class Client(unittest.TestCase):
         self.assertEqual((record["trusted_lid"], record["trusted_port_num"]),
                          (self.cabling.lids["leaf3"], 8))
 
+
+class Changes(UnderOpaFm):
+    @classmethod
+    def setUpClass(cls):
+        cls.fabric = cls.enterClassContext(OpaFabric(Cabling(TREE, home="node0").topology()))
+
+    def test_a_subscriber_gets_its_report(self):
+        self.library_test("a subscriber*")
+
     def test_mcast_creates_lists_and_leaves(self):
         def mcast(*words, node):
             return self.fabric.run(os.environ["IBWIRE"], "mcast", *words, node=node).stdout
 
         def members():
-            groups = map(json.loads, mcast("list", "--json", node="node2").splitlines())
+            groups = map(json.loads, mcast("list", "--json", node="node1").splitlines())
             return [len(group["members"]) for group in groups if group["mgid"] == "ff12::7"]
 
-        for node in "node2", "node3":
+        for node in "node1", "node2":
             mcast("join", "ff12::7", node=node)
         self.assertEqual(members(), [2])
-        for node in "node2", "node3":
+        for node in "node1", "node2":
             mcast("leave", "ff12::7", node=node)
         self.assertEqual(members(), [])
-
-
-# One route between any two ports, and the lanes of each link.
-TREE = [("root", 1, "left", 1, 4), ("root", 2, "right", 1, 2), ("root", 3, "node0", 1, 4),
-        ("left", 2, "twig", 1, 4), ("left", 3, "node1", 1, 1), ("left", 4, "node2", 1, 4),
-        ("right", 3, "node3", 1, 4), ("right", 5, "node4", 1, 2), ("twig", 2, "node5", 1, 4),
-        ("twig", 3, "node6", 1, 4), ("twig", 4, "tip", 7, 4), ("tip", 1, "node7", 1, 4)]
-ALWAYS_EMPTY = {"opa::QuarantinedNodeRecord", "opa::SCtoVLrMappingTableRecord"}
 
 
 def drop_examples(root):

@@ -153,12 +153,9 @@ private:
             randomise(record.bytes(), field_info(&R::mtu), 8);
             selected |= some(fake::masks(&R::mtu_selector, &R::mtu), 92);
         }
-        if (chance(15)) {
-            fake::detail::set_checked(
-                record, &R::rate_selector,
-                one_of({Selector::greater_than, Selector::exactly, Selector::best}));
-            fake::detail::set_checked(record, &R::rate,
-                                      one_of({Rate::gbps_25, Rate::gbps_56, Rate::gbps_100}));
+        if (chance(25)) {
+            randomise(record.bytes(), field_info(&R::rate_selector));
+            randomise(record.bytes(), field_info(&R::rate), 22);
             selected |= some(fake::masks(&R::rate_selector, &R::rate), 92);
         }
         return mad(R::attribute, kind < 70 ? Method::set : Method::delete_, record.bytes(),

@@ -42,6 +42,8 @@ public:
         while (subnet_.has_events()) {
             for (const Event& event : subnet_.take_events()) {
                 if (event.trap == trap::gid_out_of_service) evict(*event.port);
+                if (event.trap == trap::link_state_changed)
+                    registrations_.groups.trunk_capacity.reset();
                 subscriptions().report(event);
             }
         }

@@ -75,12 +75,15 @@ class Groups {
 
 public:
     /// Starts with the groups that the real manager makes for IPoIB.
-    explicit Groups(Subnet& subnet) : subnet_{subnet}, mlid_taken_(mlid_count(subnet)) {
+    explicit Groups(Subnet& subnet) : subnet_{subnet}, by_mlid_(mlid_count(subnet)) {
         if (subnet.is_omni_path()) add_opa_fm_groups();
         else add_broadcast_group();
     }
 
-    std::optional<Capacity> trunk_capacity;  ///< opa-fm's limit on a new group, once it is known.
+    Groups(const Groups&) = delete;
+    Groups& operator=(const Groups&) = delete;
+
+    std::optional<Capacity> trunk_capacity;  ///< opa-fm's limit on a group, until a link changes.
 
     const std::map<Gid, Group>& all() const { return groups_; }
 
@@ -91,11 +94,7 @@ public:
 
     const Group* find(Lid mlid) const {
         const std::size_t slot = std::size_t{mlid.value()} - Lid::first_multicast.value();
-        if (slot >= mlid_taken_.size() || mlid_taken_[slot] == 0) return nullptr;
-        for (const auto& [mgid, group] : groups_) {
-            if (slot_of(group) == slot) return &group;
-        }
-        return nullptr;
+        return slot < by_mlid_.size() ? by_mlid_[slot] : nullptr;
     }
 
     /// Makes a group that outlives its members, and joins the port that `record` names, if any.
@@ -115,15 +114,14 @@ public:
     /// With the MLID in its record if that is free, or else the lowest that is. Null if none is.
     Group* insert(Group group) {
         std::size_t slot = slot_of(group);
-        if (slot >= mlid_taken_.size() || mlid_taken_[slot] != 0) {
-            slot = static_cast<std::size_t>(std::find(mlid_taken_.begin(), mlid_taken_.end(), 0) -
-                                            mlid_taken_.begin());
+        if (slot >= by_mlid_.size() || by_mlid_[slot] != nullptr) {
+            slot = static_cast<std::size_t>(std::find(by_mlid_.begin(), by_mlid_.end(), nullptr) -
+                                            by_mlid_.begin());
         }
-        if (slot == mlid_taken_.size()) return nullptr;
-        mlid_taken_[slot] = 1;
+        if (slot == by_mlid_.size()) return nullptr;
         group.record.set(&R::mlid, Lid{static_cast<u16>(Lid::first_multicast.value() + slot)});
         const Gid mgid = group.mgid();
-        return &(groups_[mgid] = std::move(group));
+        return by_mlid_[slot] = &(groups_[mgid] = std::move(group));
     }
 
     /// After the scope and the SA's signature: 48 bits of the prefix, and a little-endian count.
@@ -228,13 +226,13 @@ private:
     }
 
     Group erase(const Group& group) {
-        mlid_taken_[slot_of(group)] = 0;
+        by_mlid_[slot_of(group)] = nullptr;
         return std::move(groups_.extract(group.mgid()).mapped());
     }
 
     Subnet& subnet_;
     std::map<Gid, Group> groups_;
-    std::vector<u8> mlid_taken_;
+    std::vector<Group*> by_mlid_;  ///< Into `groups_`. Null where the MLID is free.
     u32 assigned_ = 0;
     u64 joins_ = 0;
 };

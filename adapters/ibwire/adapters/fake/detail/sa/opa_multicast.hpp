@@ -5,6 +5,38 @@
 
 namespace ibwire::fake::detail::omni_path {
 
+/// opa-fm knows no later one.
+inline constexpr u8 last_rate_code = static_cast<u8>(Rate::gbps_300);
+
+/// opa-fm compares a rate that Omni-Path lacks as if it were 25 Gb/s.
+constexpr Rank standing(Rate rate) {
+    for (const Rate own : {Rate::gbps_14, Rate::gbps_40, Rate::gbps_56, Rate::gbps_80,
+                           Rate::gbps_100, Rate::gbps_200, Rate::gbps_300}) {
+        if (rate == own) return rank_of(rate);
+    }
+    return rank_of(Rate::gbps_25);
+}
+
+/// What opa-fm gives a group that is to be slower than `rate`. Zero for the slowest.
+constexpr Rate step_below(Rate rate) {
+    switch (rate) {
+    case Rate::gbps_2_5: return {};
+    case Rate::gbps_5: return Rate::gbps_2_5;
+    case Rate::gbps_14:
+    case Rate::gbps_20: return Rate::gbps_10;
+    case Rate::gbps_25:
+    case Rate::gbps_30: return Rate::gbps_20;
+    case Rate::gbps_40: return Rate::gbps_30;
+    case Rate::gbps_56:
+    case Rate::gbps_60: return Rate::gbps_40;
+    case Rate::gbps_80: return Rate::gbps_56;
+    case Rate::gbps_100:
+    case Rate::gbps_112: return Rate::gbps_80;
+    case Rate::gbps_168: return Rate::gbps_100;
+    default: return Rate::gbps_5;
+    }
+}
+
 /// One request with an MCMemberRecord.
 template <class R = MCMemberRecord>
 class MulticastRequest {
@@ -72,23 +104,23 @@ private:
         if (groups_.trunk_capacity) return *groups_.trunk_capacity;
         Capacity least = unlimited;
         for (const NodePort& port : subnet_.fabric().ports()) {
-            const NodePort* peer = subnet_.fabric().peer_of(port);
+            const NodePort* peer = subnet_.cabling().across(port);
             if (peer != nullptr && !port.is_end_port() && !peer->is_end_port())
-                least = least & capacity_of(port);
+                least = least & capacity_of(subnet_, port);
         }
         return groups_.trunk_capacity.emplace(least);
     }
 
     /// What a new group would have: the most that `port` and every trunk carry, within the bounds.
     Status settle(const NodePort& port, Capacity& capacity) {
-        const Capacity most = capacity_of(port) & trunk_capacity();
+        const Capacity most = capacity_of(subnet_, port) & trunk_capacity();
         if (lacks_half(&R::mtu_selector, &R::mtu)) return insufficient;
         const auto mtu = mtu_bound().settle(most.mtu_rank);
         if (!mtu || *mtu == 0) return invalid;
         if (lacks_half(&R::rate_selector, &R::rate)) return insufficient;
-        const auto rate = rate_bound().settle(most.rate_rank);
-        if (!rate || *rate == 0) return invalid;
-        capacity = {*mtu, *rate};
+        const auto rate = settle_rate(most.rate());
+        if (!rate) return invalid;
+        capacity = {*mtu, rank_of(*rate)};
         return lacks_half(&R::packet_life_time_selector, &R::packet_life_time) ? insufficient
                                                                                : Status::success;
     }
@@ -98,7 +130,17 @@ private:
         return {wanted_.get(&R::mtu_selector), static_cast<Rank>(wanted_.get(&R::mtu))};
     }
 
-    Bound rate_bound() const { return Bounds::of<R>(inquiry_).rate; }
+    std::optional<Rate> settle_rate(Rate most) const {
+        if (!inquiry_.selects_all(rate_bits)) return most;
+        const Rate wanted = wanted_.get(&R::rate);
+        const Selector how = wanted_.get(&R::rate_selector);
+        if (satisfies(standing(most), how, standing(wanted)) && how != Selector::exactly)
+            return most;
+        if (how == Selector::greater_than) return std::nullopt;
+        const Rate rate = how == Selector::exactly ? wanted : step_below(wanted);
+        const bool is_known = rank_of(rate) != 0 && static_cast<u8>(rate) <= last_rate_code;
+        return is_known && standing(rate) <= standing(most) ? std::optional{rate} : std::nullopt;
+    }
 
     Status join(const NodePort& port) {
         if (is_base_port0(subnet_.fabric(), port)) return invalid;
@@ -112,11 +154,12 @@ private:
         if (group == nullptr) return create(port, mgid, capacity);
 
         inquiry_.match_only(masks(&R::q_key, &R::p_key, &R::sl));
-        const Capacity has{static_cast<Rank>(group->record.get(&R::mtu)),
-                           rank_of(group->record.get(&R::rate))};
-        const bool suits = (has & capacity_of(port)) == has &&
-                           allows(&R::mtu_selector, &R::mtu, capacity.mtu_rank, has.mtu_rank) &&
-                           allows(&R::rate_selector, &R::rate, capacity.rate_rank, has.rate_rank) &&
+        const auto mtu = static_cast<Rank>(group->record.get(&R::mtu));
+        const Rank rate = standing(group->record.get(&R::rate));
+        const Capacity own = capacity_of(subnet_, port);
+        const bool suits = mtu <= own.mtu_rank && rate <= own.rate_rank &&
+                           allows(&R::mtu_selector, &R::mtu, capacity.mtu_rank, mtu) &&
+                           allows(&R::rate_selector, &R::rate, standing(capacity.rate()), rate) &&
                            subnet_.is_in(inquiry_.requester, group->p_key());
         return suits && inquiry_.matches(group->record.bytes()) ? enrol(*group, port) : invalid;
     }

@@ -12,11 +12,12 @@ constexpr unsigned lanes_of(const Link& link) {
 
 constexpr bool is_fast(const Link& link) { return opa::speed_of(link) == opa::LinkSpeed::gbps_25; }
 
-/// The rate is the nearest that InfiniBand has a code for.
-constexpr Capacity capacity_of(const NodePort& port) {
+/// As its link runs now. The rate is the nearest that InfiniBand has a code for.
+inline Capacity capacity_of(const Subnet& subnet, const NodePort& port) {
     constexpr Rate fast[] = {Rate::gbps_25, Rate::gbps_56, Rate::gbps_80, Rate::gbps_100};
     constexpr Rate slow[] = {Rate::gbps_14, Rate::gbps_25, Rate::gbps_40, Rate::gbps_56};
-    const Rate rate = (is_fast(port.link) ? fast : slow)[lanes_of(port.link) - 1];
+    const Link& link = subnet.cabling().link(port);
+    const Rate rate = (is_fast(link) ? fast : slow)[lanes_of(link) - 1];
     return {static_cast<Rank>(mtu_cap(port)), rank_of(rate)};
 }
 
@@ -142,11 +143,11 @@ private:
             const bool is_base = is_base_port0(subnet_.fabric(), *end);
             const Capacity slowest{rank_of(Mtu::bytes_2048), rank_of(Rate::gbps_2_5)};
             if (is_base && &source == &destination) return std::nullopt;
-            capacity = capacity & (is_base ? slowest : capacity_of(*end));
+            capacity = capacity & (is_base ? slowest : capacity_of(subnet_, *end));
         }
         std::size_t switches = 0;
         for (const Hop hop : hops) {
-            if (hop.exit != nullptr) capacity = capacity & capacity_of(*hop.exit);
+            if (hop.exit != nullptr) capacity = capacity & capacity_of(subnet_, *hop.exit);
             const NodePort* any = hop.entry != nullptr ? hop.entry : hop.exit;
             if (any != nullptr && subnet_.fabric().node_of(*any).is_switch()) ++switches;
         }

@@ -1,4 +1,4 @@
-// Omni-Path's records of the switches' forwarding tables, and of what their routes cost.
+// Omni-Path's records of the switches' forwarding tables, and of what the ways between them cost.
 #pragma once
 
 #include <ibwire/adapters/fake/detail/sa/opa_paths.hpp>
@@ -81,12 +81,24 @@ void port_group_records(Inquiry& inquiry) {
 /// opa-fm charges 1200 for a link, divided by its Gb/s.
 constexpr unsigned cost_of(const Link& link) { return (is_fast(link) ? 48 : 96) / lanes_of(link); }
 
-inline std::optional<u16> cost_between(Routes& routes, const NodePort& from, const NodePort& to) {
-    const std::vector<Hop> hops = routes.hops(from, to);
-    if (hops.empty()) return std::nullopt;
-    u64 cost = 0;
-    for (const Hop hop : hops) cost += hop.exit != nullptr ? cost_of(hop.exit->link) : 0;
-    return static_cast<u16>(std::min(cost, all_ones(16)));
+inline constexpr u32 no_way = ~u32{0};
+
+/// For each node that is a switch, the cost of the cheapest way there. That need not be the route.
+inline std::vector<u32> costs_from(const Subnet& subnet, const NodePort& port0) {
+    const Fabric& fabric = subnet.fabric();
+    std::vector<u32> costs(fabric.nodes().size(), no_way);
+    costs[port0.node] = 0;
+    for (std::set<std::pair<u32, Index>> open{{0, port0.node}}; !open.empty();) {
+        const auto [so_far, node] = open.extract(open.begin()).value();
+        if (so_far > costs[node]) continue;
+        for (const NodePort& port : fabric.ports_of(fabric.nodes()[node])) {
+            const NodePort* peer = subnet.cabling().across(port);
+            if (peer == nullptr || peer->is_end_port()) continue;
+            const u32 cost = so_far + cost_of(subnet.cabling().link(port));
+            if (cost < costs[peer->node]) open.emplace(costs[peer->node] = cost, peer->node);
+        }
+    }
+    return costs;
 }
 
 /// Unless the request names a source, each switch lists only those with lower LIDs.
@@ -103,17 +115,18 @@ void switch_cost_records(Inquiry& inquiry) {
         const Value<R> empty = Value<R>{}.set(&R::slid, opa::Lid{from.lid});
         Value<R> record = empty;
         std::size_t used = 0;
+        const std::vector<u32> costs = costs_from(subnet_of(inquiry), from);
         for (const NodePort* to : switches) {
             if (to == &from && !inquiry.selects(&R::slid)) break;
-            const auto cost = cost_between(subnet_of(inquiry).routes(), from, *to);
-            if (!cost) continue;
+            const u64 cost = costs[to->node];
+            if (cost == no_way) continue;
             if (used == record.get(&R::cost).size()) {
                 inquiry.offer(std::exchange(record, empty));
                 used = 0;
             }
             const auto slot = record.get(&R::cost)[used++];
             slot.set(&opa::SwitchCost::dlid, opa::Lid{to->lid});
-            slot.set(&opa::SwitchCost::value, *cost);
+            slot.set(&opa::SwitchCost::value, static_cast<u16>(std::min(cost, all_ones(16))));
         }
         inquiry.offer(record);
     });
