@@ -105,8 +105,7 @@ public:
     Comparison(FakeSa sa, std::vector<Requester> requesters, u64 seed, bool routes_are_unique)
         : Judge{::subjects(routes_are_unique)}, routes_are_unique_{routes_are_unique},
           sa_{std::move(sa)}, requesters_{std::move(requesters)}, first_{requesters_.front()},
-          last_{requesters_.back()},
-          dice_{seed, subjects, gids()} {}
+          last_{requesters_.back()}, dice_{seed, subjects, gids()} {}
 
     /// The built-in manager sets up neither congestion control nor adaptive routing. So the fake's
     /// nodes are given what opa-fm has set in the others, for its SA to find there.
