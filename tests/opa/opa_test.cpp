@@ -228,6 +228,28 @@ TEST_CASE("paths, costs and new groups follow a link that has trained to fewer l
     check(Rate::gbps_25, 12 + 48, 2);
 }
 
+TEST_CASE_FIXTURE(Fabric, "multicast forwarding follows the members and the links") {
+    using R = opa::MulticastForwardingTableRecord;
+    const Gid mgid{0xFF12ULL << 48, Guid{7}};
+    // The first group after the eight of IPoIB starts the second block.
+    const auto exits = [&](const fake::Where& of) {
+        return records<R>(by::Lid{lid(of)})[1].get(&R::port_mask_block)[0];
+    };
+    Client far{*sa.connect("node5")};
+    REQUIRE(multicast::create_or_join(client, multicast::membership(mgid, gid("node0"))));
+    CHECK(exits("leaf0") == 0b10);
+    REQUIRE(multicast::create_or_join(far, multicast::membership(mgid, gid("node5"))));
+    const bool by_first = exits("spine0") != 0;
+    CHECK(exits("leaf0") == (by_first ? 0b01010U : 0b10010U));
+
+    REQUIRE(sa.take_down(by_first ? "spine0" : "spine1"));
+    CHECK(exits(by_first ? "spine1" : "spine0") == 0b1010);
+    CHECK(exits("leaf2") == (by_first ? 0b10100U : 0b01100U));
+    REQUIRE(far.call(multicast::leave(multicast::membership(mgid, gid("node5")))));
+    CHECK(exits("leaf0") == 0b10);
+    CHECK(exits("leaf2") == 0);
+}
+
 TEST_CASE("switch costs are 12 a link, and fill as many records as they need") {
     using R = opa::SwitchCostRecord;
     FakeSa sa{*fake::fat_tree({.leaves = 70, .spines = 1, .hosts_per_leaf = 1}),

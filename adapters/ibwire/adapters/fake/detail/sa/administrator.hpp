@@ -40,10 +40,11 @@ public:
     /// Passes on what has happened in the subnet.
     void handle_events() {
         while (subnet_.has_events()) {
-            for (const Event& event : subnet_.take_events()) {
+            const std::vector<Event> events = subnet_.take_events();
+            if (std::ranges::any_of(events, [](const Event& each) { return each.port != nullptr; }))
+                registrations_.groups.forget_links();
+            for (const Event& event : events) {
                 if (event.trap == trap::gid_out_of_service) evict(*event.port);
-                if (event.trap == trap::link_state_changed)
-                    registrations_.groups.trunk_capacity.reset();
                 subscriptions().report(event);
             }
         }

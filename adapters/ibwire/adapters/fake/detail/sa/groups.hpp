@@ -60,6 +60,7 @@ struct Group {
     bool is_permanent = false;
     /// opa-fm keeps the groups of its configuration alive with a full member that is no port.
     bool has_placeholder = false;
+    mutable std::vector<const NodePort*> tree = {};  ///< Empty until `Groups::tree_of` needs it.
 
     Gid mgid() const { return record.get(&MCMemberRecord::mgid); }
     PKey p_key() const { return record.get(&MCMemberRecord::p_key); }
@@ -95,6 +96,32 @@ public:
     const Group* find(Lid mlid) const {
         const std::size_t slot = std::size_t{mlid.value()} - Lid::first_multicast.value();
         return slot < by_mlid_.size() ? by_mlid_[slot] : nullptr;
+    }
+
+    /// The ports on the routes from a group's members to the first of them, in the fabric's order.
+    /// They are kept, since every switch's table needs them.
+    std::span<const NodePort* const> tree_of(const Group& group) const {
+        std::vector<const NodePort*>& tree = group.tree;
+        if (!tree.empty()) return tree;
+        const NodePort* root = nullptr;
+        for (const auto& [guid, member] : group.members) {
+            const NodePort* port = subnet_.port(guid);
+            if (port == nullptr) continue;
+            tree.push_back(port->number == 0 ? port : subnet_.fabric().peer_of(*port));
+            if (root == nullptr) root = port;
+            for (const Hop hop : subnet_.routes().hops(*port, *root))
+                tree.insert(tree.end(), {hop.entry, hop.exit});
+        }
+        std::erase(tree, nullptr);
+        std::sort(tree.begin(), tree.end());
+        tree.erase(std::unique(tree.begin(), tree.end()), tree.end());
+        return tree;
+    }
+
+    /// Drops what was worked out from the links.
+    void forget_links() {
+        trunk_capacity.reset();
+        for (const auto& [mgid, group] : groups_) group.tree.clear();
     }
 
     /// Makes a group that outlives its members, and joins the port that `record` names, if any.
@@ -139,6 +166,7 @@ public:
         const auto [place, is_new] = group.members.try_emplace(joiner.port_gid.guid, joiner);
         Member& member = place->second;
         if (is_new) member.turn = ++joins_;
+        group.tree.clear();
         const bool was_full = !is_new && (member.state & full_states).any();
         member.state = member.state | joiner.state;
         if (!was_full && (member.state & full_states).any() && ++group.full_members == 1) {
@@ -157,6 +185,7 @@ public:
         if (!(left & full_states).any() && group.full_members <= own) left = {};
         if (left.any()) group.members[port].state = left;
         else group.members.erase(port);
+        group.tree.clear();
         if (ceases && --group.full_members == 0) {
             subnet_.announce({trap::multicast_group_deleted, group.mgid(), nullptr, group.p_key()});
             dissolve(group);
@@ -167,6 +196,7 @@ public:
     /// The members go, and the group too unless it is permanent.
     void dissolve(Group& group) {
         group.members.clear();
+        group.tree.clear();
         group.full_members = group.has_placeholder ? 1 : 0;
         if (!group.is_permanent) erase(group);
     }
