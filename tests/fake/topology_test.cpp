@@ -199,6 +199,10 @@ TEST_CASE("damage is an error with its line") {
     CHECK(error("Hca 1 \"a\"\n[1] \"\x1b[2J\"[1]") == Contains("\"\\x1b[2J\""));
     CHECK(error("Hca 1 \"a\"\n[1] \"a\"[1]") == Contains("linked to itself"));
     CHECK(error("include \"more\"") == Contains("not supported"));
+    CHECK(error("do Error \"a\" 100") == Contains("ibwire sim drop"));
+    CHECK(error("do u \"a\"[1]") == Contains("ibwire sim down"));
+    CHECK(error("do !faults") == Contains("is not run"));
+    CHECK(fake::parse_topology("Hca 1 \"a\"\ndo Dump \"a\"\ndo Verbose 1\ndo\ndo link it\n"));
     CHECK(error("") == Contains("no nodes"));
     CHECK(error({"\xFF\xFE#\0\n\0", 6}) == Contains("UTF-16"));
     CHECK(read_topology("/nonexistent").error().cause == std::errc::no_such_file_or_directory);

@@ -35,6 +35,7 @@ public:
         if (in.take("@[") || ((in.take("include") || in.take("module")) && in.quoted())) {
             return line.error("ibsim's aliases, modules and includes are not supported");
         }
+        if (Scanner ahead = in; ahead.word() == "do") return check_command(ahead);
         if (text.find(" 0x") != std::string_view::npos &&
             text.find("' - '") != std::string_view::npos) {
             return line.error("something stands before this line of ibnetdiscover -p");
@@ -56,6 +57,33 @@ private:
         {"Ca", NodeType::channel_adapter},
         {"Hca", NodeType::channel_adapter},
         {"Rt", NodeType::router}};
+
+    /// ibsim's commands that change a fabric, and what does their job here.
+    static constexpr std::pair<std::string_view, std::string_view> commands[] = {
+        {"link", "list the cable under its nodes"},
+        {"unlink", "use `ibwire sim down` in the run"},
+        {"clear", "use `ibwire sim down` in the run"},
+        {"relink", "use `ibwire sim up` in the run"},
+        {"guid", "put `caguid=` or `switchguid=` before the node"},
+        {"error", "use `ibwire sim drop` in the run"},
+        {"baselid", "use `ibportstate ... lid` in the run"},
+        {"performanceset", "use `ibwire sim counters` in the run"}};
+
+    /// After `do`. ibsim takes any start of a command's name, in either case. To pass over one
+    /// would give a test a healthy fabric in place of its faulty one.
+    Result<> check_command(Scanner in) const {
+        const auto refusal = [&](std::string_view typed, std::string_view advice) {
+            return line_.error("ibsim's command " + in_quotes(typed) + " is not run: " + std::string{advice});
+        };
+        if (in.take("!")) return refusal("!", "put its commands in the run's script");
+        const std::string_view typed = in.word();
+        const auto is_alike = [](char given, char lower) { return (given | 0x20) == lower; };
+        for (const auto& [name, advice] : commands) {
+            if (std::ranges::equal(typed, name.substr(0, typed.size()), is_alike) && in.quoted())
+                return refusal(typed, advice);
+        }
+        return success();
+    }
 
     static std::optional<NodeType> take_listed_type(Scanner& in) {
         if (in.take("SW")) return NodeType::switch_;
