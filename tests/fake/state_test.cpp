@@ -195,6 +195,21 @@ TEST_CASE_FIXTURE(Unmanaged, "any block of a P_Key table takes effect") {
     CHECK(sa.connect("node1")->port()->p_keys.back() == PKey{0x8001});
 }
 
+TEST_CASE_FIXTURE(Tree, "a counter runs only while its link is up") {
+    const auto after_a_second = [&] {
+        sa.advance(1s);
+        return client.call(perf::get<PortCounters>(lid("leaf0"), 2))->get(&PortCounters::port_xmit_data);
+    };
+    REQUIRE(sa.set_counter_rate({"leaf0", 2}, "PortCounters.PortXmitData", 10));
+    CHECK(after_a_second() == 10);
+    REQUIRE(sa.take_node_down("node1"));
+    CHECK(after_a_second() == 10);
+    REQUIRE(sa.bring_node_up("node1"));
+    CHECK(after_a_second() == 20);
+    REQUIRE(sa.set_counter_rate({"leaf0", 2}, "port_xmit_data", 0));
+    CHECK(after_a_second() == 20);
+}
+
 TEST_CASE_FIXTURE(Tree, "a node keeps the congestion settings that a Set means") {
     using S = SwitchCongestionSetting;
     const Lid leaf = lid("leaf1"), host = lid("node3");
@@ -221,8 +236,14 @@ TEST_CASE_FIXTURE(Tree, "a node keeps the congestion settings that a Set means")
 }
 
 TEST_CASE_FIXTURE(Unmanaged, "the built-in manager can take over a fabric that another has left") {
+    REQUIRE(set("0,1,2", 1, [](Value<P>& info) { info.set(&P::lid, Lid{400}).set(&P::lmc, 2); }));
+    REQUIRE(set("0,1,3", 0, [](Value<P>& info) { info.set(&P::lid, Lid{401}); }));
     REQUIRE(sa.fail_over("node3"));
-    CHECK(client.port()->lid == lid("node0"));
+    CHECK(client.port()->lid == Lid{1});
+    CHECK(lid("leaf0") == Lid{2});
+    // Of two that claim a LID, one keeps it.
+    CHECK((lid("node1") == Lid{400}) != (lid("spine0") == Lid{401}));
+    CHECK((answers(lid("spine0")) && answers(Lid{401}) && answers(lid("node2"))));
     CHECK(client.call(sa::get_table<NodeRecord>())->size() == 8);
     CHECK(counts(lid("node1")));
 }

@@ -119,7 +119,7 @@ public:
     /// VLStatus.
     Result<> set_counter(const Where& where, std::string_view name, u64 value);
 
-    /// Has a counter grow from its present value, by the SA's clock.
+    /// Has a counter grow from its present value, by the SA's clock, while its link is up. A rate of zero ends that.
     Result<> set_counter_rate(const Where& where, std::string_view name, double per_second);
 
     /// Chooses what a node's PerfMgt ClassPortInfo says, and so the counters that it has. It
@@ -155,7 +155,8 @@ public:
     Result<> bring_node_up(const Where& node) { return set_dead(node, false); }
 
     /// Moves the built-in manager, or starts it, unless a program is one. It loses every
-    /// membership, service and subscription.
+    /// membership, service and subscription. One that starts keeps the LIDs that another manager
+    /// gave out, and puts them in `fabric()`, which no other thread may read meanwhile.
     Result<> fail_over(const Where& where);
 
     /// The SA's clock: all that clients have waited, and all of `advance`.

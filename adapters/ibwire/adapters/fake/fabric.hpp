@@ -53,6 +53,13 @@ public:
     /// `{0xffff}` becomes `{0x8001, 0x7fff, 0xffff}`, as under opa-fm.
     Fabric of_dialect(Dialect dialect) &&;
 
+    /// The first LID of an end port, and its LMC.
+    using Lids = std::pair<Lid, u8>;
+
+    /// For a manager that takes over. Each end port keeps what `held` has at its index, unless that
+    /// LID is zero, invalid or taken. Changes nothing if the others would not fit beside them.
+    void keep_lids(std::span<const Lids> held);
+
 private:
     explicit Fabric(Topology topology) : Topology{std::move(topology)} {}
 

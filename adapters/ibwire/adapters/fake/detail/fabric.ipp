@@ -82,6 +82,22 @@ IBWIRE_INLINE Result<> Fabric::assign_lids() {
     return success();
 }
 
+IBWIRE_INLINE void Fabric::keep_lids(std::span<const Lids> held) {
+    std::vector<Lids> before;
+    for (const NodePort& each : ports()) before.emplace_back(each.lid, each.lmc);
+    const auto is_kept = [&](Index index) { return held[index] == before[index]; };
+    if (std::ranges::all_of(listed_end_ports_, is_kept)) return;
+    for (const std::span<const Lids> wanted : {held, std::span<const Lids>{before}}) {
+        for (const Index index : listed_end_ports_) {
+            const auto [lid, lmc] = wanted[index];
+            NodePort& port = edit(ports()[index]);
+            port.set_lid(lid);
+            if (lid != Lid{}) port.lmc = lmc;
+        }
+        if (assign_lids()) return;
+    }
+}
+
 IBWIRE_INLINE Result<> Fabric::set_p_keys(const Where& where, const std::vector<PKey>& keys) {
     const Result<const NodePort*> found = find(where);
     if (!found) return found.error();

@@ -2,6 +2,7 @@
 
 #include <ibwire/adapters/fake/detail/net/network.hpp>
 #include <ibwire/adapters/fake_sa.hpp>
+#include <ibwire/fields/spelling.hpp>
 
 namespace ibwire {
 namespace fake::detail {
@@ -171,11 +172,23 @@ IBWIRE_INLINE Result<> FakeSa::set_dead(const Where& node, bool dead) {
 }
 
 IBWIRE_INLINE Result<u8> FakeSa::find_counter(std::string_view name) const {
-    if (const std::optional<u8> id = network_->counters.id_of(name)) return *id;
+    // ibsim puts the attribute first: PortCounters.SymbolErrorCounter.
+    const std::string_view field = name.substr(name.rfind('.') + 1);
+    const std::string_view typed = field.substr(0, field.find('['));
+    std::vector<std::string> known;
+    for (const fake::detail::CounterSlot& slot : network_->counters.settable())
+        known.emplace_back(slot.name);
+    const std::string* const near = nearest_name(typed, known);
+    const bool is_known = near != nullptr && same_name(*near, typed);
+    const std::string lane{field.substr(typed.size())};
+    if (const auto id = is_known ? network_->counters.id_of(*near + lane) : std::nullopt) return *id;
+
+    const std::string refusal = in_quotes(name) + " is no counter of the fake; ";
+    if (is_known) return Error::malformed(refusal + *near + " has no such lane");
+    if (near != nullptr) return Error::malformed(refusal + "did you mean " + *near + "?");
     const char* const layout =
         network_->dialect_agent != nullptr ? "PortStatus" : "PortCountersExtended";
-    return Error::malformed(in_quotes(name) + " is no counter of the fake; `ibwire layout " +
-                            layout + "` names most");
+    return Error::malformed(refusal + "`ibwire layout " + layout + "` names most");
 }
 
 IBWIRE_INLINE Result<const NodePort*> FakeSa::find_end_port(const Where& where) const {

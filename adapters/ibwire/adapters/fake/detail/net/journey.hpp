@@ -19,7 +19,7 @@ struct Parts {
         : fabric{std::move(given).of_dialect(chosen.dialect)}, settings{chosen},
           administrator{subnet, describes_fabric} {}
 
-    const Fabric fabric;
+    Fabric fabric;  ///< Only its LIDs change, when the built-in manager takes over.
     const Settings settings;
     const DialectAgent* dialect_agent = settings.dialect.agent();  ///< Null for InfiniBand.
     Duration now{};

@@ -76,8 +76,10 @@ public:
         settle();
     }
 
-    /// The built-in manager starts on `port`, knowing nothing of what clients told any other.
+    /// The built-in manager starts on `port`, knowing nothing of what clients told any other. Like
+    /// a real one, it leaves ports the LIDs that they have.
     void start_manager(const NodePort& port) {
+        if (nodes.manager() == nullptr) fabric.keep_lids(present_lids());
         administrator.forget_clients();
         subnet.move_sm(port);
         nodes.manage(manager, port);
@@ -125,6 +127,15 @@ private:
         const NodePort* port;
         OwnedMessage message;
     };
+
+    std::vector<Fabric::Lids> present_lids() {
+        std::vector<Fabric::Lids> lids(fabric.ports().size());
+        for (const Index index : fabric.listed_end_ports()) {
+            const Value<PortInfo> info = nodes.read<PortInfo>(fabric.ports()[index]);
+            lids[index] = {info.get(&PortInfo::lid), info.get(&PortInfo::lmc)};
+        }
+        return lids;
+    }
 
     /// Linux pads a short MAD with zeros, but hands on an RMPP transfer at its length.
     ByteSpan padded(ByteSpan bytes) {

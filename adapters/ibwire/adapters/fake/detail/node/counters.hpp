@@ -7,6 +7,7 @@
 #include <ibwire/ib/class_port_info.hpp>
 
 #include <map>
+#include <set>
 
 namespace ibwire::fake::detail {
 
@@ -67,15 +68,15 @@ public:
         }
     }
 
-    void count_link_down(const NodePort& port) {
-        u64& count = settled(port, *id_of(field_info(&Wide::link_downed_counter).name)).value;
-        count = sum(count, 1, 64);
-    }
-
-    void restart_with_link(const NodePort& port) {
-        for (const CounterSlot& slot : own_slots_) {
-            if (slot.restarts_with_link && has(port, slot.id)) set(port, slot.id, 0);
-        }
+    /// Nothing grows while a link is down.
+    void link_changed(const NodePort& port, bool is_up) {
+        if (is_up) down_.erase(fabric_.index_of(port));
+        else down_.insert(fabric_.index_of(port));
+        const auto end = counters_.upper_bound(key_of(port, 0xFF));
+        for (auto each = counters_.lower_bound(key_of(port, 0)); each != end; ++each)
+            settled(port, static_cast<u8>(each->first));
+        if (is_up) restart(port);
+        else count_link_down(port);
     }
 
     /// Of the node that `port` is on.
@@ -110,13 +111,26 @@ private:
         u64 value = 0;
         double per_second = 0;
         Duration since{};
+        bool is_paused = false;
     };
+
+    void count_link_down(const NodePort& port) {
+        u64& count = settled(port, *id_of(field_info(&Wide::link_downed_counter).name)).value;
+        count = sum(count, 1, 64);
+    }
+
+    void restart(const NodePort& port) {
+        for (const CounterSlot& slot : own_slots_) {
+            if (slot.restarts_with_link && has(port, slot.id)) set(port, slot.id, 0);
+        }
+    }
 
     static u64 sum(u64 a, u64 b, unsigned width) { return a + std::min(b, all_ones(width) - a); }
 
     u64 key_of(const NodePort& port, u8 id) const { return u64{fabric_.index_of(port)} << 8 | id; }
 
     u64 present(const Counter& counter) const {
+        if (counter.is_paused) return counter.value;
         const double grown =
             counter.per_second * std::chrono::duration<double>{now_ - counter.since}.count();
         return sum(counter.value, grown < 0x1p64 ? static_cast<u64>(grown) : all_ones(64), 64);
@@ -127,6 +141,7 @@ private:
         Counter& counter = counters_[key_of(port, id)];
         counter.value = present(counter);
         counter.since = now_;
+        counter.is_paused = down_.contains(fabric_.index_of(port));
         return counter;
     }
 
@@ -199,6 +214,7 @@ private:
     std::vector<CounterSlot> slots_ = counter_slots();
     std::vector<CounterSlot> own_slots_;
     std::map<u64, Counter> counters_;
+    std::set<Index> down_;  ///< The ports whose links have gone down.
     std::map<Index, CounterCapabilities> capabilities_;
 };
 

@@ -101,8 +101,7 @@ private:
 
     /// The built-in manager sweeps at once, and reports for the switches.
     void react(const NodePort& port) {
-        if (cabling_.is_down(port)) counters_.count_link_down(port);
-        else counters_.restart_with_link(port);
+        counters_.link_changed(port, !cabling_.is_down(port));
         if (nodes_.manager() != nullptr) return;
         nodes_.edit<PortInfo>(port).set(&PortInfo::port_state, PortState::init);
         if (port.is_end_port()) return;
