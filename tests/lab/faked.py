@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+from pathlib import Path
 
 from lab.fabric import PATIENCE_S, Fabric, search_path
 from lab.unpacked import LabError
@@ -10,14 +11,18 @@ OF_THE_RUN = ("LD_PRELOAD", "ASAN_OPTIONS", "IBWIRE_RUN_")
 
 
 class FakedFabric(Fabric):
-    """Its only subnet manager is the real OpenSM, unless `built_in_sm` is given."""
+    """Its only subnet manager is the real OpenSM, unless `built_in_sm` is given.
+
+    With `record`, the traffic of all programs is written to that file, which is whole after the exit.
+    """
 
     device = "ibwire0"
     run_options = ()
 
-    def __init__(self, topology, *, built_in_sm=False, **options):
+    def __init__(self, topology, *, built_in_sm=False, record=None, **options):
         super().__init__(topology, **{"managed": not built_in_sm} | options)
         self._options = [*self.run_options] + ([] if built_in_sm else ["--no-sm"])
+        self._options += ["--record", Path(record).resolve()] if record else []
         self._inside = {}
 
     def environment(self, node=None):

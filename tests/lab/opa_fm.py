@@ -51,14 +51,13 @@ class OpaFabric(FakedFabric):
     """opa-fm starts on entry and sweeps once, unless `managed` is false or `built_in_sm` is given.
 
     `settings` are paths below <Common> in opafm.xml, with their values: {"Pm/Start": 1} starts the
-    performance manager. `edit` is given the file's root element, for any other change. With
-    `record`, the traffic of all programs is written to that file, which is whole after the exit.
+    performance manager. `edit` is given the file's root element, for any other change.
     """
 
     device = "hfi1_0"
+    run_options = ("--opa",)
 
-    def __init__(self, topology, *, settings=None, edit=None, record=None, **options):
-        self.run_options = ["--opa"] + (["--record", Path(record).resolve()] if record else [])
+    def __init__(self, topology, *, settings=None, edit=None, **options):
         super().__init__(topology, **options)
         nodes = len(re.findall(r"^(?:Hca|Ca|Switch)\b", topology, re.M))
         self._settings = SETTINGS | {"Shared/SubnetSize": max(nodes, 100)} | (settings or {})

@@ -1,12 +1,15 @@
 """An unmodified OpenSM manages the fake fabric as it does ibsim's."""
 
+import json
 import re
+import subprocess
+import tempfile
 import time
 import unittest
 
 from lab.fabric import PATIENCE_S, Fabric
 from lab.faked import FakedFabric
-from run.harness import TREE
+from run.harness import IBWIRE, TREE
 
 
 def tables(fabric, node):
@@ -61,6 +64,15 @@ class Tree(OpenSmCase):
             for what, node, value in (("SS", "leaf3", 77), ("CT", "node15", 99)):
                 guid = fabric.run("ibstat", "-p", node=node).stdout.strip()
                 self.assertIn(f"...{value}\n", fabric.run("ibccquery", "-G", what, guid).stdout)
+
+    def test_a_trace_has_its_lid_as_soon_as_it_has_taken_one(self):
+        with tempfile.TemporaryDirectory() as folder:
+            with FakedFabric(TREE, managed=False, record=f"{folder}/trace") as fabric:
+                (fabric.folder / "settings").write_text("congestion_control TRUE\n")
+                fabric.start_sm("node0", ["--config", "settings"])
+            listing = subprocess.check_output(
+                [IBWIRE, "decode", "--json", "--class", "cc", "--method", "Set", f"{folder}/trace"])
+        self.assertEqual({json.loads(line)["source"]["lid"] for line in listing.splitlines()}, {1})
 
     def test_it_reroutes_round_a_link_that_goes_down(self):
         with FakedFabric(TREE, sm_node="node0", sm_options=["--sweep", "0"]) as fabric:

@@ -38,6 +38,15 @@ class SimTest(RunCase):
             ibwire sim down 8 2>&1 || true""", "--no-sm", "--node", "node0")
         self.assertEqual(printed, "node1 State: Down ibwire: no port has LID 8".split())
 
+    def test_the_variable_and_the_ids_of_ibsim_name_a_node_too(self):
+        printed = self.script("""
+            SIM_HOST=node7 smpquery -D nodedesc 0
+            SIM_HOST=node7 IBWIRE_NODE=node2 smpquery -D nodedesc 0
+            SIM_HOST=S-$(IBWIRE_NODE=leaf1 ibstat -p | cut -c3-) smpquery -D nodedesc 0
+            SIM_HOST=node99 ibstat""", status=255)
+        self.assertEqual(re.findall(r"\.(\w+)$", printed.stdout, re.M), ["node7", "node2", "leaf1"])
+        self.assertRegex(printed.stderr, "SIM_HOST: .*node99")
+
     def test_an_unknown_node_is_named(self):
         done = self.script("IBWIRE_NODE=node99 smpquery -D nodedesc 0 2>/dev/null", status=255)
         self.assertRegex(done.stderr, r"^ibwire: IBWIRE_NODE: .*node99.*\n\Z")
@@ -97,7 +106,7 @@ class SimTest(RunCase):
             ibwire sim drop node7 --class perf
             count $get $at; count $get $(lid node6); count smpquery nodeinfo $at
             ibwire sim drop node7 --class perf --chance 0.5; count $get $at
-            ibwire sim drop node7 --class perf --chance 0; count $get $at""")))
+            ibwire sim drop node7 --class pma --chance 0; count $get $at""")))
         self.assertTrue(0 < answered.pop(3) < 40)
         self.assertEqual(answered, [0, 40, 40, 40])
 
@@ -113,6 +122,7 @@ class SimTest(RunCase):
     def test_what_cannot_be_done_is_refused(self):
         for arguments, cause in (("down node99", "node99"), ("down leaf0 --port 99", "99"),
                                  ("counters node7 --port 1 symbol_eror=1", "symbol_eror"),
+                                 ("counters node7 SymbolError=1", "mean symbol_error_counter"),
                                  ("counters node7 --port 1 port_xmit_data=-1/s", "RATE/s"),
                                  ("counters node7 --port 1 port_xmit_data", "FIELD=COUNT"),
                                  ("counters leaf1 symbol_error_counter=1", "give --port"),
@@ -123,6 +133,11 @@ class SimTest(RunCase):
         replayed = self.ibwire("run", "--replay", ROOT / "examples/failed-join.pcapng", "--",
                                IBWIRE, "sim", "up", "node0", status=2)
         self.assertIn("replays", replayed.stderr)
+
+    def test_a_script_with_the_line_endings_of_windows_is_told_so(self):
+        (self.folder / "script").write_bytes(b"#!/bin/sh\r\ntrue\r\n")
+        (self.folder / "script").chmod(0o755)
+        self.assertIn("CRLF", self.faked("./script", status=2).stderr)
 
     def test_the_scenario_of_the_docs_passes_and_can_fail(self):
         page = (ROOT / "docs/simulating.md").read_text()

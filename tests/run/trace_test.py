@@ -76,6 +76,19 @@ class TraceTest(RunCase):
                    if (each["method"], each["attribute"]) == ("GetResp", "NodeDescription")]
         self.assertEqual(len({str(each["records"]) for each in replies}), 8)
 
+    def test_what_passes_between_two_programs_is_there_once(self):
+        ping = ["ibping", "-f", "-c", "3", "1"]
+        self.ibwire("run", "--fake", "tree", "--record", "t", "--", "sh", "-ec", """
+            mkfifo said
+            stdbuf -oL ibping -S -d >said 2>/dev/null &
+            trap "kill $!" EXIT
+            exec <said
+            sed '/starting to serve/q'
+            IBWIRE_NODE=node3 "$@"
+            """, "sh", *ping)
+        self.assertEqual([each["method"] for each in self.decoded("t")], ["Get", "GetResp"] * 3)
+        self.assertIn(" 3 received", self.ibwire("run", "--replay", "t", "--", *ping).stdout)
+
     def test_a_burst_outlives_the_program_that_is_killed_after_it(self):
         self.ibwire("run", "--fake", "tree", "--node", "node3", "--record", "t", "--",
                     BUILD / "tests/run/probe", "--no-skip", "--test-case=a burst and then kill -9",

@@ -96,7 +96,9 @@ public:
 private:
     /// A name comes before a number that is spelled alike.
     Result<Where> find_node(std::string_view words) const {
-        const std::optional<u64> number = parse_number<u64>(words);
+        const bool is_id = words.size() == 18 && words[1] == '-';  // H-0002c903003421b0
+        const std::optional<u64> number =
+            parse_number<u64>(is_id ? "0x" + std::string{words.substr(2)} : std::string{words});
         if (!number || sa_.fabric().find(words)) return Where{words};
         if (*number <= Lid::last_unicast.value()) return find_owner(Lid{static_cast<u16>(*number)});
         return Where{Guid{*number}};
@@ -198,11 +200,15 @@ Result<std::unique_ptr<StandIn>> fake_stand_in(const RunOptions& options) {
     Result<FakeSa> sa = (options.opa ? load_omni_path : load_fake)(*options.fake, settings);
     if (!sa) return sa.error();
     // The option comes before a variable that was set outside the run.
-    if (options.node) unsetenv(node_variable);
-    const char* const first_node = std::getenv(node_variable);
+    for (const char* variable : node_variables) {
+        if (options.node) unsetenv(variable);
+    }
+    const Hello hello = Hello::of_own_node(Purpose::describe);
 
     auto fabric = std::make_unique<FakedFabric>(*std::move(sa), options.node.value_or(""));
-    const Result<Wire*> first = fabric->port_of(first_node != nullptr ? first_node : "");
+    const Result<Wire*> first = fabric->port_of(text_of(hello.node));
+    if (!first && !text_of(hello.node).empty())
+        return Error::malformed(hello.node_variable() + ": " + first.error().message);
     if (!first) return first.error();
     if (const Result<Greeting> shown = (*first)->describe(); !shown) return shown.error();
     return std::unique_ptr<StandIn>{std::move(fabric)};

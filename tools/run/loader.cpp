@@ -70,6 +70,17 @@ Result<> check_program(const std::string& path, int scripts) {
     return check_program(interpreter, scripts + 1);
 }
 
+/// Linux takes the carriage return for a part of the interpreter's name, and finds no such file.
+/// After an option it is for the interpreter to judge.
+Result<std::string> unless_crlf(const std::string& path) {
+    std::ifstream file{path, std::ios::binary};
+    const auto start = read_at<std::array<char, 256>>(file, 0);
+    const std::string_view line{start.begin(), std::ranges::find(start, '\n')};
+    if (!line.starts_with("#!") || !line.ends_with('\r') || line.find(" -") != line.npos)
+        return path;
+    return refusal(path, "has CRLF line endings, so its #! line names no program");
+}
+
 /// The rest of a list in the environment goes after `first`.
 void prepend(const char* variable, const std::string& first) {
     const char* const rest = std::getenv(variable);
@@ -84,13 +95,13 @@ Result<std::string> find_program(const std::string& name) {
         return fs::is_regular_file(path, absent) && access(path.c_str(), X_OK) == 0;
     };
     if (name.find('/') != std::string::npos) {
-        return runs(name) ? Result<std::string>{name} : refusal(name, "is not an executable file");
+        return runs(name) ? unless_crlf(name) : refusal(name, "is not an executable file");
     }
     const char* const search = std::getenv("PATH");
     std::istringstream folders{std::string{search != nullptr ? search : "/bin:/usr/bin"} + ":"};
     for (std::string folder; std::getline(folders, folder, ':');) {
         const fs::path path = fs::path{folder.empty() ? "." : folder} / name;
-        if (runs(path)) return path.string();
+        if (runs(path)) return unless_crlf(path);
     }
     const bool for_admins = runs(fs::path{"/usr/sbin"} / name);
     return refusal(name,

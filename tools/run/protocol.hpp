@@ -27,8 +27,10 @@ inline constexpr const char* show_keys_variable = "IBWIRE_RUN_SHOW_KEYS";
 inline constexpr const char* complaints_variable = "IBWIRE_RUN_COMPLAINTS";
 /// Names the socket of the fabric. A connection to it has one `Hello`, and one `Greeting` back.
 inline constexpr const char* fabric_variable = "IBWIRE_RUN_FABRIC";
-/// The user's choice of the node that a program runs on.
-inline constexpr const char* node_variable = "IBWIRE_NODE";
+/// Is set if all programs on the fabric write to the one trace.
+inline constexpr const char* all_recorded_variable = "IBWIRE_RUN_ALL_RECORDED";
+/// The user's choice of the node that a program runs on: the first that is set. The second is ibsim's.
+inline constexpr const char* node_variables[] = {"IBWIRE_NODE", "SIM_HOST"};
 /// The file that a subnet manager holds open. Only the preload knows it.
 inline constexpr const char* issm_path = "/dev/ibwire/issm";
 
@@ -67,6 +69,22 @@ struct Hello {
     char node[256];
     Change change;
     pid_t process = getpid();
+    bool is_sim_host = false;  ///< Which of `node_variables` names the node.
+
+    /// From the node that the user chose for this program.
+    static Hello of_own_node(Purpose purpose) {
+        Hello hello{purpose, {}, {}};
+        for (const bool second : {false, true}) {
+            const char* const name = std::getenv(node_variables[second ? 1 : 0]);
+            if (name == nullptr || *name == '\0') continue;
+            set_text(hello.node, name);
+            hello.is_sim_host = second;
+            break;
+        }
+        return hello;
+    }
+
+    std::string node_variable() const { return node_variables[is_sim_host ? 1 : 0]; }
 };
 
 /// Its pointers are null.

@@ -69,6 +69,8 @@ Result<Recording> start_recording(const RunOptions& options) {
     setenv(trace_variable, std::filesystem::absolute(*options.record, unknown).c_str(), 1);
     if (options.show_keys) setenv(show_keys_variable, "1", 1);
     else unsetenv(show_keys_variable);
+    if (options.fake) setenv(all_recorded_variable, "1", 1);
+    else unsetenv(all_recorded_variable);
     Descriptor file{open(options.record->c_str(), O_WRONLY | O_APPEND | O_CLOEXEC)};
     return Recording{*std::move(trace), *std::move(complaints), std::move(file)};
 }

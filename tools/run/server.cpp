@@ -125,7 +125,7 @@ Result<Greeting> Server::answer(Connection& connection, const Hello& hello) {
         return changed ? Result<Greeting>{Greeting{}} : changed.error();
     }
     const Result<Wire*> wire = stand_in_->port_of(text_of(hello.node));
-    if (!wire) return Error::malformed(node_variable + (": " + wire.error().message));
+    if (!wire) return Error::malformed(hello.node_variable() + ": " + wire.error().message);
     MadLayer& port = ports_.try_emplace(*wire, **wire).first->second;
     Result<Greeting> greeting = port.describe();
     if (!greeting || hello.purpose == Purpose::describe) return greeting;

@@ -5,12 +5,7 @@
 
 namespace ibwire::tool {
 
-/// Visits the node that the user chose for this program.
-inline Visit visit(Purpose purpose) {
-    Hello hello{purpose, {}, {}};
-    if (const char* const node = std::getenv(node_variable)) set_text(hello.node, node);
-    return Visit{hello};
-}
+inline Visit visit(Purpose purpose) { return Visit{Hello::of_own_node(purpose)}; }
 
 /// The port answers to any device name, so that a command line from another machine works.
 inline bool is_port(const Greeting& greeting, int number) {

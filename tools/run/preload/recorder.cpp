@@ -8,7 +8,9 @@
 #include <ibwire/adapters/trace/writer.hpp>
 #include <ibwire/adapters/umad/address.hpp>
 #include <ibwire/adapters/umad/devices.hpp>
+#include <ibwire/ib/port.hpp>
 #include <ibwire/mad/rmpp_linux.hpp>
+#include <ibwire/mad/way.hpp>
 #include <ibwire/mad/rmpp_reassembler.hpp>
 
 #include <pthread.h>
@@ -77,6 +79,7 @@ public:
     }
 
     void sent(int agent, void* umad, int length, bool awaits_reply) {
+        if (is_written_by_requester(umad, length, true)) return;
         record(agent, umad, length, [&](const Address& to, ByteSpan mad, u64 now) {
             return trace_.sent(to, mad, now, agents_.of_sent(agent, mad, awaits_reply));
         });
@@ -84,6 +87,7 @@ public:
 
     void received(int agent, void* umad, int length) {
         const bool timed_out = umad_status(umad) != 0;
+        if (!timed_out && is_written_by_requester(umad, length, false)) return;
         record(agent, umad, length, [&](const Address& from, ByteSpan mad, u64 now) {
             return trace_.received({from, mad, timed_out}, now,
                                    agents_.of_received(agent, mad, timed_out));
@@ -106,14 +110,35 @@ private:
     /// A subnet manager may give the port another LID or other P_Keys at any time.
     static constexpr u64 refresh_ns = 1'000'000'000;
 
+    static ByteSpan mad_in(void* umad, int length) {
+        return {static_cast<std::byte*>(umad_get_mad(umad)), static_cast<std::size_t>(length)};
+    }
+
+    /// So that what passes between two programs is in the trace once. Only a program's requests have
+    /// an upper half in their TID: the fake's traps and Reports have none.
+    bool is_written_by_requester(void* umad, int length, bool outgoing) const {
+        const auto header = view<MadHeader>(mad_in(umad, length));
+        return all_are_recorded_ && header && header->get(&MadHeader::tid) >> 32 != 0 &&
+               is_response(header->get(&MadHeader::method)) == outgoing;
+    }
+
+    /// A port that had no LID is in touch by LID, or a manager may just have set its own port.
+    bool may_be_renumbered(const Address& remote, ByteSpan bytes) const {
+        const std::optional<Mad> mad = Mad::over(bytes);
+        const std::optional<Way> way = mad ? way_of(*mad) : std::nullopt;
+        if (!way) return port_.lid == Lid{} && remote.lid != Lid{};
+        return way->hops == 0 && mad->is_response() && mad->attribute_id() == PortInfo::attribute.id;
+    }
+
     void record(int agent, void* umad, int length, auto write) {
         const Unnoticed unnoticed{writes_may_signal_};
         const std::scoped_lock lock{mutex_};
         const u64 now = TraceWriter::wall_clock();
-        if (now - described_at_ > refresh_ns) refresh(now);
-        const Address remote = from_umad_address(*umad_get_mad_addr(umad), port_.p_keys);
-        const ByteSpan mad{static_cast<std::byte*>(umad_get_mad(umad)),
-                           static_cast<std::size_t>(length)};
+        const ByteSpan mad = mad_in(umad, length);
+        const auto peer = [&] { return from_umad_address(*umad_get_mad_addr(umad), port_.p_keys); };
+        Address remote = peer();
+        if (now - described_at_ > refresh_ns || may_be_renumbered(remote, mad))
+            refresh(now), remote = peer();
         std::vector<std::byte> room;
         const auto own = segments_.find(agent);
         if (own == segments_.end() || !is_segment(mad))
@@ -147,6 +172,7 @@ private:
     bool writes_may_signal_;
     u64 described_at_ = TraceWriter::wall_clock();
     bool complained_ = false;
+    bool all_are_recorded_ = std::getenv(all_recorded_variable) != nullptr;
 };
 
 using Recorded = Ports<RecordedPort>;
