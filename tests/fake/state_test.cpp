@@ -198,7 +198,8 @@ TEST_CASE_FIXTURE(Unmanaged, "any block of a P_Key table takes effect") {
 TEST_CASE_FIXTURE(Tree, "a counter runs only while its link is up") {
     const auto after_a_second = [&] {
         sa.advance(1s);
-        return client.call(perf::get<PortCounters>(lid("leaf0"), 2))->get(&PortCounters::port_xmit_data);
+        return client.call(perf::get<PortCounters>(lid("leaf0"), 2))
+            ->get(&PortCounters::port_xmit_data);
     };
     REQUIRE(sa.set_counter_rate({"leaf0", 2}, "PortCounters.PortXmitData", 10));
     CHECK(after_a_second() == 10);

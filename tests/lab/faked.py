@@ -13,7 +13,7 @@ OF_THE_RUN = ("LD_PRELOAD", "ASAN_OPTIONS", "IBWIRE_RUN_")
 class FakedFabric(Fabric):
     """Its only subnet manager is the real OpenSM, unless `built_in_sm` is given.
 
-    With `record`, the traffic of all programs is written to that file, which is whole after the exit.
+    With `record`, the traffic of all programs goes to that file, which is whole after the exit.
     """
 
     device = "ibwire0"

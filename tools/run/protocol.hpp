@@ -29,7 +29,8 @@ inline constexpr const char* complaints_variable = "IBWIRE_RUN_COMPLAINTS";
 inline constexpr const char* fabric_variable = "IBWIRE_RUN_FABRIC";
 /// Is set if all programs on the fabric write to the one trace.
 inline constexpr const char* all_recorded_variable = "IBWIRE_RUN_ALL_RECORDED";
-/// The user's choice of the node that a program runs on: the first that is set. The second is ibsim's.
+/// The user's choice of the node that a program runs on: the first that is set. The second is
+/// ibsim's.
 inline constexpr const char* node_variables[] = {"IBWIRE_NODE", "SIM_HOST"};
 /// The file that a subnet manager holds open. Only the preload knows it.
 inline constexpr const char* issm_path = "/dev/ibwire/issm";

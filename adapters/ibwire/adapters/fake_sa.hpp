@@ -119,7 +119,8 @@ public:
     /// VLStatus.
     Result<> set_counter(const Where& where, std::string_view name, u64 value);
 
-    /// Has a counter grow from its present value, by the SA's clock, while its link is up. A rate of zero ends that.
+    /// Has a counter grow from its present value, by the SA's clock, while its link is up. A rate
+    /// of zero ends that.
     Result<> set_counter_rate(const Where& where, std::string_view name, double per_second);
 
     /// Chooses what a node's PerfMgt ClassPortInfo says, and so the counters that it has. It

@@ -10,8 +10,8 @@
 #include <ibwire/adapters/umad/devices.hpp>
 #include <ibwire/ib/port.hpp>
 #include <ibwire/mad/rmpp_linux.hpp>
-#include <ibwire/mad/way.hpp>
 #include <ibwire/mad/rmpp_reassembler.hpp>
+#include <ibwire/mad/way.hpp>
 
 #include <pthread.h>
 #include <sys/resource.h>
@@ -114,8 +114,8 @@ private:
         return {static_cast<std::byte*>(umad_get_mad(umad)), static_cast<std::size_t>(length)};
     }
 
-    /// So that what passes between two programs is in the trace once. Only a program's requests have
-    /// an upper half in their TID: the fake's traps and Reports have none.
+    /// So that what passes between two programs is in the trace once. Only a program's requests
+    /// have an upper half in their TID: the fake's traps and Reports have none.
     bool is_written_by_requester(void* umad, int length, bool outgoing) const {
         const auto header = view<MadHeader>(mad_in(umad, length));
         return all_are_recorded_ && header && header->get(&MadHeader::tid) >> 32 != 0 &&
@@ -127,7 +127,8 @@ private:
         const std::optional<Mad> mad = Mad::over(bytes);
         const std::optional<Way> way = mad ? way_of(*mad) : std::nullopt;
         if (!way) return port_.lid == Lid{} && remote.lid != Lid{};
-        return way->hops == 0 && mad->is_response() && mad->attribute_id() == PortInfo::attribute.id;
+        return way->hops == 0 && mad->is_response() &&
+               mad->attribute_id() == PortInfo::attribute.id;
     }
 
     void record(int agent, void* umad, int length, auto write) {

@@ -73,7 +73,8 @@ private:
     /// would give a test a healthy fabric in place of its faulty one.
     Result<> check_command(Scanner in) const {
         const auto refusal = [&](std::string_view typed, std::string_view advice) {
-            return line_.error("ibsim's command " + in_quotes(typed) + " is not run: " + std::string{advice});
+            return line_.error("ibsim's command " + in_quotes(typed) +
+                               " is not run: " + std::string{advice});
         };
         if (in.take("!")) return refusal("!", "put its commands in the run's script");
         const std::string_view typed = in.word();

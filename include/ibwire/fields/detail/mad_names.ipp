@@ -23,7 +23,7 @@ IBWIRE_INLINE Result<MgmtClass> parse_class(std::string_view typed) {
         {MgmtClass::subn_directed, "dr"}, {MgmtClass::perf, "perf"},
         {MgmtClass::perf, "pm"},          {MgmtClass::cm, "commgt"},
         {MgmtClass::dev_mgt, "dm"},       {MgmtClass::opa_perf_adm, "pa"},
-        {MgmtClass::perf, "pma"}, {MgmtClass::subn, "sma"},
+        {MgmtClass::perf, "pma"},         {MgmtClass::subn, "sma"},
     };
     const std::string word = detail::folded(typed);
     for (const Name& alias : aliases) {

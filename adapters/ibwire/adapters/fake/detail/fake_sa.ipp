@@ -181,7 +181,8 @@ IBWIRE_INLINE Result<u8> FakeSa::find_counter(std::string_view name) const {
     const std::string* const near = nearest_name(typed, known);
     const bool is_known = near != nullptr && same_name(*near, typed);
     const std::string lane{field.substr(typed.size())};
-    if (const auto id = is_known ? network_->counters.id_of(*near + lane) : std::nullopt) return *id;
+    if (const auto id = is_known ? network_->counters.id_of(*near + lane) : std::nullopt)
+        return *id;
 
     const std::string refusal = in_quotes(name) + " is no counter of the fake; ";
     if (is_known) return Error::malformed(refusal + *near + " has no such lane");
