@@ -23,6 +23,7 @@ struct MockDevice {
     std::string name;
     u64 guid = 1;
     PortState state = PortState::active;
+    unsigned lid = 0;
     unsigned sm_lid = 1;
     bool sends_smps = true;
     std::string link_layer = "InfiniBand";
@@ -81,6 +82,7 @@ int umad_get_port(const char* name, int number, umad_port_t* port) {
     device.name.copy(port->ca_name, UMAD_CA_NAME_LEN - 1);
     device.link_layer.copy(port->link_layer, UMAD_CA_NAME_LEN - 1);
     port->portnum = number;
+    port->base_lid = device.lid;
     port->sm_lid = device.sm_lid;
     port->state = static_cast<unsigned>(device.state);
     port->phys_state = device.state == PortState::down ? 2 : 5;
@@ -241,6 +243,16 @@ TEST_CASE_FIXTURE(Machine, "a long LID is read whole, and sent in a GID") {
     CHECK(be16toh(sent.lid) == 0x2345);
     CHECK(Gid::load(sent.gid) == Gid::parse("fe80::6:6a00:1:2345"));
     CHECK(from_umad_address(sent, {}).lid.value() == 0x1'2345);
+}
+
+TEST_CASE_FIXTURE(Machine, "from a long LID, only an SMP by directed route goes without a GID") {
+    devices = {{.name = "hfi1_0", .lid = 0x10005}};
+    Umad umad = *Umad::open();
+    const MadBuffer<NodeInfo> directed{MgmtClass::subn_directed, Method::get, 1};
+    REQUIRE(umad.send({Lid::permissive, 0}, directed.bytes(), 1s));
+    REQUIRE(umad.send({Lid{7}}, sa_request.bytes(), 1s));
+    CHECK(devices[0].sent.at(0).grh_present == 0);
+    CHECK(Gid::load(devices[0].sent.at(1).gid) == Gid::parse("fe80::6:6a00:0:7"));
 }
 
 TEST_CASE_FIXTURE(Machine, "an InfiniBand port refuses a long LID") {

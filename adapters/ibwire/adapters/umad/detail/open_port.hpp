@@ -133,7 +133,8 @@ private:
         }
         if (to.lid.is_long() && to.gid && !opa::has_lid_in_gid(to))
             return Error::malformed("Linux cannot send to both a GID and a LID above 0xBFFF");
-        if (!to.gid)
+        // As in libopamgt, an SMP that starts out by directed route has no GRH.
+        if (!to.gid && !to.lid.is_permissive())
             to.gid = opa::address_of(opa::Lid{to.lid}, opa::Lid{local_.lid}, local_.prefix).gid;
         return success();
     }
