@@ -27,7 +27,7 @@ auto answered(const auto& call, const std::string& payload, Status status = {}) 
     std::ranges::copy(from_hex(payload), std::back_inserter(reply));
     view<MadHeader>(reply)->set(&MadHeader::method, Method::get_resp);
     view<MadHeader>(reply)->set(&MadHeader::status, status);
-    return call.read(Reply{*Mad::over(reply), {}});
+    return call.read(Reply{*Mad::over(reply), {}, false, call.mad.bytes()});
 }
 
 }  // namespace
@@ -115,6 +115,10 @@ TEST_CASE("an Aggregate asks for each part with room for its answer") {
         answered(get, first + zeros(48) + "0087800202000001" + zeros(16), Status{0x1C});
     CHECK(refused.error().message.starts_with("part 2, PortStateInfo: "));
     CHECK(smp::set(node, parts).refusal == "a part of a Set has no record");
+
+    const auto shorter = smp::get(node, smp::Parts{}.add<opa::NodeInfo>());
+    const auto too_few = get.read({sent(shorter), {}, false, get.mad.bytes()});
+    CHECK(too_few.error().message == "the reply has another number of parts than the request");
 }
 
 TEST_CASE("a part's records end where the part does") {
