@@ -104,8 +104,11 @@ private:
     void add_errands(std::size_t node, ModifierParts chosen, std::span<const PartNumbers> left) {
         if (left.empty()) {
             for (const auto modifier : or_none(plan_.modifiers)) {
-                chosen.rest = modifier.value_or(0);
-                errands_.push_back({node, chosen});
+                // In place: g++ 12 warns of the move of a Result that holds an error.
+                Errand& errand = errands_.emplace_back();
+                errand.node = node;
+                errand.part = chosen;
+                errand.part.rest = modifier.value_or(0);
             }
             return;
         }
