@@ -8,3 +8,8 @@ test('get-and-counters', python, args: files('commands_test.py'), env: test_env,
   depends: ibwire_exe, suite: 'unit', timeout: 120)
 test('calls-peers', python, args: files('peers_test.py'), env: test_env,
   depends: [ibwire_exe, whole_tables, calls_on_ibsim], suite: 'peers', timeout: 300)
+
+if libibumad.found()
+  test('get-opa-tools', python, args: files('opa_tools_test.py'), env: test_env,
+    depends: [ibwire_exe, preloads], suite: 'peers', timeout: 120)
+endif

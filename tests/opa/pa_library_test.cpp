@@ -7,6 +7,7 @@
 #include <ibwire/mad/rmpp_linux.hpp>
 #include <ibwire/mad/rmpp_segments.hpp>
 
+#include <atomic>
 #include <random>
 #include <set>
 
@@ -22,12 +23,12 @@ namespace {
 constexpr opa::Pa pa{{Lid{1}}};
 constexpr opa::Image image{0x0102'0304'0506'0708, -3, 0x1122'3344};
 
-/// Random records of the attribute that is asked for. The same request gets the same ones.
-Buffer random_reply(const Buffer& bytes, std::size_t table_size = 3) {
+/// Random records of the attribute that is asked for. The same request and seed give the same ones.
+Buffer random_reply(const Buffer& bytes, u32 seed, std::size_t table_size = 3) {
     const Mad request = *Mad::over(bytes);
     const RecordInfo& layout = *registry.find(request)->record;
     const std::size_t count = request.method() == Method::get_table ? table_size : 1;
-    std::mt19937 random{request.attribute_id()};
+    std::mt19937 random{seed << 16 | request.attribute_id()};
     Buffer records(count * layout.size);
     randomise(records, random);
     Buffer reply;
@@ -64,13 +65,14 @@ struct Bench {
         const Message message{0, 0, {}, {}, sent, {}};
         CHECK(Dissection{message}.error() == "");
         attributes.insert(Mad::over(sent)->attribute_id());
-        const Buffer reply = random_reply(sent);
+        const Buffer reply = random_reply(sent, seed);
         auto result = call.read({*Mad::over(reply), {}});
         REQUIRE(result);
         return result;
     }
 
-    FabricExecutive executive{[](const Buffer& request) { return random_reply(request); }};
+    std::atomic<u32> seed = 0;
+    FabricExecutive executive{[this](const Buffer& request) { return random_reply(request, seed); }};
     omgt_port* library = nullptr;
     std::set<u16> attributes;
 };
@@ -89,7 +91,8 @@ TEST_CASE_FIXTURE(Bench, "libopamgt and our client agree on every query of the P
                             {opa::Lid{0xA1B2CU}, 47},
                             {opa::Lid{0x51525U}, Guid{0x0011'7501'D1D2'D3D4}, "node7 hfi1_0"},
                             5};
-    PaPairs{library, pa, subject, agree}.compare();
+    // One reply would often hide a field of a few bits that is in the wrong place.
+    for (; seed < 8; ++seed) PaPairs{library, pa, subject, agree}.compare();
 
     STL_PA_IMAGE_ID_DATA frozen{};
     REQUIRE(omgt_pa_freeze_image(library, theirs(image), &frozen) == OMGT_STATUS_SUCCESS);
@@ -125,7 +128,7 @@ TEST_CASE("Linux joins the PA's segments after byte 40 of each") {
     const auto call = pa.group_links("All");
     for (const std::size_t count : {0U, 62U, 63U, 124U, 125U, 249U, 1000U}) {
         const Buffer whole =
-            random_reply({call.mad.bytes().begin(), call.mad.bytes().end()}, count);
+            random_reply({call.mad.bytes().begin(), call.mad.bytes().end()}, 0, count);
         const RmppSegments segments{*Mad::over(whole)};
         Buffer joined, room;
         for (u32 number = 1; number <= segments.size(); ++number) {
