@@ -266,6 +266,22 @@ class Counters(OnTheFake):
         self.link = ["--replay", trace]
         self.assertEqual(self.ibwire("counters").stdout, live)
 
+    def test_a_fabric_with_only_long_lids(self):
+        def lengthened(value, name=""):
+            if isinstance(value, dict):
+                return {key: lengthened(each, key) for key, each in value.items()}
+            if isinstance(value, list):
+                return [lengthened(each) for each in value]
+            return value << 16 if name.split("_")[-1] == "lid" else value
+
+        short, lines, long = (self.folder / name for name in ("short", "lines", "long"))
+        rows = self.records("counters --opa --record", short)
+        messages = map(json.loads, run("decode", short, "--json").stdout.splitlines())
+        lines.write_text("".join(json.dumps(lengthened(each)) + "\n" for each in messages))
+        self.assertEqual(run("encode", lines, "--write", long).returncode, 0)
+        self.link = ["--replay", long]
+        self.assertEqual(self.records("counters"), lengthened(rows))
+
     def test_wrong_usage(self):
         for options in ("--every 0", "--every soon", "--count 2", "--json --csv",
                         "--every 1s --clear", "--node-name-map /absent"):

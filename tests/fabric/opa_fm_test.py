@@ -201,8 +201,9 @@ class Nodes(unittest.TestCase):
         ours = self.get("node2", "nodeinfo")
         text = self.ask("opasmaquery", "-o", "ibnodeinfo", "-l", self.lids["node2"])
         theirs = {folded(name): [plain(value)] for name, value in re.findall(r"(\w+): (\w+)", text)}
-        for name in "nodeguid", "portguid", "systemimageguid", "partitioncap", "revision":
-            self.assertEqual(theirs[name], ours[name])
+        theirs["nodetype"] = [{"FI": 1, "SW": 2}[theirs.pop("type")[0]]]
+        renamed = {"ports": "numports", "portnum": "localportnum", "smaversion": "classversion"}
+        self.assertEqual({renamed.get(name, name): each for name, each in theirs.items()}, ours)
 
     def test_opaportinfo(self):
         for node, port in ("node1", 1), ("node2", 1), ("leaf0", 2):
@@ -257,6 +258,14 @@ def loaded_cables(without=None):
             if without not in (node, peer):
                 cables.add((frozenset([(node, int(port)), (peer, int(far))]), link))
     return cables
+
+
+class Groups(unittest.TestCase):
+    def test_members_that_an_sm_key_hides_are_not_shown_as_none(self):
+        with OpaFabric(TOPOLOGY, sm_node="node0", settings={"Sm/SmKey": "0x1234"}) as fabric:
+            fabric.run(IBWIRE, "mcast", "join", "ff12::7", node="node1")
+            listed = fabric.run(IBWIRE, "mcast", "list", "mgid=ff12::7", "--json", node="node1")
+        self.assertNotIn("members", json.loads(listed.stdout))
 
 
 class Sweeps(unittest.TestCase):

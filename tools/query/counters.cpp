@@ -7,6 +7,7 @@
 #include <ibwire/fabric/discover.hpp>
 #include <ibwire/opa/pma_counters.hpp>
 
+#include <algorithm>
 #include <thread>
 
 namespace ibwire::tool {
@@ -20,8 +21,7 @@ u64 wall_time_ns() {
 }
 
 Counters kinds_of_counters(Client& client) {
-    const Result<Port> port = client.port();
-    const bool opa = port && port->dialect == Dialect::omni_path;
+    const bool opa = client.dialect() == Dialect::omni_path;
     return opa ? Counters::lacking(info<opa::PortStatus>) : Counters{};
 }
 
@@ -64,7 +64,7 @@ private:
         Topology& topology = found->topology;
         names_.apply(topology);
         for (const Unreached& each : found->unreached) complain(each.message(topology));
-        if (topology.highest_lid() == Lid{}) {
+        if (std::ranges::none_of(topology.ports(), &AnyLid::is_unicast, &NodePort::whole_lid)) {
             return complain("no port has a LID: counters need a subnet manager"), false;
         }
         const CounterReport report = read(topology);

@@ -51,6 +51,13 @@ std::string members_in_json(const multicast::Group& group) {
     return std::string{(out << ']').text()};
 }
 
+/// Whether a group without members is known to be empty. An opa-fm that has an SmKey hides them
+/// all, and takes that key from nobody.
+bool shows_members(Client& client, std::span<const multicast::Group> groups) {
+    if (client.dialect() == Dialect::infiniband) return client.options().sm_key != 0;
+    return std::ranges::any_of(groups, [](const auto& group) { return !group.members.empty(); });
+}
+
 /// The SA has one status for many refusals, so these add the usual causes.
 std::string explained(const Error& error, Status status, std::string_view cause) {
     return error.message + (error.status == status ? "; " + std::string{cause} : "");
@@ -65,9 +72,7 @@ int run_mcast_list(const McastOptions& options) {
             const Result<std::vector<multicast::Group>> groups = multicast::list(client, filter);
             if (!groups)
                 return fail(exit_failed, "cannot list the groups: " + groups.error().message);
-            const Result<Port> port = client.port();
-            const bool trusted =
-                client.options().sm_key != 0 || (port && port->dialect == Dialect::omni_path);
+            const bool trusted = shows_members(client, *groups);
             std::deque<Value<R>> memberships;
             std::vector<Results::Row> rows;
             for (const multicast::Group& group : *groups) {

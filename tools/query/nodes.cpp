@@ -82,11 +82,10 @@ Result<Nodes> local_node(Client& client, const Plan& plan) {
 
 /// A host answers for one port at each of its LIDs, except to PortInfo and its kin. A switch's
 /// port 0 has no link, and so nothing to count.
-template <class NodeInfo>
-std::vector<u8> ports_to_read(const Plan& plan, const Value<NodeInfo>& node) {
+std::vector<u8> ports_to_read(const Plan& plan, View<NodeInfo> node) {
     const bool is_switch = node.get(&NodeInfo::node_type) == NodeType::switch_;
     if (!plan.all_ports || (!is_switch && plan.attribute.usage.modifier != Modifier::port))
-        return {is_switch ? u8{0} : node.get(&NodeInfo::local_port_num)};
+        return {perf::owning_port(node)};
     std::vector<u8> ports;
     for (unsigned port = is_switch && plan.is_smp() ? 0 : 1; port <= node.get(&NodeInfo::num_ports);
          ++port) {
@@ -95,23 +94,11 @@ std::vector<u8> ports_to_read(const Plan& plan, const Value<NodeInfo>& node) {
     return ports;
 }
 
-auto identify(Client& client, std::span<const smp::Target> nodes, InfiniBandRecords /*tag*/) {
-    return perf::identify(client, nodes);
-}
-
-/// A port that may not ask the nodes may not ask their other agents either, so the SA is no help.
-auto identify(Client& client, std::span<const smp::Target> nodes, OmniPathRecords /*tag*/) {
-    std::vector<Call<opa::NodeInfo, Value<opa::NodeInfo>>> calls;
-    for (const smp::Target& node : nodes) calls.push_back(smp::get<opa::NodeInfo>(node));
-    return client.call_all(calls);
-}
-
 /// Asks each node which ports it has, or which of them owns its LID.
-template <class R>
 void ask_for_ports(Client& client, const Plan& plan, Nodes& nodes, int& status) {
     std::vector<smp::Target> targets;
     for (const ChosenNode& node : nodes) targets.push_back(node.target);
-    const auto infos = identify(client, targets, R{});
+    const std::vector<Result<Value<NodeInfo>>> infos = perf::identify(client, targets);
     for (std::size_t i = 0; i < nodes.size(); ++i) {
         ChosenNode& node = nodes[i];
         if (infos[i]) {
@@ -148,7 +135,7 @@ Nodes choose_in(Client& client, const Plan& plan, int& status) {
         for (const u32 port : plan.ports) ports.push_back(static_cast<u8>(port));
         for (ChosenNode& node : nodes) node.ports = ports;
     } else if (plan.all_ports || (plan.needs_port() && !is_local)) {
-        ask_for_ports<R>(client, plan, nodes, status);
+        ask_for_ports(client, plan, nodes, status);
     }
     return nodes;
 }

@@ -53,6 +53,9 @@ public:
     /// The local port, read afresh.
     Result<Port> port();
 
+    /// That of the local port. If that cannot be read, InfiniBand.
+    Dialect dialect();
+
     /// The clock of the transport, which may be virtual.
     Duration now();
 

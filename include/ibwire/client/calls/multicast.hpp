@@ -30,7 +30,8 @@ IBWIRE_INLINE Call<MCMemberRecord, Value<MCMemberRecord>> join(const Membership&
 IBWIRE_INLINE Call<MCMemberRecord, Value<MCMemberRecord>> create(Membership member);
 
 /// Joins first, because a group that exists would refuse `create` where its defaults differ.
-/// On Omni-Path a new group is in the port's first partition, unless `member` names one.
+/// On Omni-Path a new group is in the port's first partition other than that of management, unless
+/// `member` names one.
 IBWIRE_INLINE Result<Value<MCMemberRecord>> create_or_join(Client& client,
                                                            const Membership& member);
 

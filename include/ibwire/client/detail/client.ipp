@@ -24,6 +24,11 @@ IBWIRE_INLINE Client& Client::operator=(Client&& other) noexcept = default;
 [[gnu::cold]] IBWIRE_INLINE Client::~Client() = default;
 
 IBWIRE_INLINE const ClientOptions& Client::options() const { return engine_->options(); }
+IBWIRE_INLINE Dialect Client::dialect() {
+    const Result<Port> local = port();
+    return local ? local->dialect : Dialect::infiniband;
+}
+
 IBWIRE_INLINE Result<Port> Client::port() { return engine_->transport().port(); }
 IBWIRE_INLINE Duration Client::now() { return engine_->transport().now(); }
 IBWIRE_INLINE bool Client::cancel(Ticket ticket) { return engine_->cancel(ticket); }

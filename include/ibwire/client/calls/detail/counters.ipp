@@ -46,11 +46,6 @@ inline Value<PortCountersExtended> clearing_wide(PerfCapabilities node, u8 port)
                        errors ? R::Select2::errors : 0);
 }
 
-inline bool is_on_omni_path(Client& client) {
-    const Result<Port> port = client.port();
-    return port && port->dialect == Dialect::omni_path;
-}
-
 inline std::vector<perf::Reading> read_port_statuses(Client& client,
                                                      std::span<const perf::PortAt> ports) {
     std::vector<perf::Reading> readings(ports.size(), {Counters{}});
@@ -148,7 +143,7 @@ IBWIRE_INLINE Result<Counters> counters(Client& client, AnyLid node, u64 port) {
 }
 
 IBWIRE_INLINE std::vector<Reading> counters(Client& client, std::span<const PortAt> ports) {
-    if (detail::is_on_omni_path(client)) return detail::read_port_statuses(client, ports);
+    if (client.dialect() == Dialect::omni_path) return detail::read_port_statuses(client, ports);
     std::vector<Reading> readings(ports.size(), {Counters{}});
     detail::Errands errands{client};
     const auto read = [&](std::size_t index, const Result<PerfCapabilities>& node) {
@@ -174,7 +169,7 @@ IBWIRE_INLINE std::vector<Reading> counters(Client& client, std::span<const Port
 }
 
 IBWIRE_INLINE std::vector<Result<>> clear_counters(Client& client, std::span<const PortAt> ports) {
-    if (detail::is_on_omni_path(client)) return detail::clear_port_statuses(client, ports);
+    if (client.dialect() == Dialect::omni_path) return detail::clear_port_statuses(client, ports);
     std::vector<Result<>> outcomes(ports.size(), success());
     detail::Errands errands{client};
     const auto clear = [&](std::size_t index, const Result<PerfCapabilities>& node) {
@@ -197,7 +192,7 @@ IBWIRE_INLINE std::vector<Result<>> clear_counters(Client& client, std::span<con
 
 IBWIRE_INLINE std::vector<Result<Value<NodeInfo>>> identify(Client& client,
                                                             std::span<const smp::Target> nodes) {
-    if (detail::is_on_omni_path(client))
+    if (client.dialect() == Dialect::omni_path)
         return detail::identify_by<opa::NodeInfo, opa::NodeRecord, opa::Lid>(client, nodes);
     return detail::identify_by<NodeInfo, NodeRecord, Lid>(client, nodes);
 }

@@ -16,10 +16,13 @@ inline Result<> read_leaving(const Reply& reply) {
     return left ? left : read_removal<sa_status::invalid_gid>(reply);
 }
 
-/// Nothing unless the client is on an Omni-Path port.
-inline std::optional<Port> omni_path_port(Client& client) {
-    const Result<Port> port = client.port();
-    return port && port->dialect == Dialect::omni_path ? std::optional{*port} : std::nullopt;
+/// Omni-Path's default partition is for management, and has no groups. So a new one goes into the
+/// first other partition of the port, if there is one.
+inline PKey partition_for_groups(const Port& port) {
+    const auto found = std::ranges::find_if(port.p_keys, [](PKey held) {
+        return held.is_valid() && held.as_full() != PKey::default_full;
+    });
+    return found != port.p_keys.end() ? found->as_full() : PKey::default_full;
 }
 
 /// Leaves, and yields the join states that the SA says the port still has.
@@ -75,7 +78,7 @@ IBWIRE_INLINE Call<MCMemberRecord, Value<MCMemberRecord>> create(Membership memb
 IBWIRE_INLINE Result<Value<MCMemberRecord>> create_or_join(Client& client,
                                                            const Membership& member) {
     using R = MCMemberRecord;
-    const std::optional<Port> omni_path = detail::omni_path_port(client);
+    const bool omni_path = client.dialect() == Dialect::omni_path;
     if (!member.record().get(&R::mgid).is_zero()) {
         // opa-fm has no status of its own for a group that is missing.
         const Status missing =
@@ -83,12 +86,11 @@ IBWIRE_INLINE Result<Value<MCMemberRecord>> create_or_join(Client& client,
         Result<Value<R>> joined = client.call(join(member));
         if (joined || joined.error().status != missing) return joined;
     }
-    // Omni-Path's default partition is for management, and has no groups. That of applications
-    // comes first in a port's table.
-    Membership creator = member;
-    if (omni_path && !omni_path->p_keys.empty() && !member.selects(&R::p_key))
-        creator.set(&R::p_key, omni_path->p_keys.front().as_full());
-    return client.call(create(creator));
+    if (!omni_path || member.selects(&R::p_key)) return client.call(create(member));
+    const Result<Port> port = client.port();
+    if (!port) return port.error();
+    return client.call(
+        create(Membership{member}.set(&R::p_key, detail::partition_for_groups(*port))));
 }
 
 IBWIRE_INLINE Call<MCMemberRecord, void> leave(const Membership& member) {
@@ -129,7 +131,7 @@ IBWIRE_INLINE Call<MCMemberRecord, Lid> mlid_of(Gid mgid) {
 IBWIRE_INLINE Result<std::vector<Group>> list(Client& client, const Membership& filter) {
     using R = MCMemberRecord;
     const bool by_member = filter.selects(&R::port_gid) || filter.selects(&R::join_state);
-    const int tables = client.options().sm_key != 0 && !by_member ? 2 : 1;
+    const bool omni_path = client.dialect() == Dialect::omni_path;
     std::vector<Value<R>> rows;
     const auto add = [&](const Call<R, Records<R>>& call) -> Result<> {
         const Result<Records<R>> table = client.call(call);
@@ -139,8 +141,9 @@ IBWIRE_INLINE Result<std::vector<Group>> list(Client& client, const Membership& 
     };
     const auto call = sa::get_table(filter);
     Result<> added = add(call);
-    if (added && tables == 2) added = add(call.with_key(0));
-    const bool by_group = !filter.selects(&R::mgid) && detail::omni_path_port(client);
+    if (added && client.options().sm_key != 0 && !omni_path && !by_member)
+        added = add(call.with_key(0));
+    const bool by_group = omni_path && !filter.selects(&R::mgid);
     for (std::size_t i = 0, groups = by_group ? rows.size() : 0; added && i < groups; ++i)
         added = add(sa::get_table(Membership{filter}.set(&R::mgid, rows[i].get(&R::mgid))));
     if (!added) return added.error();
