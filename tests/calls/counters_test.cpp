@@ -160,6 +160,18 @@ TEST_CASE_FIXTURE(SmallFabric,
     for (const fake::LoggedRequest& each : sa.requests()) CHECK(each.mad().method() != Method::set);
 }
 
+TEST_CASE_FIXTURE(SmallFabric, "a switch's port keeps its errors in a sweep once it is down") {
+    const u8 number = sa.fabric().peer_of(*must(sa.fabric().find("node2")))->number;
+    must(sa.set_counter({"leaf1", number}, "symbol_error_counter", 500));
+    must(sa.take_down("node2"));
+    const Topology topology = must(discover(client)).topology;
+    const std::vector<PortReading> readings = sweep_counters(client, topology);
+    CHECK(readings.size() == 2 * topology.cables().size() + 1);
+    const PortReading& down = reading_of(readings, topology, {"leaf1", number});
+    CHECK(topology.peer_of(*down.port) == nullptr);
+    CHECK(down.counters->get(&PortCounters::symbol_error_counter).value == 500U);
+}
+
 TEST_CASE_FIXTURE(SmallFabric, "increases are right across a reset and saturation") {
     const Topology topology = must(discover(client)).topology;
     must(sa.set_perf_capabilities("node1", Can::extended_width));

@@ -45,16 +45,22 @@ struct Item {
     std::string_view value;  ///< A number or word is empty if unknown. Names have spaces between.
 };
 
-/// Calls `visit(Item)` for all that names a port and the other end of its cable.
+/// Calls `visit(Item)` for all that names a port and the other end of its cable, if
+/// it has one.
 void for_each_label(const Topology& topology, const NodePort& port, auto visit) {
     using enum Item::Form;
-    const NodePort& peer = *topology.peer_of(port);
+    const NodePort* const peer = topology.peer_of(port);
     visit({text, "node", "", topology.node_of(port).name});
     visit({word, "node_guid", "", to_string(topology.node_of(port).guid)});
     visit({number, "port", "", std::to_string(port.number)});
-    visit({text, "peer", "", topology.node_of(peer).name});
-    visit({word, "peer_guid", "", to_string(topology.node_of(peer).guid)});
-    visit({number, "peer_port", "", std::to_string(peer.number)});
+    if (peer == nullptr) {
+        for (const std::string_view name : {"peer", "peer_guid", "peer_port"})
+            visit({word, name, "", ""});
+        return;
+    }
+    visit({text, "peer", "", topology.node_of(*peer).name});
+    visit({word, "peer_guid", "", to_string(topology.node_of(*peer).guid)});
+    visit({number, "peer_port", "", std::to_string(peer->number)});
 }
 
 /// The same for the counters of a row, or for their increases and rates.
@@ -161,6 +167,10 @@ void print_counter_table(Output& out, const CounterReport& report) {
         const Counters& all = counts.counters;
         Cells cells;
         for (const NodePort* end : {port, report.topology.peer_of(*port)}) {
+            if (end == nullptr) {
+                cells.insert(cells.end(), {"(no link)", "-"});
+                continue;
+            }
             const Node& node = report.topology.node_of(*end);
             cells.push_back(node.name.empty() ? to_string(node.guid) : printable(node.name));
             cells.push_back(std::to_string(end->number));

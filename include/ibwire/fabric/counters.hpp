@@ -20,8 +20,9 @@ struct SweepOptions {
     bool confirm_lids = true;
 };
 
-/// Reads every port that has a cable, pipelined, in the order of `Topology::ports`. It clears
-/// nothing, and a dead node fails only its own ports.
+/// Reads every port that has a cable, pipelined, in the order of `Topology::ports`. A switch's port
+/// without one is among them if it has counted anything, as it has if its link has failed. It
+/// clears nothing, and a dead node fails only its own ports.
 IBWIRE_INLINE std::vector<PortReading> sweep_counters(Client& client,
                                                       const Topology& topology IBWIRE_LIFETIMEBOUND,
                                                       SweepOptions options = {});

@@ -41,15 +41,36 @@ inline void confirm_lids(Client& client, const Topology& topology,
     }
 }
 
+/// Takes out the ports without a cable that have nothing to tell. A switch may refuse to answer for
+/// such a port, and a dead one is reported by its cables.
+inline void drop_unused_ports(const Topology& topology, std::vector<PortReading>& readings) {
+    std::vector<bool> answers(topology.nodes().size());
+    for (const PortReading& reading : readings) {
+        if (reading.counters) answers[reading.port->node] = true;
+    }
+    std::erase_if(readings, [&](const PortReading& reading) {
+        if (topology.peer_of(*reading.port) != nullptr) return false;
+        if (!reading.counters) {
+            return reading.counters.error().cause != std::errc::timed_out ||
+                   !answers[reading.port->node];
+        }
+        for (const Count count : *reading.counters) {
+            if (count.value.value_or(0) != 0) return false;
+        }
+        return true;
+    });
+}
+
 }  // namespace detail
 
 IBWIRE_INLINE std::vector<PortReading> sweep_counters(Client& client, const Topology& topology,
                                                       SweepOptions options) {
     std::vector<PortReading> readings;
-    readings.reserve(2 * topology.cables().size());
+    readings.reserve(topology.ports().size());
     std::vector<perf::PortAt> asked;
     for (const NodePort& port : topology.ports()) {
-        if (topology.peer_of(port) == nullptr) continue;
+        const bool of_switch = port.number != 0 && topology.node_of(port).is_switch();
+        if (!of_switch && topology.peer_of(port) == nullptr) continue;
         readings.push_back({{Counters{}}, &port});
         if (const Result<> own = detail::check_lid(topology, port); !own) {
             readings.back().counters = own.error();
@@ -64,6 +85,7 @@ IBWIRE_INLINE std::vector<PortReading> sweep_counters(Client& client, const Topo
     for (perf::Reading& reading : readings) {
         if (reading.counters) reading = std::move(*answer++);
     }
+    detail::drop_unused_ports(topology, readings);
     if (options.confirm_lids) detail::confirm_lids(client, topology, readings);
     return readings;
 }
