@@ -30,7 +30,31 @@ auto paths_from(u16 source, Lid server) {
     return call;
 }
 
+struct LongRecord : Layout<LongRecord, 1000> {
+    static constexpr About about{"LongRecord"};
+    static constexpr Attribute attribute{.mgmt_class = MgmtClass{0x34}, .id = 1, .oui = 0x123456};
+
+    Field<Bytes, 0, 7968> first{this, "first"};
+    Field<u32, 7968, 32> last{this, "last"};
+};
+
 }  // namespace
+
+TEST_CASE_FIXTURE(Tree, "a record that is longer than a MAD can be read, but not set") {
+    Client server{*sa.connect("node7")};
+    REQUIRE(agent::serve<LongRecord>(server, Method::get, [](const Requested<LongRecord>&) {
+        return Value<LongRecord>{}.set(&LongRecord::last, 77);
+    }));
+    Client client{*sa.connect("node0")};
+    std::optional<u32> last;
+    client.submit(gsi::get<LongRecord>(lid_of("node7")), [&](const auto& record) {
+        last = record ? record->get(&LongRecord::last) : 0;
+    });
+    while (!last) REQUIRE((server.process({}) && client.process(std::chrono::milliseconds{1})));
+    CHECK(last == 77U);
+    CHECK(client.call(gsi::set(lid_of("node7"), Value<LongRecord>{})).error().message ==
+          "the records do not fit one MAD");
+}
 
 TEST_CASE_FIXTURE(Tree,
                   "a server's late tables reach their own askers through faults, and replay") {

@@ -20,13 +20,13 @@ concept OfOnePort = Served<R> && requires { &R::port_select; };
 
 /// Any method. Yields the record of the reply.
 template <Served R>
-Call<R, Value<R>> request(Method method, Lid node, const Value<R>& record) {
+Call<R, Value<R>> request(Method method, AnyLid node, const Value<R>& record) {
     return gsi::request(MgmtClass::perf, method, node, record);
 }
 
 /// The counters of one port of a node. A number that no port can have fails, and sends nothing.
 template <OfOnePort R>
-Call<R, Value<R>> get(Lid node, std::integral auto port) {
+Call<R, Value<R>> get(AnyLid node, std::integral auto port) {
     Value<R> record;
     const bool fits = record.try_set(&R::port_select, port);
     Call<R, Value<R>> call = request(Method::get, node, record);
@@ -37,13 +37,13 @@ Call<R, Value<R>> get(Lid node, std::integral auto port) {
 /// An attribute that is not of one port, such as ClassPortInfo.
 template <Served R>
     requires(!OfOnePort<R>)
-Call<R, Value<R>> get(Lid node) {
+Call<R, Value<R>> get(AnyLid node) {
     return request(Method::get, node, Value<R>{});
 }
 
 /// For counters: clears those that `counter_select` names, and yields them all.
 template <Served R>
-Call<R, Value<R>> set(Lid node, const Value<R>& record) {
+Call<R, Value<R>> set(AnyLid node, const Value<R>& record) {
     return request(Method::set, node, record);
 }
 
