@@ -1,6 +1,7 @@
 // What the calls send, and what they make of a reply, against a peer that the test plays.
 #include <ibwire/client/quirks.hpp>
 #include <ibwire/client/untyped.hpp>
+#include <ibwire/opa/node.hpp>
 
 #include "calls/support.hpp"
 #include "client/scripted.hpp"
@@ -301,7 +302,38 @@ TEST_CASE("a subscriber on Omni-Path gets InfiniBand's notices") {
             must(report.record<SaNotice>()).get(&SaNotice::notice, &Notice::trap_number));
     }));
     must(client.call(sa::subscribe(sa::notices(66))));
-    must(client.call(multicast::create(multicast::membership({}, must(client.port()).gid()))));
+    must(multicast::create_or_join(client, multicast::membership({}, must(client.port()).gid())));
     must(client.process(1s));
     CHECK(heard == std::vector<u16>{66});
+}
+
+TEST_CASE("no zero MGID is sent to an Omni-Path SA") {
+    const FakeSa sa{must(fake::fat_tree({.leaves = 1, .spines = 1, .hosts_per_leaf = 2})),
+                    {.dialect = Dialect::omni_path}};
+    Client client{must(sa.connect("node0"))};
+    const Port port = must(client.port());
+    const multicast::Membership member = multicast::membership({}, port.gid());
+    CHECK(client.call(multicast::create(member)).error().message.starts_with("an Omni-Path SA"));
+    CHECK(sa.requests().empty());
+    for (const u64 prefix : {0xFF12'0000'8001'0000, 0xFF12'0000'8001'0001}) {
+        const auto group = must(multicast::create_or_join(client, member));
+        CHECK(group.get(&MCMemberRecord::mgid) == Gid{prefix, port.guid});
+    }
+}
+
+TEST_CASE("what opa-fm compares wrongly is not sent, and still selects") {
+    const FakeSa sa{must(fake::fat_tree({.leaves = 1, .spines = 1, .hosts_per_leaf = 2})),
+                    {.dialect = Dialect::omni_path}};
+    Client client{must(sa.connect("node0"))};
+    using R = opa::DeviceTreeMemberRecord;
+    const auto hosts = Query<R>{}.set(&R::node_type, NodeType::channel_adapter);
+    const auto named = Query<R>{hosts}.set(&R::node_description, "node1");
+    CHECK(client.call(sa::get_table(named))->size() == 1);
+    CHECK(must(client.call(sa::get(named))).get(&R::node_description).str() == "node1");
+    for (const fake::LoggedRequest& each : sa.requests())
+        CHECK(each.mad().sa()->get(&SaHeader::component_mask) == hosts.component_mask());
+
+    using N = opa::NodeRecord;
+    const auto by_port = Query<N>{}.set(&N::node_info, &opa::NodeInfo::local_port_num, 1);
+    CHECK(client.call(sa::get(by_port)).error().status == sa_status::too_many_records);
 }

@@ -147,6 +147,13 @@ class Get(OnTheFake):
         self.assertIn("add --opa", self.ibwire("get scvlt", status=2).stderr)
         self.assertIn("is InfiniBand's", self.ibwire("get mepi --opa", status=2).stderr)
 
+    def test_omni_paths_port_info_has_narrow_rows_and_a_hint(self):
+        for line in "get portinfo --lid 1 --port all", "sa portinfo":
+            rows = self.ibwire(f"{line} --opa").stdout.splitlines()
+            self.assertLess(max(map(len, rows)), 100)
+        self.assertIn("did you mean endport_lid?",
+                      self.ibwire("sa portinfo lid=2 --opa", status=2).stderr)
+
     def test_each_part_of_an_omni_path_modifier(self):
         trace = self.folder / "trace"
         for line, modifier in {
@@ -266,6 +273,21 @@ class Counters(OnTheFake):
         self.link = ["--replay", trace]
         self.assertEqual(self.ibwire("counters").stdout, live)
 
+    def test_a_port_that_is_down_keeps_its_errors(self):
+        script = ('"$0" sim counters leaf1 --port 1 port_rcv_errors=500; '
+                  '"$0" sim down leaf1 --port 1; "$0" counters --errors "$@"')
+        for dialect in [], ["--opa"]:
+            def report(*options):
+                return run("run", *self.link, *dialect, "--", "sh", "-ec", script, IBWIRE,
+                           *options).stdout
+            row = json.loads(report("--json"))
+            self.assertEqual([row[key] for key in ("node", "port", "peer", "peer_port")],
+                             ["leaf1", 1, None, None])
+            self.assertEqual((row["port_rcv_errors"], row["link_downed_counter"]), (500, 1))
+            self.assertRegex(report(), r"\nleaf1 +1 +\(no link\) +- .*port_rcv_errors=500")
+            self.assertRegex(report("--prometheus"),
+                             r'port_rcv_errors_total\{node="leaf1",.*peer="",.*\} 500\n')
+
     def test_a_fabric_with_only_long_lids(self):
         def lengthened(value, name=""):
             if isinstance(value, dict):
@@ -289,6 +311,10 @@ class Counters(OnTheFake):
 
 
 class Multicast(OnTheFake):
+    def test_a_new_group_on_omni_path(self):
+        [group] = self.records("mcast join new --opa --node node0")
+        self.assertEqual((group["mgid"], group["p_key"]), ("ff12:0:8001::10:1", "0x8001"))
+
     def test_a_gid_of_no_group_is_wrong_usage(self):
         for line in ("mcast join fe80::1", "mcast leave fe80::1", "mcast join 1.2.3.4"):
             self.assertIn("is no MGID", self.ibwire(line, status=2).stderr)

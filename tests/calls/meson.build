@@ -5,7 +5,7 @@ calls_on_ibsim = executable('calls_on_ibsim', 'on_ibsim.cpp',
   dependencies: [test_dep, libibumad], override_options: test_options)
 
 test('get-and-counters', python, args: files('commands_test.py'), env: test_env,
-  depends: ibwire_exe, suite: 'unit', timeout: 120)
+  depends: [ibwire_exe, preloads], suite: 'unit', timeout: 120)
 test('calls-peers', python, args: files('peers_test.py'), env: test_env,
   depends: [ibwire_exe, whole_tables, calls_on_ibsim], suite: 'peers', timeout: 300)
 

@@ -47,9 +47,8 @@ TEST_CASE_FIXTURE(Tree, "a record that is longer than a MAD can be read, but not
     }));
     Client client{*sa.connect("node0")};
     std::optional<u32> last;
-    client.submit(gsi::get<LongRecord>(lid_of("node7")), [&](const auto& record) {
-        last = record ? record->get(&LongRecord::last) : 0;
-    });
+    client.submit(gsi::get<LongRecord>(lid_of("node7")),
+                  [&](const auto& record) { last = record ? record->get(&LongRecord::last) : 0; });
     while (!last) REQUIRE((server.process({}) && client.process(std::chrono::milliseconds{1})));
     CHECK(last == 77U);
     CHECK(client.call(gsi::set(lid_of("node7"), Value<LongRecord>{})).error().message ==

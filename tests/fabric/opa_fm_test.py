@@ -222,6 +222,20 @@ class Nodes(unittest.TestCase):
                 self.assertEqual([plain(re.search(rf"\b{label}: +(\w+)", text)[1])], ours[name])
             self.assertRegex(text, rf"LinkWidth +Act: {ours['linkwidthactive'][0].bit_length()} ")
 
+    def test_a_query_by_what_opa_fm_compares_wrongly_finds_what_the_table_has(self):
+        for record, field in [("node", "local_port_num"), ("dtree", "node_description"),
+                              ("dtree", "guid"), ("scsc", "output_port"), ("sminfo", "priority"),
+                              ("swinfo", "port_group_top"), ("portgroupfdb", "block_num"),
+                              ("portinfo", "capability_mask")]:
+            def rows(*query):
+                lines = self.ask(IBWIRE, "sa", record, *query, "-f", f"lid,{field}", "--json")
+                return [json.loads(line) for line in lines.splitlines()]
+            with self.subTest(record, field=field):
+                table = rows()
+                value = max(row[field] for row in table)
+                self.assertEqual(rows(f"{field}={value}"),
+                                 [row for row in table if row[field] == value])
+
     def test_a_route_and_a_guid_reach_the_same_node(self):
         by_name = self.get("node2", "nodeinfo")
         for way in ["--route", "0,1,3,2,1"], ["--guid", hex(by_name["portguid"][0])]:
@@ -261,6 +275,14 @@ def loaded_cables(without=None):
 
 
 class Groups(unittest.TestCase):
+    def test_new_groups_have_their_own_mgids_and_outlast_a_sweep(self):
+        with OpaFabric(TOPOLOGY, sm_node="node0") as fabric:
+            made = {json.loads(fabric.run(IBWIRE, "mcast", "join", "new", "--json",
+                                          node="node1").stdout)["mgid"] for _ in range(2)}
+            self.assertEqual([mgid[:11] for mgid in made], ["ff12:0:8001"] * 2)
+            fabric.change("down", "node1")
+            fabric.run(IBWIRE, "sa", "sminfo", node="node2")
+
     def test_members_that_an_sm_key_hides_are_not_shown_as_none(self):
         with OpaFabric(TOPOLOGY, sm_node="node0", settings={"Sm/SmKey": "0x1234"}) as fabric:
             fabric.run(IBWIRE, "mcast", "join", "ff12::7", node="node1")

@@ -72,7 +72,8 @@ struct Bench {
     }
 
     std::atomic<u32> seed = 0;
-    FabricExecutive executive{[this](const Buffer& request) { return random_reply(request, seed); }};
+    FabricExecutive executive{
+        [this](const Buffer& request) { return random_reply(request, seed); }};
     omgt_port* library = nullptr;
     std::set<u16> attributes;
 };

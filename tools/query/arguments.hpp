@@ -79,6 +79,10 @@ inline void add_sa_command(CLI::App& app, Command& chosen) {
                     "  ibwire sa path slid=1 dlid=5 --json");
 }
 
+inline void add_opa_option(CLI::App& command, LinkOptions& link) {
+    command.add_flag("--opa", link.opa, "The fabric is Omni-Path; the default on such a port");
+}
+
 inline void add_mcast_commands(CLI::App& app, Command& chosen) {
     CLI::App* mcast = app.add_subcommand("mcast", "List, join or leave multicast groups");
     mcast->require_subcommand(1);
@@ -87,22 +91,19 @@ inline void add_mcast_commands(CLI::App& app, Command& chosen) {
             add_query_command<McastOptions>(*mcast, chosen, name, help, run);
         if (mgid_help != nullptr) command->add_option("MGID", options->mgid, mgid_help)->required();
         command->add_option("FIELD=VALUE", options->assignments, "Fields of an MCMemberRecord");
+        add_opa_option(*command, options->link);
         add_sm_key_option(*command, options->link);
         return std::pair{command, options};
     };
     add("list", "List the groups and, with --sm-key, their members", run_mcast_list, nullptr);
     const auto [join, joining] = add("join", "Join a group, creating it if need be", run_mcast_join,
-                                     "The group, or `new` for one that the SA names");
+                                     "The group, or `new` for one with a fresh MGID");
     join->add_flag("--no-create", joining->no_create, "Fail if the group does not exist");
     add("leave", "Leave a group, for every process on the port", run_mcast_leave, "The group");
     mcast->footer("Examples:\n"
                   "  ibwire mcast list --sm-key 1\n"
                   "  ibwire mcast join ff12::7 q_key=5\n"
                   "  ibwire mcast leave ff12::7");
-}
-
-inline void add_opa_option(CLI::App& command, LinkOptions& link) {
-    command.add_flag("--opa", link.opa, "The fabric is Omni-Path; the default on such a port");
 }
 
 inline void add_node_options(CLI::App& command, LinkOptions& link) {

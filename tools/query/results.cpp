@@ -65,8 +65,13 @@ std::vector<NamedField> Results::columns(std::span<const RecordView> records) co
     if (!chosen_.empty()) return chosen_;
     std::vector<NamedField> shown = usual_columns(*layout_, records, also_);
     const auto is_array = [](const NamedField& each) { return each.field.is_array(); };
-    if (std::ranges::none_of(shown, is_array) && !has_counters_ && !all_.empty() &&
-        is_array(all_.back())) {
+    constexpr std::size_t most_beside_a_table = 64;
+    if (all_.size() > most_beside_a_table && !also_.nonzero) {
+        // Among so many fields, as in Omni-Path's PortInfo, an array is not what the record is
+        // about.
+        std::erase_if(shown, is_array);
+    } else if (std::ranges::none_of(shown, is_array) && !has_counters_ && !all_.empty() &&
+               is_array(all_.back())) {
         shown.push_back(all_.back());
     }
     for (const std::string& name : also_named_) {

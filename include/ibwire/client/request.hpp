@@ -9,8 +9,15 @@
 
 namespace ibwire {
 
-/// Changes the bytes of a request in place. It may be given what it has changed already.
-using Rewrite = void (*)(std::vector<std::byte>& request);
+/// What the client does about a request if the SA is an Omni-Path fabric's.
+struct ForOmniPath {
+    /// Changes its bytes in place. It may be given what it has changed already.
+    void (*rewrite)(std::vector<std::byte>& request) = nullptr;
+    /// Bits of its component mask that are not sent. `Reply::request` still has them.
+    u64 withheld = 0;
+    /// If not empty, nothing is sent, and this is the error. It must outlast the request.
+    std::string_view refusal{};
+};
 
 /// A request of raw bytes. The client copies `mad`, and fills in its TID.
 struct Request {
@@ -19,9 +26,9 @@ struct Request {
     bool repeatable = true;  ///< False if doing it twice does harm. It is then never resent.
     bool has_key = false;    ///< Keeps the SM_Key or M_Key in `mad`, even if the client has one.
     std::string_view refusal{};  ///< If not empty, nothing is sent, and this is the error.
-    std::shared_ptr<const void>
-        owner{};                      ///< Keeps `mad` alive, in the request of a temporary call.
-    Rewrite for_omni_path = nullptr;  ///< For a request that an Omni-Path SA needs in another form.
+    /// Keeps `mad` alive, in the request of a temporary call.
+    std::shared_ptr<const void> owner{};
+    ForOmniPath for_omni_path{};
 };
 
 /// The answer to a request, whose status may be an error. Its bytes last until the callback that

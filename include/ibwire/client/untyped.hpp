@@ -98,7 +98,10 @@ public:
 
     /// The request alone, for a reply that is to stay unread. That of a temporary owns its bytes.
     Request request() const& IBWIRE_LIFETIMEBOUND {
-        return {.mad = bytes_, .to = to_, .has_key = has_key_};
+        return {.mad = bytes_,
+                .to = to_,
+                .has_key = has_key_,
+                .for_omni_path = {.withheld = withheld_}};
     }
     Request request() const&& { return detail::owning_request(*this); }
 
@@ -117,6 +120,7 @@ private:
 
     std::optional<Address> to_;
     std::vector<std::byte> bytes_;
+    u64 withheld_ = 0;
     bool has_key_ = false;
 };
 

@@ -45,7 +45,7 @@ struct NodeInfo : Layout<NodeInfo, 40> {
 struct NodeRecord : Layout<NodeRecord, 108> {
     static constexpr About     about{"NodeRecord", "15.2.5.2"};
     static constexpr Attribute attribute{MgmtClass::subn_adm, 0x0011};
-    static constexpr Usage     usage{.short_names = "NR"};
+    static constexpr Usage     usage{.short_names = "NR", .miscompared = 1U << 12};  // local_port_num
 
     Field<Lid, 0, 16>        lid{this, "lid", Summary::always};
     Reserved<16, 16>         reserved_16{this};

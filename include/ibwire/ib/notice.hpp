@@ -86,7 +86,7 @@ struct InformInfo : Layout<InformInfo, 36> {
 struct InformInfoRecord : Layout<InformInfoRecord, 60> {
     static constexpr About     about{"InformInfoRecord", "15.2.5.12"};
     static constexpr Attribute attribute{MgmtClass::subn_adm, 0x00F3};
-    static constexpr Usage     usage{.on_omni_path = true, .short_names = "IIR"};
+    static constexpr Usage     usage{.on_omni_path = true, .short_names = "IIR", .miscompared = ~all_ones(4)};  // The later fields.
 
     Field<Gid, 0, 128>          subscriber_gid{this, "subscriber_gid", Summary::always};
     Field<u16, 128, 16>         enumeration{this, "enumeration"};

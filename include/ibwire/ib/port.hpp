@@ -151,7 +151,7 @@ struct LinkSpeedWidthPairsTable : Layout<LinkSpeedWidthPairsTable, 36> {
 struct PortInfoRecord : Layout<PortInfoRecord, 68> {
     static constexpr About     about{"PortInfoRecord", "15.2.5.3"};
     static constexpr Attribute attribute{MgmtClass::subn_adm, 0x0012};
-    static constexpr Usage     usage{.short_names = "PIR port"};
+    static constexpr Usage     usage{.short_names = "PIR port", .miscompared = ~all_ones(43)};  // The later fields.
 
     Field<Lid, 0, 16>        endport_lid{this, "endport_lid", Summary::always};
     Field<u8, 16, 8>         port_num{this, "port_num", Summary::always};

@@ -93,6 +93,9 @@ struct Usage {
     bool on_omni_path = false;  ///< An Omni-Path SA serves this InfiniBand layout too.
     /// What saquery, smpquery, ibccquery and opasaquery call it, with spaces between.
     std::string_view short_names = {};
+    /// The bits of a component mask for which opa-fm compares the wrong bits of a record. On
+    /// Omni-Path the client leaves them out of a query, and picks among the records itself.
+    u64 miscompared = 0;
 };
 
 /// All that a layout says of itself as an attribute, for code that works at run time.

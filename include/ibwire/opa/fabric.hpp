@@ -81,7 +81,7 @@ struct SMInfo : Layout<SMInfo, 26> {
 struct SMInfoRecord : Layout<SMInfoRecord, 34> {
     static constexpr About     about{"SMInfoRecord"};
     static constexpr Attribute attribute = sa_attribute(0x0018);
-    static constexpr Usage     usage{.short_names = "SMIR"};
+    static constexpr Usage     usage{.short_names = "SMIR", .miscompared = ~all_ones(3)};  // After port_guid.
 
     Field<Lid, 0, 32>      lid{this, "lid", Summary::always};
     Reserved<32, 32>       reserved_32{this};
@@ -111,6 +111,7 @@ struct InformInfo : Layout<InformInfo, 40> {
 struct InformInfoRecord : Layout<InformInfoRecord, 48> {
     static constexpr About     about{"InformInfoRecord"};
     static constexpr Attribute attribute = sa_attribute(0x00F3);
+    static constexpr Usage     usage{.miscompared = 1U << 4};  // lid_range_begin
 
     Field<Lid, 0, 32>          subscriber_lid{this, "subscriber_lid", Summary::always};
     Field<u16, 32, 16>         enumeration{this, "enumeration"};

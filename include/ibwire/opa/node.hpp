@@ -29,7 +29,7 @@ struct NodeInfo : Layout<NodeInfo, 44> {
 struct NodeRecord : Layout<NodeRecord, 116> {
     static constexpr About     about{"NodeRecord"};
     static constexpr Attribute attribute = sa_attribute(0x0011);
-    static constexpr Usage     usage{.short_names = "NR"};
+    static constexpr Usage     usage{.short_names = "NR", .miscompared = 1U << 13};  // local_port_num
 
     Field<Lid, 0, 32>        lid{this, "lid", Summary::always};
     Reserved<32, 32>         reserved_32{this};
@@ -105,7 +105,7 @@ struct DeviceGroupMemberRecord : Layout<DeviceGroupMemberRecord, 144> {
 struct DeviceTreeMemberRecord : Layout<DeviceTreeMemberRecord, 216> {
     static constexpr About     about{"DeviceTreeMemberRecord", {}, only_libopamgt};
     static constexpr Attribute attribute = sa_attribute(0x009D);
-    static constexpr Usage     usage{.short_names = "dtree"};
+    static constexpr Usage     usage{.short_names = "dtree", .miscompared = ~all_ones(3)};  // After node_type.
 
     Field<Lid, 0, 32>                    lid{this, "lid", Summary::always};
     Field<u8, 32, 8>                     num_ports{this, "num_ports"};

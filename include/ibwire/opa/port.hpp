@@ -159,7 +159,7 @@ struct LinkDownEvent : Layout<LinkDownEvent, 16> {
 struct PortInfoRecord : Layout<PortInfoRecord, 378> {
     static constexpr About     about{"PortInfoRecord"};
     static constexpr Attribute attribute = sa_attribute(0x0012);
-    static constexpr Usage     usage{.short_names = "PIR port"};
+    static constexpr Usage     usage{.short_names = "PIR port", .miscompared = 1U << 3};  // capability_mask
 
     Field<Lid, 0, 32>                            endport_lid{this, "endport_lid", Summary::always};
     Field<u8, 32, 8>                             port_num{this, "port_num", Summary::always};

@@ -22,7 +22,7 @@ struct PKeyTableRecord : Layout<PKeyTableRecord, 72> {
 struct SCtoSCMappingTableRecord : Layout<SCtoSCMappingTableRecord, 40> {
     static constexpr About     about{"SCtoSCMappingTableRecord"};
     static constexpr Attribute attribute = sa_attribute(0x0013);
-    static constexpr Usage     usage{.short_names = "scsc"};
+    static constexpr Usage     usage{.short_names = "scsc", .miscompared = ~all_ones(1)};  // After lid.
 
     Field<Lid, 0, 32>            lid{this, "lid", Summary::always};
     Field<u8, 32, 8>             input_port{this, "input_port", Summary::always};

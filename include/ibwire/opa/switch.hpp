@@ -68,7 +68,7 @@ struct SwitchInfo : Layout<SwitchInfo, 84> {
 struct SwitchInfoRecord : Layout<SwitchInfoRecord, 92> {
     static constexpr About     about{"SwitchInfoRecord"};
     static constexpr Attribute attribute = sa_attribute(0x0014);
-    static constexpr Usage     usage{.short_names = "SWIR swinfo switch"};
+    static constexpr Usage     usage{.short_names = "SWIR swinfo switch", .miscompared = ~all_ones(6)};  // After linear_fdb_top.
 
     Field<Lid, 0, 32>          lid{this, "lid", Summary::always};
     Reserved<32, 32>           reserved_32{this};
@@ -120,7 +120,7 @@ struct PortGroupTableRecord : Layout<PortGroupTableRecord, 72> {
 struct PortGroupForwardingTableRecord : Layout<PortGroupForwardingTableRecord, 72> {
     static constexpr About     about{"PortGroupForwardingTableRecord", {}, only_libopamgt};
     static constexpr Attribute attribute = sa_attribute(0x0085);
-    static constexpr Usage     usage{.short_names = "portgroupfdb"};
+    static constexpr Usage     usage{.short_names = "portgroupfdb", .miscompared = 1U << 1};  // block_num
 
     Field<Lid, 0, 32>            lid{this, "lid", Summary::always};
     Reserved<32, 14>             reserved_32{this, {}, MaskBits{0}};

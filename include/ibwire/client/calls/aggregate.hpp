@@ -126,7 +126,8 @@ public:
         if (!parts) return std::move(parts).error();
         // The caller knows how many it asked for, and `part` trusts its index.
         const std::optional<Mad> request = Mad::over(reply.request);
-        if (request && parts->size() != attribute_info<opa::Aggregate>.count_in(request->modifier()))
+        if (request &&
+            parts->size() != attribute_info<opa::Aggregate>.count_in(request->modifier()))
             return Error::malformed("the reply has another number of parts than the request");
         return Answers{*std::move(parts)};
     }

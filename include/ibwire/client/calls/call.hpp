@@ -29,8 +29,8 @@ struct Call {
     std::optional<Address> to = std::nullopt;
     bool repeatable = true;
     bool has_key = false;
-    std::string_view refusal{};       ///< If not empty, nothing is sent, and this is the error.
-    Rewrite for_omni_path = nullptr;  ///< As in `Request`.
+    std::string_view refusal{};  ///< If not empty, nothing is sent, and this is the error.
+    ForOmniPath for_omni_path{};
 
     /// The request alone, for a reply that is to stay unread. That of a temporary owns its bytes.
     Request request() const& IBWIRE_LIFETIMEBOUND {

@@ -15,7 +15,8 @@ struct HeadersOf : Layout<HeadersOf<R>, 0> {
 
 template <AttributeRecord R>
 inline constexpr bool fits_one_mad =
-    R::attribute.offset_in(R::attribute.mgmt_class) + R::wire_size <= mad_size(R::attribute.dialect);
+    R::attribute.offset_in(R::attribute.mgmt_class) + R::wire_size <=
+    mad_size(R::attribute.dialect);
 
 /// What a request for an `R` is built around.
 template <AttributeRecord R>
@@ -41,9 +42,9 @@ concept OfEveryClass = AttributeRecord<R> && R::attribute.mgmt_class == MgmtClas
 /// Any method, on the agent of `mgmt_class` at `node`. Yields the record of the reply.
 template <AttributeRecord R>
 CallFor<R> request(MgmtClass mgmt_class, Method method, AnyLid node, const Value<R>& record,
-                          u32 modifier = 0) {
-    return make_call<detail::Carrier<R>>(Recipient::at(node, mgmt_class), {method, record.bytes(), modifier},
-                        read_record<R>);
+                   u32 modifier = 0) {
+    return make_call<detail::Carrier<R>>(Recipient::at(node, mgmt_class),
+                                         {method, record.bytes(), modifier}, read_record<R>);
 }
 
 /// Reads an attribute of a node: `gsi::get<CongestionInfo>(lid)`.

@@ -31,7 +31,7 @@ IBWIRE_INLINE Call<MCMemberRecord, Value<MCMemberRecord>> create(Membership memb
 
 /// Joins first, because a group that exists would refuse `create` where its defaults differ.
 /// On Omni-Path a new group is in the port's first partition other than that of management, unless
-/// `member` names one.
+/// `member` names one. Only this call takes a zero MGID there, and chooses one itself.
 IBWIRE_INLINE Result<Value<MCMemberRecord>> create_or_join(Client& client,
                                                            const Membership& member);
 

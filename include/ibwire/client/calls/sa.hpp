@@ -5,6 +5,17 @@
 #include <ibwire/client/calls/detail/answers.hpp>
 #include <ibwire/client/calls/query.hpp>
 
+namespace ibwire::detail {
+
+/// Leaves the components that opa-fm gets wrong to the reader of `call`, which sifts its records.
+template <AttributeRecord R, class T>
+Call<R, T> sifting(Call<R, T> call) {
+    call.for_omni_path.withheld = attribute_info<R>.usage.miscompared;
+    return call;
+}
+
+}  // namespace ibwire::detail
+
 namespace ibwire::sa {
 
 /// An SA record, or an attribute that every class has.
@@ -26,9 +37,9 @@ template <Served R>
 Result<Value<R>> read_match(const Reply& reply) {
     const Result<Records<R>> found = read_matches<R>(reply);
     if (!found) return found.error();
-    if (!found->empty()) return Value<R>{(*found)[0]};
-    return Error::remote(status_text(sa_status::no_records, MgmtClass::subn_adm),
-                         sa_status::no_records);
+    if (found->size() == 1) return Value<R>{(*found)[0]};
+    const Status status = found->empty() ? sa_status::no_records : sa_status::too_many_records;
+    return Error::remote(status_text(status, MgmtClass::subn_adm), status);
 }
 
 /// Any method, with any reading of its reply.
@@ -44,13 +55,17 @@ Call<R, T> request(Method method, const Query<R>& query, Result<T> (*read)(const
 /// The one record that matches. None is `sa_status::no_records`, several `too_many_records`.
 template <Served R>
 Call<R, Value<R>> get(const Query<R>& query = {}) {
+    // Only a table has the records among which the client is to pick.
+    constexpr bool is_opa = R::attribute.dialect == Dialect::omni_path;
+    if (is_opa && (query.component_mask() & attribute_info<R>.usage.miscompared) != 0)
+        return detail::sifting(request(Method::get_table, query, read_match<R>));
     return request(Method::get, query, read_match<R>);
 }
 
 /// Every record that matches, which may be none.
 template <Served R>
 Call<R, Records<R>> get_table(const Query<R>& query = {}) {
-    return request(Method::get_table, query, read_matches<R>);
+    return detail::sifting(request(Method::get_table, query, read_matches<R>));
 }
 
 /// Yields the record as the SA now has it.

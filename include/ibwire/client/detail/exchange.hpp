@@ -125,17 +125,30 @@ private:
             if (is_barred(request)) return fail(request, not_a_manager()), false;
         }
         request.request.peer = *sa_;
-        if (is_omni_path_) suit_omni_path(request);
-        return true;
+        return !is_omni_path_ || suit_omni_path(request);
     }
 
     /// opa-fm ignores a request with any SM_Key, so that of the client's options is left out.
-    [[gnu::noinline]] void suit_omni_path(Transaction& request) const {
-        std::vector<std::byte>& bytes = request.request.bytes;
-        if (request.for_omni_path != nullptr) request.for_omni_path(bytes);
-        const auto header = request.mad().sa();
-        if (header && !request.has_key && header->get(&SaHeader::sm_key) == options_.sm_key)
-            view<SaHeader>(bytes)->set(&SaHeader::sm_key, 0);
+    [[gnu::noinline]] bool suit_omni_path(Transaction& request) {
+        const ForOmniPath& care = request.for_omni_path;
+        if (!care.refusal.empty())
+            return fail(request, Error::malformed(std::string{care.refusal})), false;
+        if (care.rewrite != nullptr) care.rewrite(request.request.bytes);
+        if (!request.mad().sa()) return true;
+        const auto header = *view<SaHeader>(request.request.bytes);
+        if (!request.has_key && header.get(&SaHeader::sm_key) == options_.sm_key)
+            header.set(&SaHeader::sm_key, 0);
+        const u64 mask = header.get(&SaHeader::component_mask);
+        request.withheld |= mask & care.withheld;
+        header.set(&SaHeader::component_mask, mask & ~care.withheld);
+        return true;
+    }
+
+    /// So that the reader of the reply picks the records which the SA was not asked to.
+    [[gnu::cold]] static void restore_components(Transaction& request) {
+        const auto header = *view<SaHeader>(request.request.bytes);
+        header.set(&SaHeader::component_mask,
+                   header.get(&SaHeader::component_mask) | request.withheld);
     }
 
     bool is_barred(const Transaction& request) const {
@@ -225,6 +238,7 @@ private:
         const std::optional<Mad> reply = Mad::over(message.mad);
         if (!reply) return fail(request, Mad::parse(message.mad).error());
         if (!reply->status().is_ok() && !request.abandoned && try_again(request, *reply)) return;
+        if (request.withheld != 0) restore_components(request);
         finish_(request, Reply{*reply, message.from, request.resent, request.request.bytes});
     }
 

@@ -28,7 +28,8 @@ enum class Stage : u8 {
 struct Progress {
     u64 serial = 0;  ///< Counts submissions from 1.
     Lane* lane = nullptr;
-    Rewrite for_omni_path = nullptr;
+    ForOmniPath for_omni_path;
+    u64 withheld = 0;  ///< The components that were taken out of its mask.
     Stage stage = Stage::outside;
     bool in_window = false;
     MgmtClass mgmt_class{};

@@ -3,6 +3,7 @@
 #include <ibwire/client/calls/multicast.hpp>
 
 #include <algorithm>
+#include <set>
 
 namespace ibwire::detail {
 
@@ -23,6 +24,29 @@ inline PKey partition_for_groups(const Port& port) {
         return held.is_valid() && held.as_full() != PKey::default_full;
     });
     return found != port.p_keys.end() ? found->as_full() : PKey::default_full;
+}
+
+/// With what opa-fm does not choose by itself: a partition and, if it is zero, an MGID. That has
+/// the P_Key, the first number that no group has, and the port's GUID. It has no signature, since
+/// that of assigned MGIDs is the SA's alone.
+inline Result<multicast::Membership> creator_on_omni_path(Client& client,
+                                                          multicast::Membership member) {
+    using R = MCMemberRecord;
+    const Result<Port> port = client.port();
+    if (!port) return port.error();
+    if (!member.selects(&R::p_key)) member.set(&R::p_key, partition_for_groups(*port));
+    if (!member.record().get(&R::mgid).is_zero()) return member;
+
+    const Result<Records<R>> groups = client.call(sa::get_table<R>());
+    if (!groups) return groups.error();
+    std::set<Gid> taken;
+    for (const View<R> group : *groups) taken.insert(group.get(&R::mgid));
+    const u64 scope =
+        member.selects(&R::scope) ? static_cast<u8>(member.record().get(&R::scope)) : 2;
+    const u64 p_key = member.record().get(&R::p_key).value();
+    Gid mgid{(0xFF10 | scope) << 48 | p_key << 16, port->guid};
+    while (taken.contains(mgid)) ++mgid.prefix;
+    return member.set(&R::mgid, mgid);
 }
 
 /// Leaves, and yields the join states that the SA says the port still has.
@@ -60,8 +84,12 @@ namespace ibwire::multicast {
 
 IBWIRE_INLINE Call<MCMemberRecord, Value<MCMemberRecord>> join(const Membership& member) {
     auto call = sa::set(member);
+    if (!member.record().get(&MCMemberRecord::mgid).is_zero()) return call;
     // Each request for an assigned MGID makes another group.
-    call.repeatable = !member.record().get(&MCMemberRecord::mgid).is_zero();
+    call.repeatable = false;
+    // opa-fm makes a group whose MGID stays zero, and aborts on it in a later sweep.
+    call.for_omni_path.refusal =
+        "an Omni-Path SA assigns no MGID: name one, or let create_or_join choose it";
     return call;
 }
 
@@ -86,11 +114,10 @@ IBWIRE_INLINE Result<Value<MCMemberRecord>> create_or_join(Client& client,
         Result<Value<R>> joined = client.call(join(member));
         if (joined || joined.error().status != missing) return joined;
     }
-    if (!omni_path || member.selects(&R::p_key)) return client.call(create(member));
-    const Result<Port> port = client.port();
-    if (!port) return port.error();
-    return client.call(
-        create(Membership{member}.set(&R::p_key, detail::partition_for_groups(*port))));
+    if (!omni_path) return client.call(create(member));
+    const Result<Membership> creator = detail::creator_on_omni_path(client, member);
+    if (!creator) return creator.error();
+    return client.call(create(*creator));
 }
 
 IBWIRE_INLINE Call<MCMemberRecord, void> leave(const Membership& member) {

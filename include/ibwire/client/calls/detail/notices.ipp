@@ -29,7 +29,7 @@ inline Result<> read_unsubscription(const Reply& reply) {
 template <class T>
 Call<InformInfo, T> inform(const Value<InformInfo>& which, Result<T> (*read)(const Reply&)) {
     Call<InformInfo, T> call = sa::request(Method::set, Query<InformInfo>{which, 0}, read);
-    call.for_omni_path = subscribe_on_omni_path;
+    call.for_omni_path.rewrite = subscribe_on_omni_path;
     return call;
 }
 

@@ -36,6 +36,15 @@ inline std::optional<u32> modifier_for(const AttributeInfo& attribute, const Sel
     return modifier ? std::optional{completed_modifier(attribute, *modifier)} : std::nullopt;
 }
 
+/// A hint at the first field that an SA can select by, and whose name ends in `name`.
+inline std::string selectable_like(const RecordInfo& layout, std::string_view name) {
+    for (const FieldInfo& field : layout.fields) {
+        if (field.mask() != 0 && field.name != name && field.name.ends_with(name))
+            return join("; did you mean ", field.name, "?");
+    }
+    return {};
+}
+
 inline Result<> check_recipient(const AttributeInfo& entry, const Recipient& to) {
     const Attribute& attribute = entry.attribute;
     const MgmtClass theirs = is_smp(to.mgmt_class) ? MgmtClass::subn : to.mgmt_class;
@@ -58,7 +67,9 @@ IBWIRE_INLINE Result<UntypedQuery> parse_query(const RecordInfo& layout,
         if (!bits) return bits.error();
         const std::string name = in_quotes(each.substr(0, each.find('=')));
         if (*bits == 0) {
-            return Error::malformed(detail::join("an SA cannot select records by ", name));
+            return Error::malformed(
+                detail::join("an SA cannot select records by ", name,
+                             detail::selectable_like(layout, each.substr(0, each.find('=')))));
         }
         if ((query.component_mask & *bits) != 0) {
             return Error::malformed(detail::join(name, " is given twice"));
@@ -120,6 +131,7 @@ IBWIRE_INLINE Result<UntypedCall> UntypedCall::make(const AttributeInfo& attribu
     const bool searches = question.method == Method::get || question.method == Method::get_table;
     call.read = {attribute.answered_by != nullptr ? *attribute.answered_by : attribute,
                  searches && to.mgmt_class == MgmtClass::subn_adm};
+    if (question.method == Method::get_table) call.withheld_ = attribute.usage.miscompared;
     return call;
 }
 
