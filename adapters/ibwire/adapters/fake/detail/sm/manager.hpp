@@ -24,24 +24,15 @@ public:
         subnet_.routes().exits(port0, first, entries);
     }
 
-    /// A group's tree is made of the routes from its members to the first of them.
     u16 multicast_exits(const NodePort& port0, Lid mlid, unsigned position) override {
         const Group* group = groups_.find(mlid);
         if (group == nullptr) return 0;
+        const auto tree = groups_.tree_of(*group);
         u16 exits = 0;
-        const auto mark = [&](const NodePort* port) {
-            if (port == nullptr || port->node != port0.node || port->number / 16U != position)
-                return;
-            exits = static_cast<u16>(exits | 1U << port->number % 16U);
-        };
-        const NodePort* root = nullptr;
-        for (const auto& [guid, member] : group->members) {
-            const NodePort* port = subnet_.port(guid);
-            if (port == nullptr) continue;
-            mark(port->number == 0 ? port : subnet_.fabric().peer_of(*port));
-            if (root == nullptr) root = port;
-            for (const Hop hop : subnet_.routes().hops(*port, *root))
-                mark(hop.entry), mark(hop.exit);
+        for (auto at = std::lower_bound(tree.begin(), tree.end(), &port0);
+             at != tree.end() && (*at)->node == port0.node; ++at) {
+            if ((*at)->number / 16U == position)
+                exits = static_cast<u16>(exits | 1U << (*at)->number % 16U);
         }
         return exits;
     }
