@@ -5,6 +5,8 @@
 #include <ibwire/adapters/trace/replay.hpp>
 #include <ibwire/ib/link.hpp>
 #include <ibwire/ib/node.hpp>
+#include <ibwire/mad/reply.hpp>
+#include <ibwire/mad/way.hpp>
 #include <ibwire/opa/lid.hpp>
 
 namespace ibwire::tool {
@@ -28,8 +30,24 @@ public:
 private:
     Result<> send(const Address& to, ByteSpan mad, bool awaits_reply) override {
         Result<> sent = replay_.send(to, mad, std::chrono::seconds{awaits_reply ? 1 : 0});
+        if (!sent && tell_dialect(to, mad)) return success();
         pass_on();
         return sent;
+    }
+
+    /// libopamgt first asks its own port for InfiniBand's NodeInfo, which is on no wire.
+    bool tell_dialect(const Address& to, ByteSpan bytes) {
+        const std::optional<Mad> mad = Mad::over(bytes);
+        const std::optional<Way> way = mad ? way_of(*mad) : std::nullopt;
+        if (!is_omni_path() || !way || way->hops != 0 || mad->method() != Method::get ||
+            !mad->carries(NodeInfo::attribute))
+            return false;
+        std::vector<std::byte> reply;
+        write_echo(reply, *mad);
+        view<NodeInfo>(MutableByteSpan{reply}.subspan(mad->headers_size()))
+            ->set(&NodeInfo::base_version, static_cast<u8>(Dialect::omni_path));
+        arrived({to, reply});
+        return true;
     }
 
     void listen(MgmtClass mgmt_class, Method method) override {

@@ -124,10 +124,10 @@ private:
 
     /// A port that had no LID is in touch by LID, or a manager may just have set its own port.
     bool may_be_renumbered(const Address& remote, ByteSpan bytes) const {
+        if (port_.lid == Lid{} && remote.lid.is_unicast()) return true;
         const std::optional<Mad> mad = Mad::over(bytes);
         const std::optional<Way> way = mad ? way_of(*mad) : std::nullopt;
-        if (!way) return port_.lid == Lid{} && remote.lid != Lid{};
-        return way->hops == 0 && mad->is_response() &&
+        return way && way->hops == 0 && mad->is_response() &&
                mad->attribute_id() == PortInfo::attribute.id;
     }
 

@@ -29,7 +29,7 @@ public:
     const std::optional<Error>& refusal() const { return refusal_; }
     bool is_empty() const { return empty_; }
     bool is_own_trace() const { return described_.has_value(); }
-    Port port() const { return described_ ? *described_ : guess_.port(); }
+    Port port() const { return described_ ? guess_.completed(*described_) : guess_.port(); }
 
 private:
     void add(const Message& message, auto& take) {
@@ -40,7 +40,7 @@ private:
         }
         const std::optional<Mad> mad = Mad::over(message.bytes);
         if (!mad || refusal_) return;
-        if (!described_) guess_.add(message, *mad);
+        if (!described_ || described_->sm_lid == Lid{}) guess_.add(message, *mad);
         if (first_format_) keys_.add(message, *mad, take);
         else take(message, *mad, is_keyed_request(*mad) || reader_.comment() == hidden_key_comment);
         if (recording_.memory() + transcriber_.memory() > most_memory_) refuse(message.frame);

@@ -35,13 +35,29 @@ public:
             });
         const Seen seen = busiest != ports_.end() ? busiest->second : Seen{};
         const Gid gid = seen.gid.value_or(Gid{Gid::link_local_prefix, {}});
+        std::vector keys{seen.sa.p_key};
+        // Every Omni-Path port has this one, and libopamgt takes no other port for one.
+        if (dialect_ == Dialect::omni_path && keys.front() != PKey::default_limited)
+            keys.push_back(PKey::default_limited);
         return {.lid = seen.requests != 0 ? busiest->first : AnyLid{Lid::first_unicast},
                 .guid = gid.guid,
                 .prefix = gid.prefix,
                 .sm_lid = seen.sa.lid,
                 .sm_sl = seen.sa.sl,
-                .p_keys = {seen.sa.p_key},
-                .dialect = dialect_};
+                .p_keys = std::move(keys),
+                .dialect = dialect_,
+                .node_guid = gid.guid};
+    }
+
+    /// For a port that was described before a manager had configured it.
+    Port completed(Port early) const {
+        const auto has_asked = [](const auto& entry) { return entry.second.sa_requests != 0; };
+        if (std::ranges::none_of(ports_, has_asked)) return early;
+        const Port later = port();
+        if (early.lid == Lid{}) early.lid = later.lid;
+        early.sm_lid = later.sm_lid;
+        early.sm_sl = later.sm_sl;
+        return early;
     }
 
 private:
