@@ -1,14 +1,17 @@
 """An unmodified opa-fm manages the fabric of `ibwire run --fake --opa`, where its tools work."""
 
+import json
 import os
 import re
 import subprocess
 import sys
+import tempfile
 import unittest
 from pathlib import Path
 
 from lab.fat_tree import fat_tree
 from lab.opa_fm import SWEPT, OpaFabric
+from run.harness import IBWIRE
 
 FIFTY = fat_tree(4, 2, 11)
 
@@ -101,6 +104,32 @@ class Small(OpaFmCase):
             self.assertEqual(watcher.stdout.readline(), "open\n")
             fabric.start_sm("node0")
             self.assertEqual(watcher.stdout.read().split(), ["LID", "manager", "active"])
+
+    def test_a_trace_from_before_the_first_sweep_replays_whole_and_as_anothers_capture(self):
+        folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        with OpaFabric(fat_tree(1, 1, 2), sm_node="node0", record=folder / "trace") as fabric:
+            theirs, ours = ask(fabric, "opasaquery -o node"), ask(fabric, f"{IBWIRE} sa node")
+            path = fabric.environment()["PATH"]
+
+        def output(*command, **options):
+            return subprocess.check_output([IBWIRE, *command], cwd=folder, text=True,
+                                           env=os.environ | {"PATH": path}, **options)
+
+        self.assertEqual(output("sa", "node", "--replay", "trace"), ours)
+        by_lid = output("decode", "--json", "--class", "1", "--method", "Set", "trace")
+        self.assertEqual({json.loads(line)["source"]["lid"] for line in by_lid.splitlines()}, {1})
+        output("encode", "--write", "bare", input=output("decode", "--json", "--class", "sa", "trace"))
+        self.assertEqual(output("run", "--replay", "bare", "--", "opasaquery", "-o", "node"), theirs)
+
+    def test_programs_start_on_a_host_whose_link_takes_a_quality_by_name(self):
+        with OpaFabric('Switch 4 "hub"\n[1] "host"[1]\n\nHca 1 "host"\n[1] "hub"[1]\n',
+                       built_in_sm=True) as fabric:
+            self.assertIn("host", ask(fabric, "opasmaquery -o desc", node=None))
+            fabric.sim("counters", "host", "link_quality_indicator=Poor")
+            for wrong in ("0", "6", "1/s"):
+                with self.assertRaisesRegex(AssertionError, "from 1 to 5|no rate"):
+                    fabric.sim("counters", "host", f"link_quality_indicator={wrong}")
+            self.assertIn("2 (Poor)", ask(fabric, "opapmaquery", node=None))
 
     def test_the_other_calls_of_libibverbs_are_refused(self):
         with OpaFabric(fat_tree(1, 1, 2), built_in_sm=True) as fabric:

@@ -6,6 +6,7 @@
 #include <ibwire/fields/values.hpp>
 #include <ibwire/ib/node.hpp>
 #include <ibwire/ib/port.hpp>
+#include <ibwire/opa/pma.hpp>
 
 #include <charconv>
 #include <cmath>
@@ -161,6 +162,10 @@ private:
             return sa.set_counter_rate(where, parts.front(), rate);
         if (const auto count = parse_number<u64>(text); parts.size() == 2 && !is_rate && count)
             return sa.set_counter(where, parts.front(), *count);
+        if (parts.size() == 2 && same_name(parts.front(), field_info(&opa::PortStatus::link_quality_indicator).name)) {
+            const Result<u64> grade = parse_code(opa::link_quality_names, parts.back());
+            return grade ? sa.set_counter(where, parts.front(), *grade) : grade.error();
+        }
         return Error::malformed(printable(setting) + " is neither FIELD=COUNT nor FIELD=RATE/s");
     }
 
@@ -193,6 +198,15 @@ Result<FakeSa> load_omni_path(const std::string& topology, const fake::Settings&
     return FakeSa{*std::move(fabric), settings};
 }
 
+/// libopamgt runs only on the first port of a host. Empty for the home.
+std::string usual_omni_path_node(const fake::Fabric& fabric) {
+    const auto suits = [](const NodePort& port) {
+        return port.is_end_port() && port.number == 1 && port.peer != nowhere;
+    };
+    const auto first = std::ranges::find_if(fabric.ports(), suits);
+    return suits(fabric.home()) || first == fabric.ports().end() ? "" : to_string(first->guid) + ":1";
+}
+
 }  // namespace
 
 Result<std::unique_ptr<StandIn>> fake_stand_in(const RunOptions& options) {
@@ -205,7 +219,8 @@ Result<std::unique_ptr<StandIn>> fake_stand_in(const RunOptions& options) {
     }
     const Hello hello = Hello::of_own_node(Purpose::describe);
 
-    auto fabric = std::make_unique<FakedFabric>(*std::move(sa), options.node.value_or(""));
+    std::string own_node = options.node.value_or(options.opa ? usual_omni_path_node(sa->fabric()) : "");
+    auto fabric = std::make_unique<FakedFabric>(*std::move(sa), std::move(own_node));
     const Result<Wire*> first = fabric->port_of(text_of(hello.node));
     if (!first && !text_of(hello.node).empty())
         return Error::malformed(hello.node_variable() + ": " + first.error().message);

@@ -76,6 +76,8 @@ IBWIRE_INLINE Result<> FakeSa::set_counters(const Where& where,
 IBWIRE_INLINE Result<> FakeSa::set_counter(const Where& where, std::string_view name, u64 value) {
     const Result<u8> id = find_counter(name);
     if (!id) return id.error();
+    if (const u8 best = network_->counters.grades(*id); best != 0 && (value == 0 || value > best))
+        return Error::malformed(in_quotes(name) + " goes from 1 to " + std::to_string(best));
     return network_->change(fabric().find(where), [&](const NodePort& port) {
         network_->counters.set(port, *id, value);
     });
@@ -85,6 +87,7 @@ IBWIRE_INLINE Result<> FakeSa::set_counter_rate(const Where& where, std::string_
                                                 double per_second) {
     const Result<u8> id = find_counter(name);
     if (!id) return id.error();
+    if (network_->counters.grades(*id) != 0) return Error::malformed(in_quotes(name) + " has no rate");
     const bool is_rate = per_second >= 0 && per_second < 0x1p64;  // And so no NaN.
     if (!is_rate) return Error::malformed("a counter's rate is a number from 0 upwards");
     return network_->change(fabric().find(where), [&](const NodePort& port) {

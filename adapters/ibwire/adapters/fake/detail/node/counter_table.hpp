@@ -18,6 +18,7 @@ struct CounterSlot {
     u8 id;          ///< Those of PortCountersExtended count from 0 in their order.
     u8 select_bit;  ///< In `counter_select`, and from 16 on in `counter_select2`.
     bool restarts_with_link = false;
+    u8 grades = 0;  ///< If it counts nothing, but is a grade from 1 to this.
 };
 
 /// Those that ibsim serves.

@@ -35,6 +35,8 @@ public:
         return own_slots_.empty() ? slots_ : own_slots_;
     }
 
+    u8 grades(u8 id) const { return std::ranges::find(settable(), id, &CounterSlot::id)->grades; }
+
     /// Whether it was ever set, and so may not be zero.
     bool has(const NodePort& port, u8 id) const { return counters_.contains(key_of(port, id)); }
     bool has_any(const NodePort& port) const {

@@ -43,6 +43,7 @@ inline std::vector<CounterSlot> pma_slots() {
         }
     }
     add(link_quality, 0, 32);
+    slots.back().grades = static_cast<u8>(opa::LinkQuality::excellent);
     return slots;
 }
 
