@@ -118,8 +118,10 @@ class Small(OpaFmCase):
         self.assertEqual(output("sa", "node", "--replay", "trace"), ours)
         by_lid = output("decode", "--json", "--class", "1", "--method", "Set", "trace")
         self.assertEqual({json.loads(line)["source"]["lid"] for line in by_lid.splitlines()}, {1})
-        output("encode", "--write", "bare", input=output("decode", "--json", "--class", "sa", "trace"))
-        self.assertEqual(output("run", "--replay", "bare", "--", "opasaquery", "-o", "node"), theirs)
+        of_sa = output("decode", "--json", "--class", "sa", "trace")
+        output("encode", "--write", "bare", input=of_sa)
+        again = output("run", "--replay", "bare", "--", "opasaquery", "-o", "node")
+        self.assertEqual(again, theirs)
 
     def test_programs_start_on_a_host_whose_link_takes_a_quality_by_name(self):
         with OpaFabric('Switch 4 "hub"\n[1] "host"[1]\n\nHca 1 "host"\n[1] "hub"[1]\n',

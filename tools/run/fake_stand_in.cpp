@@ -162,7 +162,8 @@ private:
             return sa.set_counter_rate(where, parts.front(), rate);
         if (const auto count = parse_number<u64>(text); parts.size() == 2 && !is_rate && count)
             return sa.set_counter(where, parts.front(), *count);
-        if (parts.size() == 2 && same_name(parts.front(), field_info(&opa::PortStatus::link_quality_indicator).name)) {
+        if (parts.size() == 2 &&
+            same_name(parts.front(), field_info(&opa::PortStatus::link_quality_indicator).name)) {
             const Result<u64> grade = parse_code(opa::link_quality_names, parts.back());
             return grade ? sa.set_counter(where, parts.front(), *grade) : grade.error();
         }
@@ -204,7 +205,8 @@ std::string usual_omni_path_node(const fake::Fabric& fabric) {
         return port.is_end_port() && port.number == 1 && port.peer != nowhere;
     };
     const auto first = std::ranges::find_if(fabric.ports(), suits);
-    return suits(fabric.home()) || first == fabric.ports().end() ? "" : to_string(first->guid) + ":1";
+    return suits(fabric.home()) || first == fabric.ports().end() ? ""
+                                                                 : to_string(first->guid) + ":1";
 }
 
 }  // namespace
@@ -219,7 +221,8 @@ Result<std::unique_ptr<StandIn>> fake_stand_in(const RunOptions& options) {
     }
     const Hello hello = Hello::of_own_node(Purpose::describe);
 
-    std::string own_node = options.node.value_or(options.opa ? usual_omni_path_node(sa->fabric()) : "");
+    std::string own_node =
+        options.node.value_or(options.opa ? usual_omni_path_node(sa->fabric()) : "");
     auto fabric = std::make_unique<FakedFabric>(*std::move(sa), std::move(own_node));
     const Result<Wire*> first = fabric->port_of(text_of(hello.node));
     if (!first && !text_of(hello.node).empty())

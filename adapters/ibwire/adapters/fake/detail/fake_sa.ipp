@@ -87,7 +87,8 @@ IBWIRE_INLINE Result<> FakeSa::set_counter_rate(const Where& where, std::string_
                                                 double per_second) {
     const Result<u8> id = find_counter(name);
     if (!id) return id.error();
-    if (network_->counters.grades(*id) != 0) return Error::malformed(in_quotes(name) + " has no rate");
+    if (network_->counters.grades(*id) != 0)
+        return Error::malformed(in_quotes(name) + " has no rate");
     const bool is_rate = per_second >= 0 && per_second < 0x1p64;  // And so no NaN.
     if (!is_rate) return Error::malformed("a counter's rate is a number from 0 upwards");
     return network_->change(fabric().find(where), [&](const NodePort& port) {
