@@ -47,6 +47,16 @@ class Findings(CommandTest):
         found = self.stats(c.fabric_capture(messages), *options)["findings"]
         return [(each.get("lid"), each.get("port"), each["text"], each["frame"]) for each in found]
 
+    def test_a_snap_length_does_not_merge_nodes(self):
+        messages = [node([0, 1], 0xA, SWITCH, 1), node([0, 2], 0xB, SWITCH, 1), port([0, 1], 7),
+                    port([0, 2], 7, state=DOWN), port([0, 1], 7), port([0, 1], 7, state=DOWN)]
+        frames = [c.erf(c.infiniband(*message)) for message in messages]
+        path = 44 + 128  # Where it starts in a frame.
+        went_down = [("0x000000000000000a", "0,1", "went Down", 6)]
+        for snap, expected in (path + 127, went_down), (path + 2, went_down), (path + 1, []), (path, []):
+            found = self.stats(c.pcap(c.ERF, frames, snap=snap), status=1)["findings"]
+            self.assertEqual([(f["guid"], f["route"], f["text"], f["frame"]) for f in found], expected)
+
     def test_ports_that_go_down(self):
         start = [node([0, 1], 0xA, SWITCH, 1), port([0, 1], 0, lid=3, sm=1),
                  node([0, 2, 5], 0xA, SWITCH, 4)]

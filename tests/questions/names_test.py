@@ -35,6 +35,23 @@ class Names(FolderTest):
         return [(m["source"].get("name"), m["destination"].get("name"))
                 for m in map(json.loads, text.splitlines())]
 
+    def test_a_shortened_smp_has_a_name_only_if_its_hops_are_there(self):
+        frames = [c.erf(c.infiniband(*MESSAGES[0]))]
+        for size, shown in (132, '0,1,3,2 ("leaf1") '), (131, "0,1,3,? SubnDR"), (64, "0,? SubnDR"):
+            data = c.pcap(c.ERF, frames, snap=44 + size)
+            self.assertIn("DR > " + shown,
+                          self.ibwire("decode", "-", "--names", TOPOLOGY, data=data, status=1))
+            self.assertEqual(self.frames("--names", TOPOLOGY, "--node", "leaf1", data=data, status=1),
+                             [1] * (size == 132))
+
+    def test_an_smp_cut_in_its_headers_is_not_named_by_a_switch_on_its_way(self):
+        for version, size in (b"\x01", 63), (b"\x80", 175):
+            frame = c.erf(c.lrh(c.datagram(version + MESSAGES[0][0][1:]), 2, 3))
+            [message] = self.decode(c.pcap(c.ERF, [frame], snap=44 + size), "--names", TOPOLOGY,
+                                    status=1)
+            self.assertEqual(message["destination"]["lid"], 3)
+            self.assertNotIn("name", message["destination"])
+
     def test_lids_guids_and_routes(self):
         self.assertEqual(self.ends("--names", TOPOLOGY), [
             ("node0", "leaf1"), ("leaf1", "node0"), ("node0", "leaf1"), ("leaf0", "node0"),

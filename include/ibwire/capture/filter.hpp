@@ -87,7 +87,7 @@ private:
         };
         if (wanted(seen.message().source.lid) || wanted(seen.message().destination.lid))
             return true;
-        const auto way = seen.mad() ? way_of(*seen.mad()) : std::nullopt;
+        const auto way = seen.mad() ? captured_way_of(*seen.mad()) : std::nullopt;
         return way && (wanted(way->dr_slid) || wanted(way->dr_dlid));
     }
 

@@ -67,18 +67,25 @@ public:
     const NamedNode* end_of(const Message& message, bool source) const {
         const Address& end = source ? message.source : message.destination;
         const auto mad = Mad::over(message.bytes);
-        const auto way = mad ? way_of(*mad) : std::nullopt;
-        if (!way) return node_at(end);
+        const auto way = mad ? captured_way_of(*mad) : std::nullopt;
+        if (!way) return is_directed(message) ? nullptr : node_at(end);
         const bool is_asker = source != way->returning;
         if (is_asker) return follow(way->dr_slid, {});
         if (!way->dr_dlid.is_permissive()) return at(way->dr_dlid);
-        if (way->hops > Route::most_hops) return nullptr;
+        if (way->hops > Route::most_hops || way->is_cut()) return nullptr;
         return follow(way->dr_slid.is_permissive() ? way->dr_slid : end.lid, way->ports());
     }
 
     /// Both ends of a message.
     NamedEnds ends_of(const Message& message) const {
         return {end_of(message, true), end_of(message, false)};
+    }
+
+private:
+    /// Even if it ends inside its headers. Its LIDs may then be those of a switch on the way.
+    static bool is_directed(const Message& message) {
+        const auto header = view<MadHeader>(message.bytes);
+        return header && header->get(&MadHeader::mgmt_class) == MgmtClass::subn_directed;
     }
 };
 

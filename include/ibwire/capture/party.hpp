@@ -5,6 +5,7 @@
 #include <ibwire/mad/way.hpp>
 
 #include <algorithm>
+#include <array>
 
 namespace ibwire {
 
@@ -27,22 +28,15 @@ public:
     /// Where a directed route starts. The LIDs of its packet say nothing.
     static constexpr Party start_of(const Way& way) { return {way.dr_slid.value(), 0, 0}; }
 
-    /// Where a directed route ends, or where it is after `most_hops`.
+    /// Where a directed route ends, or where it is after `most_hops`. Unknown if it `is_cut`.
     static constexpr Party end_of(const Way& way, unsigned most_hops = 63) {
-        const ByteSpan path = way.path;
         const unsigned hops = std::min(way.hops, std::min(most_hops, 63U));
-        const auto eight_hops = [&](unsigned before) {
-            const u64 all = load_big<8>(&path[before + 1]);
-            return hops >= before + 8 ? all : all & ~(~u64{0} >> 8 * (hops - before));
-        };
-        const u64 tag = is_route | hops;
-        if (hops <= 8) [[likely]]
-            return {tag, eight_hops(0), 0};
-        u64 beyond = 0;  // Hops past those that are kept only tell routes apart.
-        for (unsigned hop = kept_hops + 1; hop <= hops; ++hop) {
-            beyond = detail::hash_words(beyond, static_cast<u8>(path[hop]));
-        }
-        return {beyond << 33 | tag, eight_hops(0), eight_hops(8)};
+        if (way.path.size() > Route::most_hops) [[likely]]
+            return after(way.path, hops);
+        if (way.is_cut()) return {};
+        std::array<std::byte, Route::most_hops + 1> padded{};
+        std::copy(way.path.begin(), way.path.end(), padded.begin());
+        return after(padded, hops);
     }
 
     /// Whether the two are equal, or differ only in that one has no GID.
@@ -73,6 +67,21 @@ private:
     static constexpr unsigned kept_hops = 16;
 
     constexpr Party(u64 tag, u64 high, u64 low) : tag_{tag}, high_{high}, low_{low} {}
+
+    static constexpr Party after(ByteSpan path, unsigned hops) {
+        const auto eight_hops = [&](unsigned before) {
+            const u64 all = load_big<8>(&path[before + 1]);
+            return hops >= before + 8 ? all : all & ~(~u64{0} >> 8 * (hops - before));
+        };
+        const u64 tag = is_route | hops;
+        if (hops <= 8) [[likely]]
+            return {tag, eight_hops(0), 0};
+        u64 beyond = 0;  // Hops past those that are kept only tell routes apart.
+        for (unsigned hop = kept_hops + 1; hop <= hops; ++hop) {
+            beyond = detail::hash_words(beyond, static_cast<u8>(path[hop]));
+        }
+        return {beyond << 33 | tag, eight_hops(0), eight_hops(8)};
+    }
 
     std::string route_text() const {
         const auto hops = static_cast<u8>(tag_);

@@ -63,12 +63,17 @@ struct Ends {
     Party target;
 
     static Ends of(const Message& message, Mad mad, bool is_reply) {
-        if (const auto way = way_of(mad)) return {Party::start_of(*way), Party::end_of(*way)};
+        if (const auto way = way_of(mad)) return along(*way);
+        if (mad.mgmt_class() == MgmtClass::subn_directed) [[unlikely]]
+            return of_shortened(mad);
         return {Party::host(is_reply ? message.destination : message.source),
                 Party::service(is_reply ? message.source : message.destination)};
     }
 
     bool operator==(const Ends&) const = default;
+
+    static Ends along(const Way& way) { return {Party::start_of(way), Party::end_of(way)}; }
+    [[gnu::cold, gnu::noinline]] static Ends of_shortened(Mad mad) { return along(*captured_way_of(mad)); }
 };
 
 }  // namespace detail

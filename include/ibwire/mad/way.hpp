@@ -18,8 +18,12 @@ struct Way {
 
     /// The port by which it leaves each node.
     constexpr ByteSpan ports() const {
-        return path.subspan(1, hops < Route::most_hops ? hops : Route::most_hops);
+        const ByteSpan all = path.empty() ? path : path.subspan(1);
+        return all.first(hops < all.size() ? hops : all.size());
     }
+
+    /// Whether a capture cut off some of its `ports`, so that there is no telling where it ends.
+    constexpr bool is_cut() const { return path.size() <= Route::most_hops && ports().size() < hops; }
 };
 
 namespace detail {
@@ -43,6 +47,25 @@ constexpr std::optional<Way> way_of(Mad mad) {
         const bool permissive = lid == opa::DirectedRouteHeader::permissive;
         return permissive ? AnyLid{Lid::permissive} : AnyLid::numbered(lid);
     });
+}
+
+/// The same, but also of an SMP that a snap length has cut after its headers. Its `path` is then as
+/// much as is left, and `back` is empty. Omni-Path's headers include both.
+constexpr std::optional<Way> captured_way_of(Mad mad) {
+    if (const auto whole = way_of(mad)) return whole;
+    if (mad.mgmt_class() != MgmtClass::subn_directed) return std::nullopt;
+    using Header = DirectedRouteHeader;
+    const ByteSpan bytes = mad.bytes();
+    const auto start = detail::view_at<Header>(bytes.data());  // Only for what precedes the data.
+    constexpr std::size_t from = field_info(&Header::initial_path).offset / 8U;
+    constexpr std::size_t to = field_info(&Header::return_path).offset / 8U;
+    const ByteSpan up_to_end = bytes.size() > to ? bytes.first(to) : bytes;
+    return Way{.hops = start.get(&Header::hop_count),
+               .path = bytes.size() > from ? up_to_end.subspan(from) : ByteSpan{},
+               .back = {},
+               .dr_slid = start.get(&Header::dr_slid),
+               .dr_dlid = start.get(&Header::dr_dlid),
+               .returning = start.get(&Header::direction)};
 }
 
 }  // namespace ibwire

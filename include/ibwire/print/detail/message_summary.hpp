@@ -1,6 +1,7 @@
 // A message as one line: who, what, the key fields, and how it went.
 #pragma once
 
+#include <ibwire/mad/way.hpp>
 #include <ibwire/print/detail/message_parts.hpp>
 
 namespace ibwire::detail {
@@ -14,9 +15,7 @@ struct MessageSummary : Printing {
             out << ' ';
         }
         unpaint(out);
-        if (const auto route = seen.mad() ? mad().route() : std::nullopt) directed(out, *route);
-        else if (const auto opa = seen.mad() ? mad().opa_route() : std::nullopt)
-            directed(out, *opa);
+        if (seen.mad() && mad().mgmt_class() == MgmtClass::subn_directed) directed(out);
         else addressed(out);
         if (seen.mad()) what(out);
         if (seen.failed()) [[unlikely]]
@@ -46,14 +45,13 @@ private:
     }
     void unpaint(Output& out) const { paint(out, "\x1B[0m"); }
 
-    template <Record Header>
-    void directed(Output& out, View<Header> route) const {
-        const ByteSpan path = route.get(&Header::initial_path).bytes();
-        const std::size_t entries = std::min(Header::entries_in_use(route), path.size());
-        const bool back = route.get(&Header::direction);
-        out << "DR " << (back ? '<' : '>') << " 0";
-        out.separated(',', path.subspan(1, entries - 1));
-        label(out, back ? message().source : message().destination, Style::summary);
+    void directed(Output& out) const {
+        const Way way = *captured_way_of(mad());
+        out << "DR " << (way.returning ? '<' : '>') << " 0";
+        out.separated(',', way.ports());
+        if (way.is_cut()) [[unlikely]]
+            out << ",?";
+        label(out, way.returning ? message().source : message().destination, Style::summary);
         out << ' ';
     }
 

@@ -21,8 +21,9 @@ public:
         const Arrival arrival{{node.get(&NodeInfo::node_guid).value()},
                               node.get(&NodeInfo::local_port_num),
                               node.get(&NodeInfo::node_type)};
-        if (arrival.node == Id{}) return;
-        Arrival& known = arrivals_[Id::of(Ends::of(now.message, now.mad, true).target)];
+        const std::optional<Party> sender = sender_of(now);
+        if (arrival.node == Id{} || !sender) return;
+        Arrival& known = arrivals_[Id::of(*sender)];
         if (known != arrival) known = arrival;
         latest_.reset();
         if (slow_.empty()) return;
@@ -32,8 +33,7 @@ public:
     }
 
     void see(const Sighting& now, View<PortInfo> port) {
-        see(now, Ends::of(now.message, now.mad, true).target, static_cast<u8>(now.mad.modifier()),
-            port);
+        if (const auto sender = sender_of(now)) see(now, *sender, static_cast<u8>(now.mad.modifier()), port);
     }
 
     void see(const Sighting& now, View<PortInfoRecord> record) {
@@ -121,6 +121,13 @@ private:
         Node* node;
     };
 
+    /// Nothing if a snap length has cut off the route, which alone tells one node from another.
+    static std::optional<Party> sender_of(const Sighting& now) {
+        const Party sender = Ends::of(now.message, now.mad, true).target;
+        const bool is_lost = sender == Party{} && now.mad.mgmt_class() == MgmtClass::subn_directed;
+        return is_lost ? std::nullopt : std::optional{sender};
+    }
+
     /// `lid` is given for a record of the SA.
     void see(const Sighting& now, const Party& party, u8 number, View<PortInfo> port,
              Lid lid = {}) {
@@ -190,12 +197,12 @@ private:
         if (line == nullptr) return;
         line->active = ModeBits::active_on(port);
         line->enabled = ModeBits::enabled_on(port);
-        if (number == latest_->arrival.port && now.mad.route()) line->peer = port_before(now);
+        if (number == latest_->arrival.port && captured_way_of(now.mad)) line->peer = port_before(now);
     }
 
     /// The port at which a directed route makes its last hop.
     PortId port_before(const Sighting& now) {
-        const auto way = way_of(now.mad);
+        const auto way = captured_way_of(now.mad);
         const unsigned hops = way ? way->hops : 0;
         if (hops == 0 || hops > Route::most_hops) return {};
         const Arrival* const before = arrivals_.find(Id::of(Party::end_of(*way, hops - 1)));
@@ -206,16 +213,13 @@ private:
     [[gnu::noinline]] Site site_of(const Sighting& now, u8 number, View<PortInfo> port,
                                    AnyLid lid) const {
         const Arrival& arrival = latest_->arrival;
-        const auto header = now.mad.route();
-        if (lid == Lid{} && !header) lid = now.message.source.lid;
+        const auto way = captured_way_of(now.mad);
+        if (lid == Lid{} && !way) lid = now.message.source.lid;
         if (lid == Lid{} && arrival.type != NodeType::switch_) lid = port.get(&PortInfo::lid);
         Site site{lid, Guid{arrival.type != NodeType{} ? arrival.node.value : 0},
-                  header ? std::optional{Route{}} : std::nullopt, number};
-        for (unsigned hop = 1;
-             site.route && hop <= std::min<unsigned>(header->get(&DirectedRouteHeader::hop_count),
-                                                     Route::most_hops);
-             ++hop) {
-            site.route = site.route->then(header->get(&DirectedRouteHeader::initial_path)[hop]);
+                  way ? std::optional{Route{}} : std::nullopt, number};
+        for (const std::byte exit : way ? way->ports() : ByteSpan{}) {
+            if (site.route) site.route = site.route->then(static_cast<u8>(exit));
         }
         return site;
     }
