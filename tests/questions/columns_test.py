@@ -121,6 +121,17 @@ class Columns(FolderTest):
     def test_blanks_around_a_name_do_not_matter(self):
         self.assertEqual(self.csv("frame, lid ,port_state\r"), self.csv("frame,lid,port_state"))
 
+    def test_a_multicast_lid_is_in_hex_as_in_a_summary(self):
+        data = c.fabric_capture([(c.sa(c.GET, 0x35, 1), 12, 0xC001)])
+        table = self.ibwire("decode", "-", "-f", "source.lid,destination.lid", data=data)
+        self.assertEqual(table.split()[2:], ["12", "0xc001"])
+
+    def test_the_bytes_of_a_long_table(self):
+        records = [c.node_record(lid) for lid in range(1, 100)]
+        data = c.fabric_capture((part,) for part in c.table(0x11, 1, records))
+        [message] = self.decode(data, "-x")
+        self.assertEqual(bytes.fromhex(message["bytes"])[56:], b"".join(records))
+
     def test_mistakes(self):
         self.assertIn("did you mean port_state?", self.refusal("-f", "frame,port_stat"))
         self.assertIn("twice", self.refusal("-f", "lid,lid"))

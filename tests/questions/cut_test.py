@@ -94,6 +94,11 @@ class Cutting(FolderTest):
         self.assertEqual(renumbered(self.decode(cut.read_bytes())),
                          renumbered(self.decode(trace.read_bytes())))
 
+    def test_a_trace_does_not_go_to_standard_output(self):
+        fake = "--fake", EXAMPLES / "cluster.topo"
+        self.ibwire("sa", "node", *fake, "--record", "-", status=2)
+        self.assertIn("--record takes a file", self.complaint)
+
     def test_a_cut_tells_which_requests_had_a_key(self):
         # The SA answers the same request in two ways, with the key and then without.
         live = "mcast", "list", "--fake", EXAMPLES / "cluster.topo"

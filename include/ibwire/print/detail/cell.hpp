@@ -143,6 +143,13 @@ private:
         else word(out, raw);
     }
 
+    /// The number alone cannot tell: on Omni-Path, 0xC000 may be a unicast LID.
+    bool is_multicast_lid(const Fact& fact) const {
+        const Message& message = subject_.seen.message();
+        return fact.shape.role == Role::lid &&
+               (fact.number == facts::From::lid ? message.source : message.destination).lid.is_multicast();
+    }
+
     void number(Output& out, const Fact& fact, u64 value) const {
         const bool json = format_ == RowFormat::json;
         if (fact.sort == Fact::Sort::time) {
@@ -155,6 +162,8 @@ private:
             print_csv_number(out, fact.shape, value);
         } else if (fact.sort == Fact::Sort::duration) {
             print_duration(out, value);
+        } else if (is_multicast_lid(fact)) {
+            out << HexDigits{value, 4};
         } else {
             print_number<Style::listing>(out, fact.shape, value);
         }

@@ -29,7 +29,7 @@ struct MessageJson : Printing {
                 << pairing.latency_ns;
         }
         if (!extras.bytes.empty()) [[unlikely]]
-            out << R"(,"bytes":")" << extras.bytes << '"';
+            bytes(out);
         out << "}\n";
     }
 
@@ -43,6 +43,15 @@ struct MessageJson : Printing {
 
 private:
     void error(Output& out) const { print_json_string(out << R"(,"error":)", seen.error()); }
+
+    /// In parts, or `out` would grow to twice the size of a large table.
+    [[gnu::noinline]] void bytes(Output& out) const {
+        constexpr std::size_t part = 4096;
+        out << R"(,"bytes":")";
+        for (std::size_t at = 0; at < extras.bytes.size(); at += part)
+            out << extras.bytes.subspan(at, std::min(part, extras.bytes.size() - at));
+        out << '"';
+    }
 
     void address(Output& out, const Address& end) const {
         out << '{';
