@@ -119,7 +119,12 @@ class Edges(CommandTest):
             changed = packed[:middle] + bytes(b ^ 0x55 for b in packed[middle:middle + 9])
             self.ibwire("stats", "-", data=changed + packed[middle + 9:], status=1)
             self.ibwire("stats", "-", data=packed[:-3], status=1)
-            self.assertRegex(self.complaint, "(gzip|compressed) data is .*cut off")
+            self.assertRegex(self.complaint, "(gzip|compressed) data is .*cut off.*of the unpacked")
+
+    def test_a_zstd_window_has_a_limit(self):
+        self.assertEqual(self.decode(output_of("zstd", "--long=27", data=OWN)), self.decode(OWN))
+        self.decode(output_of("zstd", "--long=28", data=OWN), status=1)
+        self.assertIn("limit of 128 MiB", self.complaint)
 
 
 class Copies(CommandTest):

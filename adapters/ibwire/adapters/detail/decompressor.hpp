@@ -11,6 +11,11 @@
 
 namespace ibwire::detail {
 
+/// Offsets count unpacked bytes, as do those of the damage that a reader finds.
+inline Error unpacking_error(const std::string& what, u64 offset, std::string_view advice = "") {
+    return Error::malformed(join(what, " (at byte ", offset, " of the unpacked data)", advice), offset);
+}
+
 /// zstd, xz, lz4 and bzip2, through libarchive. Any other bytes pass as they are, uncopied.
 class ArchiveChunks {
 public:
@@ -56,9 +61,14 @@ private:
 
     Error failure() const {
         if (unreadable_) return *unreadable_;
-        const char* const why = archive_error_string(archive_.get());
-        return Error::malformed(std::string{"the compressed data is damaged or cut off"} +
-                                (why != nullptr ? std::string{": "} + why : ""));
+        const char* const said = archive_error_string(archive_.get());
+        const std::string why = said != nullptr ? join(": ", said) : "";
+        // libarchive has no way to raise libzstd's default, and passes on only its words.
+        if (why.find("requires too much memory") != std::string::npos)
+            return Error::malformed("its zstd window is past the limit of 128 MiB: "
+                                    "unpack it with zstd -dc --long=31", given_);
+        return unpacking_error("the compressed data is damaged or cut off" + why, given_,
+                               "; unpacking it by hand may give a little more");
     }
 
     RawFile& file_;
@@ -116,7 +126,7 @@ private:
 
     ByteSpan inflate_some() {
         if (status_ == Z_STREAM_END) {  // Another member follows, as after `cat a.gz b.gz`.
-            consumed_ += gzip_.total_in;
+            earlier_ += gzip_.total_out;
             inflateReset(&gzip_);
         }
         gzip_.next_out = reinterpret_cast<Bytef*>(plain_.data());
@@ -126,16 +136,14 @@ private:
     }
 
     Error failure(const std::string& state) const {
-        const u64 offset = consumed_ + gzip_.total_in;
-        return Error::malformed(
-            "the gzip data is " + state + " (at byte " + std::to_string(offset) + ")", offset);
+        return unpacking_error("the gzip data is " + state, earlier_ + gzip_.total_out);
     }
 
     ArchiveChunks source_;
     bool at_start_ = true;
     z_stream gzip_{};
     int status_ = Z_OK;
-    u64 consumed_ = 0;              // By earlier members.
+    u64 earlier_ = 0;               // What earlier members gave.
     std::vector<std::byte> plain_;  // Empty unless the file is gzipped.
 };
 
