@@ -3,12 +3,13 @@
 import gzip
 import shutil
 import struct
+import subprocess
 import tempfile
 import unittest
 from pathlib import Path
 
 from support import captures as c
-from support.commands import CommandTest
+from support.commands import IBWIRE, CommandTest
 
 FRAME = c.roce(c.cm(0x14, 1))
 PCAP = c.pcap(c.ETHERNET, [FRAME] * 2)
@@ -40,7 +41,15 @@ class Damage(CommandTest):
         packed = gzip.compress(PCAP)
         for data, cause in [(packed[:-4], "cut off"), (packed[:-8] + bytes(8), "damaged")]:
             self.assertEqual(len(self.decode(data, status=1)), 2)
-            self.assertRegex(self.complaint, f"gzip data is {cause}.*at byte")
+            self.assertRegex(self.complaint, f"gzip data is {cause}.*at byte {len(PCAP)} of the unp")
+
+    def test_damage_is_told_after_a_report(self):
+        data = c.fabric_capture([(c.sa(c.GET, 0x35, tid),) for tid in (1, 2)])[:-1]
+        for words in (["stats"], ["decode", "--unanswered"]):
+            *report, last = subprocess.run([IBWIRE, *words, "-"], input=data, stdout=subprocess.PIPE,
+                                           stderr=subprocess.STDOUT).stdout.splitlines()
+            self.assertTrue(report)
+            self.assertRegex(last, b"^ibwire: .*cut off")
 
     def test_an_archive_is_named(self):
         with tempfile.TemporaryDirectory() as inside, tempfile.TemporaryDirectory() as outside:

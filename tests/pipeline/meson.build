@@ -10,6 +10,9 @@ test('shortcuts', executable('shortcuts_test', 'shortcuts_test.cpp',
 test('threads', python, args: [files('threads_test.py'), 'Threads'], env: test_env,
   depends: ibwire_exe, suite: ['unit', 'threads'], timeout: 300)
 
+test('live', python, args: files('live_test.py'), env: test_env, depends: ibwire_exe,
+  suite: ['unit', 'threads'], timeout: 300)
+
 if samples != ''
   test('sample-threads', python, args: [files('threads_test.py'), 'Samples'], env: test_env,
     depends: ibwire_exe, suite: ['samples', 'threads'], timeout: 600)

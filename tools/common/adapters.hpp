@@ -43,7 +43,8 @@ inline Result<> spare_input(const std::optional<std::string>& trace,
 /// Gives what `create()` makes of the file that `options.record` names.
 auto create_trace(const auto& options, auto create) -> decltype(create()) {
     if (options.record == "-")
-        return Error::malformed("--record takes a file, not standard output; ./- names one called -");
+        return Error::malformed(
+            "--record takes a file, not standard output; ./- names one called -");
     const Result<> spared =
         spare_input(options.record, options.replay ? options.replay : options.fake);
     if (!spared) return spared.error();

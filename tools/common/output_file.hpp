@@ -1,7 +1,7 @@
 // The capture that --write names.
 #pragma once
 
-#include "common/command.hpp"
+#include "common/standard_output.hpp"
 
 #include <ibwire/adapters/descriptor.hpp>
 #include <ibwire/core/escape.hpp>
@@ -58,7 +58,7 @@ public:
     }
 
     /// False once there is no point in writing more.
-    bool is_open() const { return error_ == 0; }
+    bool is_open() const { return error_ == 0 && !has_lost_reader(*file_); }
 
     /// Returns `status` unless a write failed. A reader that left is no failure.
     int close(int status) {

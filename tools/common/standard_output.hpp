@@ -5,6 +5,7 @@
 
 #include <ibwire/print/output.hpp>
 
+#include <poll.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -19,6 +20,12 @@ inline bool is_terminal(int descriptor) {
     return ::isatty(descriptor) != 0 && (kind == nullptr || std::string_view{kind} != "dumb");
 }
 
+/// Whether `descriptor` is a pipe or a socket that nobody reads any more.
+inline bool has_lost_reader(int descriptor) {
+    pollfd end{descriptor, 0, 0};
+    return ::poll(&end, 1, 0) > 0 && (end.revents & (POLLERR | POLLHUP)) != 0;
+}
+
 class StandardOutput : public Output {
 public:
     StandardOutput() : Output{[this](std::string_view text) { write(text); }} {
@@ -27,6 +34,12 @@ public:
 
     /// False once there is no point in printing more.
     bool is_open() const { return error_ == 0; }
+
+    /// The same, but it notices a reader that has left even if nothing was written since.
+    bool is_read() {
+        if (error_ == 0 && has_lost_reader(STDOUT_FILENO)) error_ = EPIPE;
+        return is_open();
+    }
 
     /// Writes `text` at once, without copying it, and says whether it `is_open` still.
     bool pass_on(std::string_view text) {

@@ -1,4 +1,5 @@
 #include "common/output_file.hpp"
+#include "decode/interrupt.hpp"
 #include "decode/presenter.hpp"
 #include "decode/source.hpp"
 
@@ -24,18 +25,6 @@ Result<std::optional<Columns>> columns_of(const DecodeOptions& options,
     return std::optional{*columns};
 }
 
-/// Ctrl-C reaches every program of a pipeline. The first is left to end the one that feeds us, so
-/// that what we hold back is not lost.
-void outlast_one_interrupt() {
-    struct stat input{};
-    struct sigaction action{};
-    if (::fstat(STDIN_FILENO, &input) != 0 || !S_ISFIFO(input.st_mode)) return;
-    if (::sigaction(SIGINT, nullptr, &action) != 0 || action.sa_handler == SIG_IGN) return;
-    action.sa_handler = [](int) {};
-    action.sa_flags = static_cast<int>(SA_RESTART | SA_RESETHAND);
-    ::sigaction(SIGINT, &action, nullptr);
-}
-
 class Decoding {
 public:
     Decoding(const DecodeOptions& options, MessageSelection& selection,
@@ -53,17 +42,26 @@ public:
         const bool to_file =
             ::lseek(STDOUT_FILENO, 0, SEEK_CUR) >= 0 && !is_terminal(STDOUT_FILENO);
         Source source{options_.files, out_, to_file || !prints_};
-        source.before_flush = [this] { presenter_.flush(); };
+        source.before_flush = [this] { flush(); };
+        source.keeps_complaints = waiting_.has_value();
         const int status = cut_ || waiting_        ? read_holding_back(source)
                            : presenter_.is_table() ? read_table(source)
                                                    : read(source);
         presenter_.flush();
         out_.flush();
+        source.tell_complaints();
         selection_.remark();
         return out_.close(std::max(status, report_damaged(damaged_)));
     }
 
 private:
+    void flush() {
+        presenter_.flush();
+        if (!cut_) return;
+        cut_->flush();
+        file_->flush();
+    }
+
     int read(Source& source) {
         Stages stages;
         stages.observe = [this](Batch batch) { observe(batch); };
@@ -107,7 +105,7 @@ private:
 
     /// For what is chosen only by a later message, or by the lack of one.
     int read_holding_back(Source& source) {
-        if (std::ranges::count(options_.files, "-") != 0) outlast_one_interrupt();
+        outlast_one_interrupt(options_.files);
         const auto watch = [this](const MadFrame& frame) { cut_->see(frame); };
         if (cut_) source.reader().watch_mads(watch);
         if (cut_) source.goes_on = [this] { return file_->is_open(); };

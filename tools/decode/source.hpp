@@ -13,10 +13,20 @@
 
 namespace ibwire::tool {
 
-/// Says what is wrong with the input at `path`, and returns the exit status for that.
+/// What is wrong with the input at `path`, and the exit status for that.
+struct Complaint {
+    Exit status;
+    std::string text;
+
+    static Complaint about(const std::string& path, const Error& error) {
+        if (error.kind == Error::Kind::transport) return {exit_usage, error.message};
+        return {exit_failed, (path == "-" ? "standard input" : path) + ": " + error.message};
+    }
+};
+
 inline int complain(const std::string& path, const Error& error) {
-    if (error.kind == Error::Kind::transport) return fail(exit_usage, error.message);
-    return fail(exit_failed, (path == "-" ? "standard input" : path) + ": " + error.message);
+    const auto [status, text] = Complaint::about(path, error);
+    return fail(status, text);
 }
 
 /// Else the buffer of each large table goes back to the kernel, and the next must fault it in
@@ -50,6 +60,7 @@ public:
         out_.flush();
         stages.write = [this](std::string_view text) { return out_.pass_on(text); };
         stages.progress = [this](double done) { show(done); };
+        stages.goes_on = [this] { return wants_more(); };
         Pipeline& pipeline = pipeline_.emplace(std::move(stages), PipelineOptions{threads});
         return read_each([&](const std::string& path, bool is_last) {
             return is_last ? pipeline.read(path, reader_) : pipeline.read_part(path, reader_);
@@ -61,7 +72,7 @@ public:
         const auto go_on = [this](const ChunkedFile& file) {
             if (const auto done = file.progress()) show(*done);
             else flush();
-            return is_wanted();
+            return wants_more();
         };
         return read_each([&](const std::string& path, bool is_last) {
             return is_last ? read_capture(path, deliver, reader_, go_on)
@@ -71,17 +82,29 @@ public:
 
     InputReader& reader() { return reader_; }
 
+    /// Whether damage ended the reading of a file.
+    bool is_cut_off() const { return is_cut_off_; }
+
+    void tell_complaints() {
+        for (const std::string& text : std::exchange(complaints_, {})) warn(text);
+    }
+
+    /// For output that comes at the end: complaints wait for `tell_complaints`, unless they pile
+    /// up.
+    bool keeps_complaints = false;
+
     /// Prints what is held back, when a pipe pauses or something is to be said.
     std::function<void()> before_flush = [] {};
 
     /// Says whether more input is of any use.
-    std::function<bool()> goes_on = [] { return true; };
+    std::function<bool()> goes_on = [this] { return out_.is_read(); };
 
 private:
     int read_each(FunctionRef<Result<>(const std::string& path, bool is_last)> read_one) {
         keep_freed_memory();
-        for (index_ = 0; index_ < paths_.size() && is_wanted(); ++index_) {
+        for (index_ = 0; index_ < paths_.size() && wants_more(); ++index_) {
             const Result<> whole = read_one(paths_[index_], index_ + 1 == paths_.size());
+            is_cut_off_ = is_cut_off_ || !whole;
             if (!whole && is_wanted()) report(whole.error());
         }
         progress_.clear();
@@ -93,7 +116,8 @@ private:
         progress_.show((static_cast<double>(index_) + done) / static_cast<double>(paths_.size()));
     }
 
-    bool is_wanted() const { return out_.is_open() && goes_on(); }
+    bool wants_more() { return goes_on_ = goes_on() && out_.is_open(); }
+    bool is_wanted() const { return goes_on_ && out_.is_open(); }
 
     void flush() {
         before_flush();
@@ -102,9 +126,17 @@ private:
 
     void report(const Error& error) {
         if (pipeline_) pipeline_->catch_up();
+        say(Complaint::about(paths_[index_], error));
+    }
+
+    void say(Complaint complaint) {
+        constexpr std::size_t most_kept = 1000;
+        status_ = std::max<int>(status_, complaint.status);
+        complaints_.push_back(std::move(complaint.text));
+        if (keeps_complaints && complaints_.size() < most_kept) return;
         flush();
         progress_.clear();
-        status_ = std::max(status_, complain(paths_[index_], error));
+        tell_complaints();
     }
 
     void explain_passed_over() {
@@ -112,10 +144,9 @@ private:
         const u64 notable = counts.lost() + counts[Traffic::opa_16b] + counts[Traffic::copy];
         if (counts.total() == 0 && status_ != exit_done) return;
         if (counts[Traffic::mad] != 0 && notable == 0) return;
-        flush();
-        warn((counts[Traffic::mad] == 0 ? "no MADs in " : "some were passed over among ") +
-             to_string(counts));
-        if (counts.lost() != 0) status_ = std::max<int>(status_, exit_failed);
+        say({counts.lost() != 0 ? exit_failed : exit_done,
+             (counts[Traffic::mad] == 0 ? "no MADs in " : "some were passed over among ") +
+                 to_string(counts)});
     }
 
     std::span<const std::string> paths_;
@@ -124,6 +155,9 @@ private:
     ProgressBar progress_;
     InputReader reader_;
     std::optional<Pipeline> pipeline_;
+    std::vector<std::string> complaints_;
+    bool goes_on_ = true;  // As last asked.
+    bool is_cut_off_ = false;
     int status_ = exit_done;
 };
 

@@ -1,3 +1,4 @@
+#include "decode/interrupt.hpp"
 #include "decode/selection.hpp"
 #include "decode/source.hpp"
 
@@ -12,6 +13,8 @@ int stats(const DecodeOptions& options) {
     StandardOutput out;
     Statistics statistics{selection->filter()};
     Source source{options.files, out, true};
+    source.keeps_complaints = true;
+    outlast_one_interrupt(options.files);
     Stages stages;
     stages.observe = [&](Batch batch) __attribute__((flatten)) {
         for (const Decoded& each : batch) {
@@ -23,14 +26,16 @@ int stats(const DecodeOptions& options) {
         statistics.connections.observe_data(packet);
     };
     const int status = source.read(std::move(stages), options.threads);
-    if (status == exit_usage) return status;
+    if (status == exit_usage) return source.tell_complaints(), status;
 
+    statistics.cut_off = source.is_cut_off() || was_interrupted;
     statistics.finish();
     statistics.copies = source.reader().counts()[Traffic::copy];
     const SiteNames names = site_names(selection->names());
     if (options.json) print_json(out, statistics, names);
     else print(out, statistics, names);
     out.flush();
+    source.tell_complaints();
     selection->remark();
     return out.close(std::max(status, report_damaged(statistics.damaged.count)));
 }

@@ -7,19 +7,22 @@
 namespace ibwire {
 
 /// Feeds a file to `reader`, which calls `deliver` for what it finds: a `CaptureReader`, or an
-/// `InputReader` to take pasted hex as well. After each chunk `go_on(const ChunkedFile&)` is asked;
-/// if it says no, the reading ends there, and without an error.
+/// `InputReader` to take pasted hex as well. After each chunk, and while a pipe is silent,
+/// `go_on(const ChunkedFile&)` is asked; if it says no, the reading ends there, without an error.
 Result<> read_capture(const std::string& path, auto&& deliver, auto& reader, auto&& go_on) {
     Result<ChunkedFile> file = ChunkedFile::open(path);
     if (!file) return file.error();
-    while (true) {
-        const Result<ByteSpan> chunk = file->read();
+    bool wanted = true;
+    const auto is_wanted = [&] { return wanted = wanted && go_on(std::as_const(*file)); };
+    do {
+        const Result<ByteSpan> chunk = file->read(is_wanted);
+        if (!wanted) break;
         if (!chunk || chunk->empty() || !reader.feed(*chunk, deliver)) {
             const Result<> whole = reader.finish(deliver);
             return chunk ? whole : chunk.error();
         }
-        if (!go_on(std::as_const(*file))) return success();
-    }
+    } while (is_wanted());
+    return success();
 }
 
 /// The same for a file that others follow, as if they were one capture: frames are numbered on, and

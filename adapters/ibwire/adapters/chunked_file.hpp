@@ -26,8 +26,11 @@ public:
     /// `transport` if the file cannot be read, and `malformed` if its compression is damaged.
     Result<ByteSpan> read();
 
-    /// The same, but the chunk is the start of `buffer`. Before it waits for a pipe it asks
-    /// `may_wait`; if that says no, the file ends there.
+    /// The same, but before it waits for a pipe, and ten times a second while it does, it asks
+    /// `may_wait`. If that says no, the file ends there.
+    Result<ByteSpan> read(FunctionRef<bool()> may_wait);
+
+    /// As that, but the chunk is the start of `buffer`.
     Result<ByteSpan> read(MutableByteSpan buffer, FunctionRef<bool()> may_wait);
 
     /// Skips `size` bytes, and returns their offset for `read_at`. If they can only be read in

@@ -51,6 +51,10 @@ struct Stages {
 
     /// Hears, in turn with `write`, how much of a file is done, from 0 to 1. Not so of a pipe.
     std::function<void(double done)> progress = nullptr;
+
+    /// Is asked, in turn with `write`, after each chunk and while a pipe is silent. If it returns
+    /// false the reading ends, without an error.
+    std::function<bool()> goes_on = nullptr;
 };
 
 /// How a `Pipeline` works. None of this changes what it writes, but for `known`.

@@ -41,6 +41,10 @@ public:
     /// Takes every request that goes unanswered, which may be `chosen` only now.
     void add(const Unanswered& lost, bool chosen);
 
+    /// For a live capture: writes the frames before the first that may yet be chosen, which is an
+    /// open request or a segment of an unfinished transfer. The frames' order stays the same.
+    void flush();
+
     /// Writes what is still held back, and gives the number of frames in the file.
     u64 finish();
 

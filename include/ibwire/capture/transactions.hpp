@@ -73,7 +73,9 @@ struct Ends {
     bool operator==(const Ends&) const = default;
 
     static Ends along(const Way& way) { return {Party::start_of(way), Party::end_of(way)}; }
-    [[gnu::cold, gnu::noinline]] static Ends of_shortened(Mad mad) { return along(*captured_way_of(mad)); }
+    [[gnu::cold, gnu::noinline]] static Ends of_shortened(Mad mad) {
+        return along(*captured_way_of(mad));
+    }
 };
 
 }  // namespace detail

@@ -23,7 +23,9 @@ struct Way {
     }
 
     /// Whether a capture cut off some of its `ports`, so that there is no telling where it ends.
-    constexpr bool is_cut() const { return path.size() <= Route::most_hops && ports().size() < hops; }
+    constexpr bool is_cut() const {
+        return path.size() <= Route::most_hops && ports().size() < hops;
+    }
 };
 
 namespace detail {

@@ -70,6 +70,7 @@ public:
     void add(const Dissection& seen) {
         const bool selected = selects_all_ || selects(seen, {});
         const u64 frame = seen.message().frame;
+        latest_ns_ = seen.message().time_ns;
         if (selected && !seen.error().empty()) damaged.add(frame);
         if (!seen.mad()) return totals.errors.add(frame, selected ? 1 : 0);
 
@@ -97,9 +98,12 @@ public:
     /// Whether only what went wrong is wanted.
     bool errors_only() const { return filter_.errors_only; }
 
-    /// Counts the requests that are still open as unanswered.
+    /// Counts the requests that are still open as unanswered, or as `in_flight`.
     void finish() {
-        transactions_.finish([this](const Unanswered& lost) { count_unanswered(lost); });
+        transactions_.finish([this](const Unanswered& lost) {
+            if (!cut_off || is_overdue(lost.request)) count_unanswered(lost);
+            else if (lost.request.marked) in_flight.add(lost.request.frame);
+        });
     }
 
     /// Worst first: by failures, then by retries, then by requests.
@@ -117,7 +121,9 @@ public:
     Counts totals;
     Occurrences stray_replies;  ///< To a request before the capture, or to one already answered.
     Occurrences damaged;
-    u64 copies = 0;  ///< For the caller to set, from its reader's `Traffic::copy`.
+    Occurrences in_flight;  ///< Requests from just before the cut, which count nowhere else.
+    bool cut_off = false;   ///< For the caller to set before `finish`: the capture ends too early.
+    u64 copies = 0;         ///< For the caller to set, from its reader's `Traffic::copy`.
     Tally<Refusal> statuses;
     Tally<Rejection> rejects;
     Tally<Party> requesters;
@@ -131,6 +137,15 @@ public:
 private:
     static Topic topic_of(const Asked& asked) {
         return {asked.mgmt_class, asked.dialect, asked.attribute_id};
+    }
+
+    /// Whether it was sent again, or has waited for longer than any reply of its kind took.
+    bool is_overdue(const Asked& asked) {
+        constexpr u64 least_wait_ns = 1'000'000;
+        const auto* const report = topics_.find(topic_of(asked));
+        const u64 slowest_ns = report != nullptr ? report->value.latencies.max() : 0;
+        return asked.retries != 0 || asked.time_ns == 0 ||
+               latest_ns_ > asked.time_ns + std::max(slowest_ns, least_wait_ns);
     }
 
     [[gnu::noinline]] bool selects(const Dissection& seen, const Pairing& pairing) const {
@@ -198,6 +213,7 @@ private:
 
     Filter filter_;
     bool selects_all_ = filter_.selects_all();
+    u64 latest_ns_ = 0;
     Transactions transactions_;
     detail::AgingMap<Topic, TopicReport> topics_;
 };

@@ -56,6 +56,13 @@ IBWIRE_INLINE Result<ByteSpan> ChunkedFile::read() {
     return state_->is_plain() ? state_->raw.read() : state_->unpack();
 }
 
+IBWIRE_INLINE Result<ByteSpan> ChunkedFile::read(FunctionRef<bool()> may_wait) {
+    state_->raw.may_wait = may_wait;
+    Result<ByteSpan> chunk = read();
+    state_->raw.may_wait.reset();
+    return chunk;
+}
+
 IBWIRE_INLINE Result<ByteSpan> ChunkedFile::read(MutableByteSpan buffer,
                                                  FunctionRef<bool()> may_wait) {
     state_->raw.may_wait = may_wait;

@@ -13,7 +13,8 @@ namespace ibwire::detail {
 
 /// Offsets count unpacked bytes, as do those of the damage that a reader finds.
 inline Error unpacking_error(const std::string& what, u64 offset, std::string_view advice = "") {
-    return Error::malformed(join(what, " (at byte ", offset, " of the unpacked data)", advice), offset);
+    return Error::malformed(join(what, " (at byte ", offset, " of the unpacked data)", advice),
+                            offset);
 }
 
 /// zstd, xz, lz4 and bzip2, through libarchive. Any other bytes pass as they are, uncopied.
@@ -66,7 +67,8 @@ private:
         // libarchive has no way to raise libzstd's default, and passes on only its words.
         if (why.find("requires too much memory") != std::string::npos)
             return Error::malformed("its zstd window is past the limit of 128 MiB: "
-                                    "unpack it with zstd -dc --long=31", given_);
+                                    "unpack it with zstd -dc --long=31",
+                                    given_);
         return unpacking_error("the compressed data is damaged or cut off" + why, given_,
                                "; unpacking it by hand may give a little more");
     }

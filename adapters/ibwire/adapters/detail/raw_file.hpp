@@ -44,7 +44,9 @@ public:
             if (chunk) position_ += chunk->size();
             return chunk;
         }
-        if (may_wait && !is_ready() && !(*may_wait)()) return ByteSpan{};
+        for (int wait_ms = 0; may_wait && !is_ready(wait_ms); wait_ms = ask_every_ms) {
+            if (!(*may_wait)()) return ByteSpan{};
+        }
         while (true) {
             const ssize_t size = ::read(*descriptor_, into.data(), into.size());
             if (size >= 0) return ByteSpan{into.first(static_cast<std::size_t>(size))};
@@ -66,13 +68,16 @@ public:
         return ByteSpan{into.first(done)};
     }
 
-    /// Is asked before a read that would wait. If it says no, the file ends there.
+    /// Is asked before a read that would wait, and again while it does. If it says no, the file
+    /// ends there.
     std::optional<FunctionRef<bool()>> may_wait;
 
 private:
-    bool is_ready() const {
+    static constexpr int ask_every_ms = 100;
+
+    bool is_ready(int wait_ms) const {
         pollfd wanted{*descriptor_, POLLIN, 0};
-        return ::poll(&wanted, 1, 0) > 0;
+        return ::poll(&wanted, 1, wait_ms) > 0;
     }
 
     Error failure() const {

@@ -47,6 +47,7 @@ public:
         print();
         ticket_->reach(Turn::write);
         if (chunk.progress && job_.stages.progress) job_.stages.progress(*chunk.progress);
+        ask_to_go_on();
         ticket_.reset();
         fit_chunk_to_output();
         return chunk.bytes ? chunk.bytes->size() : 0;
@@ -102,7 +103,13 @@ private:
     bool may_wait() {
         ticket_->stall(Turn::read);
         ticket_->reach(Turn::write);
+        ask_to_go_on();
         return job_.wants_input();
+    }
+
+    void ask_to_go_on() {
+        if (job_.stages.goes_on && job_.wants_input() && !job_.stages.goes_on())
+            job_.abandoned = true;
     }
 
     void feed(const Chunk& chunk) {

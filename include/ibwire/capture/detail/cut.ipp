@@ -80,6 +80,14 @@ public:
         else requests_.forget(lost.request.frame);
     }
 
+    void flush() {
+        u64 undecided = requests_.first_frame();
+        transfers_.for_each([&](const Transfer&, const std::vector<Piece>& segments) {
+            undecided = std::min(undecided, segments.front().number);
+        });
+        file_.write_before(undecided);
+    }
+
     u64 finish() { return file_.finish(); }
 
 private:
@@ -229,6 +237,8 @@ IBWIRE_INLINE Result<> CaptureCut::add(const Message& message, const Pairing& pa
 IBWIRE_INLINE void CaptureCut::add(const Unanswered& lost, bool chosen) {
     cutter_->add(lost, chosen);
 }
+
+IBWIRE_INLINE void CaptureCut::flush() { cutter_->flush(); }
 
 IBWIRE_INLINE u64 CaptureCut::finish() { return cutter_->finish(); }
 

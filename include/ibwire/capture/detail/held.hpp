@@ -30,6 +30,9 @@ public:
         if (auto* const entry = held_.find({frame})) held_.erase(*entry);
     }
 
+    /// The frame that was held first, or the highest number if there is none.
+    u64 first_frame() { return held_.size() != 0 ? held_.oldest()->key.frame : ~u64{0}; }
+
 private:
     struct Key {
         u64 frame = 0;

@@ -40,6 +40,11 @@ public:
         while (size_ > window_) write_oldest();
     }
 
+    void write_before(u64 frame) {
+        write_start();
+        while (!waiting_.empty() && waiting_.begin()->first < frame) write_oldest();
+    }
+
     u64 finish() {
         if (interfaces_.empty()) interface(LinkType::erf, {});
         while (!waiting_.empty()) write_oldest();

@@ -147,7 +147,8 @@ private:
     bool is_multicast_lid(const Fact& fact) const {
         const Message& message = subject_.seen.message();
         return fact.shape.role == Role::lid &&
-               (fact.number == facts::From::lid ? message.source : message.destination).lid.is_multicast();
+               (fact.number == facts::From::lid ? message.source : message.destination)
+                   .lid.is_multicast();
     }
 
     void number(Output& out, const Fact& fact, u64 value) const {

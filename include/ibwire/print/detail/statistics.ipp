@@ -80,6 +80,9 @@ private:
             if (made.undecided != 0) out_ << ", " << made.undecided << " undecided";
             out_ << '\n';
         }
+        if (all_.in_flight.count != 0)
+            count(all_.in_flight.count, "more request was in flight where the capture is cut off\n",
+                  "more requests were in flight where the capture is cut off\n");
         if (all_.copies != 0)
             count(all_.copies, "copy of a frame was left out\n",
                   "copies of frames were left out\n");

@@ -139,6 +139,8 @@ IBWIRE_INLINE void print_json(Output& out, const Statistics& all, const SiteName
     json_occurrences(out, "stray_replies", all.stray_replies);
     json_occurrences(out, "damaged", all.damaged);
     out << R"(,"copies":)" << all.copies;
+    out << R"(,"cut_off":)" << std::string_view{all.cut_off ? "true" : "false"};
+    json_occurrences(out, "in_flight", all.in_flight);
     json_array(out, "attributes", all.topics(),
                [&](const TopicReport* report) { json_report(out, *report); });
     json_tally(out, "statuses", all.statuses, [&](Refusal refusal) {

@@ -33,7 +33,8 @@ public:
     }
 
     void see(const Sighting& now, View<PortInfo> port) {
-        if (const auto sender = sender_of(now)) see(now, *sender, static_cast<u8>(now.mad.modifier()), port);
+        if (const auto sender = sender_of(now))
+            see(now, *sender, static_cast<u8>(now.mad.modifier()), port);
     }
 
     void see(const Sighting& now, View<PortInfoRecord> record) {
@@ -197,7 +198,8 @@ private:
         if (line == nullptr) return;
         line->active = ModeBits::active_on(port);
         line->enabled = ModeBits::enabled_on(port);
-        if (number == latest_->arrival.port && captured_way_of(now.mad)) line->peer = port_before(now);
+        if (number == latest_->arrival.port && captured_way_of(now.mad))
+            line->peer = port_before(now);
     }
 
     /// The port at which a directed route makes its last hop.
