@@ -5,6 +5,8 @@
 #include <ibwire/nvidia/attributes.hpp>
 #include <ibwire/registry.hpp>
 
+#include <memory>
+
 namespace ibwire {
 
 /// The layout of what a MAD's class adds to the common header, or null.
@@ -124,6 +126,7 @@ private:
     bool is_selective() const;
     bool has_payload() const;
     void find_records(const Registry::Entry& payload);
+    bool mend_report();
     void explain_headers();
     void explain_records(const Registry::Entry& payload);
     void find_data(const Registry& known);
@@ -138,6 +141,7 @@ private:
     std::size_t secret_size_ = 0;
     bool has_mask_ = false;
     std::string own_error_;
+    std::shared_ptr<const void> mended_;  // Holds the record, if that is not the message's own bytes.
 };
 
 }  // namespace ibwire

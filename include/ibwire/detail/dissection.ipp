@@ -2,6 +2,7 @@
 
 #include <ibwire/dissection.hpp>
 #include <ibwire/fields/keys.hpp>
+#include <ibwire/opa/notice.hpp>
 
 namespace ibwire {
 
@@ -36,7 +37,7 @@ Dissection::find_and_remember(const Registry& known, u64 header, Finding& findin
 
 IBWIRE_INLINE bool Dissection::follows_from_header() const {
     if (layout_ == nullptr) return !has_payload();
-    return layout_->whole_size == nullptr && attribute_->variant == nullptr && !records_.empty();
+    return layout_->whole_size == nullptr && attribute_->variant == nullptr && !records_.empty() && !mended_;
 }
 
 IBWIRE_INLINE void Dissection::find(const Registry& known) {
@@ -74,8 +75,19 @@ IBWIRE_INLINE void Dissection::find_records(const Registry::Entry& payload) {
     // A refusal may end after the part that failed.
     if (mad_->scan(payload, records_) != Mad::Fault::none &&
         (!mad_->is_response() || mad_->status().is_ok())) [[unlikely]] {
-        explain_records(payload);
+        if (!mend_report()) explain_records(payload);
     }
+}
+
+[[gnu::cold, gnu::noinline]] IBWIRE_INLINE bool Dissection::mend_report() {
+    using opa::Notice;
+    if (layout_ != &info<Notice> || mad_->mgmt_class() != MgmtClass::subn_adm ||
+        mad_->payload().size() != Notice::reported_size || !message_->error.empty())
+        return false;
+    const auto notice = std::make_shared<const Value<Notice>>(opa::mended_notice(mad_->payload()));
+    records_ = RawTable::of_one(notice->bytes(), Notice::wire_size);
+    mended_ = notice;
+    return true;
 }
 
 [[gnu::cold, gnu::noinline]] IBWIRE_INLINE void Dissection::explain_headers() {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <ibwire/ib/notice.hpp>
+#include <ibwire/core/value.hpp>
 #include <ibwire/opa/traps.hpp>
 
 namespace ibwire::opa {
@@ -27,6 +28,33 @@ struct Notice : Layout<Notice, 96> {
     static constexpr const RecordInfo* overlay(auto self) {
         return self.get(&Notice::is_generic) != 0 ? trap_details(self.get(&Notice::trap_number)) : nullptr;
     }
+
+    /// opa-fm's Report has only so many bytes of it.
+    static constexpr std::size_t reported_size = 64;
+
+    /// opa-fm names a group as the issuer and not in the details, and in its host's byte order.
+    static constexpr void mend(auto self) {
+        const u16  number = self.get(&Notice::trap_number);
+        const auto details = *view<GidTrap>(self.get(&Notice::data_details));
+        const bool is_of_group = number == trap::multicast_group_created || number == trap::multicast_group_deleted;
+        if (self.get(&Notice::is_generic) == 0 || !is_of_group || !details.get(&GidTrap::gid_addr).is_zero()) return;
+
+        const Gid sent = self.get(&Notice::issuer_gid);
+        const Gid turned{swap_bytes(sent.guid.value(), 8), Guid{swap_bytes(sent.prefix, 8)}};
+        // An MGID may end in 0xff too, but then seldom after the flags and scope of one.
+        const u64 start = turned.prefix >> 48;
+        if (start > 0xFF00 && start < 0xFF20) self.set(&Notice::issuer_gid, turned);
+        details.set(&GidTrap::gid_addr, self.get(&Notice::issuer_gid));
+    }
 };
+
+/// The notice that opa-fm meant, with zeros for what it left off.
+template <class N = Notice>
+constexpr Value<N> mended_notice(ByteSpan sent) {
+    Value<N> notice;
+    for (std::size_t at = 0; at < sent.size() && at < N::wire_size; ++at) notice.bytes()[at] = sent[at];
+    N::mend(*view<N>(notice.bytes()));
+    return notice;
+}
 
 }  // namespace ibwire::opa
