@@ -53,9 +53,10 @@ class Findings(CommandTest):
         frames = [c.erf(c.infiniband(*message)) for message in messages]
         path = 44 + 128  # Where it starts in a frame.
         went_down = [("0x000000000000000a", "0,1", "went Down", 6)]
-        for snap, expected in (path + 127, went_down), (path + 2, went_down), (path + 1, []), (path, []):
-            found = self.stats(c.pcap(c.ERF, frames, snap=snap), status=1)["findings"]
-            self.assertEqual([(f["guid"], f["route"], f["text"], f["frame"]) for f in found], expected)
+        for kept, expected in (127, went_down), (2, went_down), (1, []), (0, []):
+            found = self.stats(c.pcap(c.ERF, frames, snap=path + kept), status=1)["findings"]
+            self.assertEqual([(f["guid"], f["route"], f["text"], f["frame"]) for f in found],
+                             expected)
 
     def test_ports_that_go_down(self):
         start = [node([0, 1], 0xA, SWITCH, 1), port([0, 1], 0, lid=3, sm=1),

@@ -108,11 +108,11 @@ class Report(CommandTest):
         # Replies take 2 ms. LID 7 has had 6, LID 8 was asked twice, and LID 9 has had only 2.
         silent, again, late = ((c.sa(c.GET, 0x35, lid), 4, lid) for lid in (7, 8, 9))
         whole = c.fabric_capture([silent, ask(1), ask(2), answer(1), late, again, again])
-        for data, status, targets, in_flight in (whole, 0, "1789", 0), (whole + b"\1", 1, "178", 1):
-            found = self.stats(data, status=status)
+        for cut, targets in (0, (1, 7, 8, 9)), (1, (1, 7, 8)):
+            found = self.stats(whole + b"\1" * cut, status=cut)
             self.assertEqual({row["address"] for row in found["silent_targets"]},
                              {f"LID {lid}" for lid in targets})
-            self.assertEqual((found["cut_off"], found["in_flight"]), (status == 1, in_flight))
+            self.assertEqual((found["cut_off"], found["in_flight"]), (cut == 1, cut))
 
     def test_filters_choose_whole_transactions(self):
         for options, totals in {"--class perf": (1, 1, 0, 0, 0), "--lid 5": (3, 3, 0, 0, 2),

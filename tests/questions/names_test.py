@@ -41,8 +41,8 @@ class Names(FolderTest):
             data = c.pcap(c.ERF, frames, snap=44 + size)
             self.assertIn("DR > " + shown,
                           self.ibwire("decode", "-", "--names", TOPOLOGY, data=data, status=1))
-            self.assertEqual(self.frames("--names", TOPOLOGY, "--node", "leaf1", data=data, status=1),
-                             [1] * (size == 132))
+            chosen = self.frames("--names", TOPOLOGY, "--node", "leaf1", data=data, status=1)
+            self.assertEqual(chosen, [1] * (size == 132))
 
     def test_an_smp_cut_in_its_headers_is_not_named_by_a_switch_on_its_way(self):
         for version, size in (b"\x01", 63), (b"\x80", 175):

@@ -37,6 +37,25 @@ class Blocks(SmaTest):
         self.assertEqual(self.line(mad, "--where", "lid>100", "-f", "modifier.count,lid").split(),
                          ["modifier.count", "lid", "2", "74565"])
 
+    def test_each_record_has_its_own_port_or_block(self):
+        def places(mad, *options):
+            fields = "modifier.input_port,modifier.port,modifier.block"
+            return self.line(mad, "--csv", "-f", fields, *options).split()[1:]
+
+        states = s.smp(c.GET_RESP, s.PORT_STATE, struct.pack(">I4xI4xI4x", 4, 1, 4), 3 * COUNT | 5)
+        self.assertEqual(places(states, "--where", "port_state=Down"), [",6,"])
+        self.assertEqual(places(states, "--where", "modifier.port=7"), [",7,"])
+        self.assertEqual(places(states, "--where", "modifier.port=5 and port_state=Down"), [])
+        self.assertIn("  PortStateInfo 2 (port=6)\n", self.line(states, "-v"))
+        p_keys, sc_to_sc = 0x16, 0x81
+        for attribute, modifier, expected in [
+            (s.FORWARDING, 9, [",,9", ",,10"]), (p_keys, 4 << 16 | 1, [",4,1", ",4,2"]),
+            (s.VL_ARBITRATION, 1 << 16 | 4, [",4,1", ",5,1"]), (sc_to_sc, 0x304, ["3,4,", "3,5,"]),
+            (sc_to_sc, 0x10304, ["3,4,", "4,4,"]),
+        ]:
+            self.assertEqual(places(s.smp(c.SET, attribute, bytes(512), 2 * COUNT | modifier)),
+                             expected)
+
     def test_blocks_start_on_words_but_for_port_congestion_settings(self):
         limits = b"".join(s.padded(struct.pack(">2xH128x", limit)) for limit in (5, 6))
         self.assertEqual([each["tx_overall_shared_limit"] for each in
@@ -113,6 +132,14 @@ class Aggregates(SmaTest):
             self.assertEqual(len(self.decode(s.capture(self.REPLY), "--where", condition)), found,
                              condition)
         self.assertIn("7,8", self.line(self.REPLY, "-f", "part_attribute,lid"))
+
+    def test_each_record_of_a_part_has_its_own_port(self):
+        self.assertEqual(self.line(self.REPLY, "--csv", "-f", "modifier.port,lid").split()[1:],
+                         ["1,7", "2,8"])
+        for port, found in (1, 0), (2, 1):
+            condition = f"modifier.port={port} and lid=8"
+            self.assertEqual(len(self.decode(s.capture(self.REPLY), "--where", condition)), found)
+        self.assertIn("  Aggregate 2 (port=1 count=2)\n", self.line(self.REPLY, "-v"))
 
     def test_a_get_shows_what_it_asks_for_also_once_it_is_written(self):
         get = s.aggregate(c.GET, s.part(s.NODE_INFO, bytes(44)),
@@ -220,6 +247,20 @@ class Traps(SmaTest):
             mad = s.smp(c.TRAP, s.NOTICE, s.notice(number, 0x12345, struct.pack(">I", 0x12346)))
             self.assertIn(f'trap_number={number} ("{words}") issuer_lid=74565 lid_addr=74566',
                           self.line(mad))
+
+    # As opa-fm sent it, for a new group.
+    REPORT = bytes.fromhex("80038006000000007ce24fb20000024e000200000000000001" + "00" * 31 +
+                           "84000004004200000000000100000000010000000000000000000000341212ff"
+                           + "00" * 32)
+
+    def test_a_report_of_opa_fm_is_no_damage(self):
+        other = self.REPORT[:72] + b"\2" + self.REPORT[73:]
+        found = self.decode(s.capture(self.REPORT, other), "--where", "trap_number=66")
+        self.assertEqual([each["records"][0]["data_details"]["gid_addr"] for each in found],
+                         ["ff12:1234::1", "ff12:1234::2"])
+        made = self.ibwire("encode", "--hex", data=json.dumps(found[0]).encode())
+        self.assertEqual(self.records(bytes.fromhex(made)), found[0]["records"])
+        self.decode(s.capture(self.REPORT[:-8]), status=1)
 
 
 if __name__ == "__main__":

@@ -37,7 +37,8 @@ Dissection::find_and_remember(const Registry& known, u64 header, Finding& findin
 
 IBWIRE_INLINE bool Dissection::follows_from_header() const {
     if (layout_ == nullptr) return !has_payload();
-    return layout_->whole_size == nullptr && attribute_->variant == nullptr && !records_.empty() && !mended_;
+    return layout_->whole_size == nullptr && attribute_->variant == nullptr && !records_.empty() &&
+           !mended_;
 }
 
 IBWIRE_INLINE void Dissection::find(const Registry& known) {

@@ -1,8 +1,8 @@
 // An event, as a node traps it and as the SA reports it.
 #pragma once
 
-#include <ibwire/ib/notice.hpp>
 #include <ibwire/core/value.hpp>
+#include <ibwire/ib/notice.hpp>
 #include <ibwire/opa/traps.hpp>
 
 namespace ibwire::opa {

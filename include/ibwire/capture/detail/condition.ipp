@@ -2,6 +2,7 @@
 
 #include <ibwire/capture/condition.hpp>
 #include <ibwire/capture/detail/message_test.hpp>
+#include <ibwire/capture/detail/places.hpp>
 
 namespace ibwire {
 
@@ -18,11 +19,23 @@ public:
     }
 
     bool reads_records(const Dissection& seen) const {
-        return !seen.records().empty() && !read_[seen.layout()].empty();
+        return !seen.records().empty() && (!read_[seen.layout()].empty() || reads_places(seen));
     }
 
-    bool holds(const Dissection& seen, const Pairing& pairing, const RecordView* record) const {
-        const detail::Subject subject{seen, pairing, options_};
+    bool reads_places(const Dissection& seen) const {
+        return reads_place_ && detail::has_places(seen);
+    }
+
+    [[gnu::noinline]] bool holds_in_a_place(const Dissection& seen, const Pairing& pairing,
+                                            std::size_t index) const {
+        return detail::any_place(seen, index, [&](RecordView record, const ModifierParts& place) {
+            return holds(seen, pairing, &record, &place);
+        });
+    }
+
+    bool holds(const Dissection& seen, const Pairing& pairing, const RecordView* record,
+               const ModifierParts* place = nullptr) const {
+        const detail::Subject subject{seen, pairing, options_, place};
         return logic_.holds([&](u32 term) { return tests_[term].holds(subject, record); });
     }
 
@@ -31,6 +44,7 @@ private:
     std::vector<detail::MessageTest> tests_;
     detail::ByLayout<u8> read_;  // Not empty for a layout that some test reads.
     FieldOptions options_;
+    bool reads_place_ = std::ranges::any_of(tests_, &detail::MessageTest::reads_place);
 };
 
 IBWIRE_INLINE Result<MessageCondition> MessageCondition::parse(std::string_view text,
@@ -62,6 +76,7 @@ IBWIRE_HOT_LOOP IBWIRE_INLINE bool MessageCondition::holds(const Dissection& see
 
 IBWIRE_INLINE bool MessageCondition::holds(const Dissection& seen, const Pairing& pairing,
                                            std::size_t index) const {
+    if (compiled_->reads_places(seen)) return compiled_->holds_in_a_place(seen, pairing, index);
     const RecordView record = seen.record(index);
     return compiled_->holds(seen, pairing, &record);
 }

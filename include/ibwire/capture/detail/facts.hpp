@@ -16,6 +16,7 @@ struct Subject {
     const Dissection& seen;
     const Pairing& pairing;
     const FieldOptions& options;
+    const ModifierParts* place = nullptr;  ///< Of one record, where the message has several.
 
     Consumer consumer() const {
         const bool is_cm = seen.mad() && seen.mad()->mgmt_class() == MgmtClass::cm;
@@ -25,7 +26,7 @@ struct Subject {
 
 struct Fact {
     /// What its kind does not say of how it is typed and shown.
-    enum class Sort : u8 { plain, time, duration, mgmt_class, attribute, node_name };
+    enum class Sort : u8 { plain, time, duration, mgmt_class, attribute, node_name, place };
 
     using Number = std::optional<u64>;
     using Bytes = std::optional<std::string_view>;
@@ -94,6 +95,11 @@ template <std::optional<u32> ModifierParts::* Part>
 Number modifier(const Subject& s) {
     if (!s.seen.mad()) return std::nullopt;
     return modifier_parts(s.seen.attribute(), s.seen.mad()->modifier()).*Part;
+}
+
+template <std::optional<u32> ModifierParts::* Part>
+Number place(const Subject& s) {
+    return s.place != nullptr ? Number{s.place->*Part} : modifier<Part>(s);
 }
 
 inline Number frame(const Subject& s) { return s.seen.message().frame; }
@@ -172,12 +178,12 @@ inline constexpr Fact all[] = {
     {"header.tid", shape(Kind::hex, 64), header<&MadHeader::tid>},
     {"header.attribute_id", shape(Kind::hex, 16), header<&MadHeader::attribute_id>},
     {"header.attribute_modifier", shape(Kind::number, 32), header<&MadHeader::attribute_modifier>},
-    {"modifier.port", shape(Kind::number, 16), modifier<&ModifierParts::port>},
-    {"modifier.input_port", shape(Kind::number, 8), modifier<&ModifierParts::input_port>},
-    {"modifier.block", shape(Kind::number, 20), modifier<&ModifierParts::block>},
-    {"modifier.position", shape(Kind::number, 2), modifier<&ModifierParts::position>},
-    {"modifier.address", shape(Kind::number, 12), modifier<&ModifierParts::address>},
-    {"modifier.length", shape(Kind::number, 8), modifier<&ModifierParts::length>},
+    {"modifier.port", shape(Kind::number, 16), place<&ModifierParts::port>, nullptr, Sort::place},
+    {"modifier.input_port", shape(Kind::number, 8), place<&ModifierParts::input_port>, nullptr, Sort::place},
+    {"modifier.block", shape(Kind::number, 20), place<&ModifierParts::block>, nullptr, Sort::place},
+    {"modifier.position", shape(Kind::number, 2), place<&ModifierParts::position>, nullptr, Sort::place},
+    {"modifier.address", shape(Kind::number, 12), place<&ModifierParts::address>, nullptr, Sort::place},
+    {"modifier.length", shape(Kind::number, 8), place<&ModifierParts::length>, nullptr, Sort::place},
     {"modifier.count", shape(Kind::number, 8), modifier<&ModifierParts::count>},
     {"consumer.protocol", shape(Kind::enumeration, 8, names_of(CmProtocol{})), protocol},
     {"data", shape(Kind::bytes), nullptr, data},

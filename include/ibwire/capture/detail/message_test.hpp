@@ -20,6 +20,8 @@ public:
         return test;
     }
 
+    bool is_of_place() const { return fact_->sort == Sort::place; }
+
     Verdict judge(const Subject& subject) const {
         if (fact_->number == nullptr) return judge_bytes(subject);
         const Fact::Number number = fact_->number(subject);
@@ -104,6 +106,7 @@ public:
         return test;
     }
 
+    bool reads_place() const { return fact_ && fact_->is_of_place(); }
     bool reads(const RecordInfo& layout) const { return fields_.applies_to(&layout); }
 
     /// `record` is one of the subject's, or null.

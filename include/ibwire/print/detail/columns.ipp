@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ibwire/capture/detail/places.hpp>
 #include <ibwire/print/columns.hpp>
 #include <ibwire/print/detail/cell.hpp>
 
@@ -9,6 +10,7 @@ struct Columns::Compiled {
     FieldOptions options;
     std::vector<detail::ColumnPlan> all = {};
     bool of_records = false;  ///< Whether some column is a field of records, and of no header.
+    bool of_places = false;
 
     void add(const std::string& name, detail::NameMeaning meaning) {
         using namespace detail;
@@ -24,6 +26,8 @@ struct Columns::Compiled {
         index(meaning.in_consumers, column.in_consumers);
         index(meaning.in_headers, column.in_headers);
         of_records = of_records || (meaning.fact == nullptr && meaning.in_headers.empty());
+        of_places =
+            of_places || (meaning.fact != nullptr && meaning.fact->sort == Fact::Sort::place);
         all.push_back(column);
         if (!names_nodes || options.names == nullptr) return;
         column.heading += node_name_suffix;
@@ -73,16 +77,15 @@ public:
     }
 
     bool print(const Dissection& seen, const Pairing& pairing, ChosenRecords chosen) {
+        if (columns_->of_places && detail::has_places(seen))
+            return print_places(seen, pairing, chosen);
         const detail::Subject subject{seen, pairing, columns_->options};
         const std::size_t count = chosen.size_in(seen);
         bool any = false;
         for (std::size_t i = 0; i < count; ++i) {
             const RecordView record = seen.record(chosen[i]);
             const detail::CellPrinter cells{subject, &record, format_, time_};
-            const auto is_in_record = [&](const auto* column) {
-                return cells.is_in_record(*column);
-            };
-            if (!std::ranges::any_of(shown_, is_in_record)) {
+            if (!shows_record(cells)) {
                 if (!columns_->of_records) break;
                 continue;
             }
@@ -100,6 +103,26 @@ public:
     void flush() { table_.flush(); }
 
 private:
+    bool shows_record(const detail::CellPrinter& cells) const {
+        return std::ranges::any_of(shown_,
+                                   [&](const auto* column) { return cells.is_in_record(*column); });
+    }
+
+    /// A row for each port or block.
+    [[gnu::noinline]] bool print_places(const Dissection& seen, const Pairing& pairing,
+                                        ChosenRecords chosen) {
+        bool any = false;
+        const auto print_row = [&](RecordView record, const ModifierParts& place) {
+            const detail::Subject subject{seen, pairing, columns_->options, &place};
+            const detail::CellPrinter cells{subject, &record, format_, time_};
+            if (!columns_->of_records || shows_record(cells)) row(cells), any = true;
+            return false;
+        };
+        for (std::size_t i = 0; i < chosen.size_in(seen); ++i)
+            detail::any_place(seen, chosen[i], print_row);
+        return any;
+    }
+
     void row(const detail::CellPrinter& cells) {
         if (format_ == RowFormat::table) return table_row(cells);
         const bool json = format_ == RowFormat::json;

@@ -1,6 +1,7 @@
 // Every field of a message, a line each, to follow its summary.
 #pragma once
 
+#include <ibwire/capture/detail/places.hpp>
 #include <ibwire/print/detail/all_records.hpp>
 
 namespace ibwire::detail {
@@ -26,11 +27,22 @@ struct MessageListing : Printing {
         for (std::size_t i = from; i < to; ++i) {
             out << "  " << seen.layout()->name;
             if (mad().is_table() || seen.records().size() > 1) out << ' ' << extras.records[i] + 1;
+            if (has_places(seen)) [[unlikely]]
+                place(out, extras.records[i]);
             record_fields<Style::listing>(out << '\n', i);
         }
     }
 
 private:
+    /// A part of an Aggregate has several, from this one on.
+    [[gnu::noinline]] void place(Output& out, std::size_t index) const {
+        ModifierParts parts = place_of(seen, index);
+        if (!parts.port && !parts.block) return;
+        if (attribute_in_part(seen.record(index)) == nullptr) parts.count.reset();
+        print_modifier(out << " (", parts, false);
+        out << ')';
+    }
+
     void address(Output& out, std::string_view name, const Address& end) const {
         if (end.lid == Lid{} && !end.gid) return;
         out.label(2, name, listing_value_column);
