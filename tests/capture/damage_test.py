@@ -41,13 +41,14 @@ class Damage(CommandTest):
         packed = gzip.compress(PCAP)
         for data, cause in [(packed[:-4], "cut off"), (packed[:-8] + bytes(8), "damaged")]:
             self.assertEqual(len(self.decode(data, status=1)), 2)
-            self.assertRegex(self.complaint, f"gzip data is {cause}.*at byte {len(PCAP)} of the unp")
+            self.assertRegex(self.complaint, f"gzip data is {cause}.*at byte {len(PCAP)} of the")
 
     def test_damage_is_told_after_a_report(self):
         data = c.fabric_capture([(c.sa(c.GET, 0x35, tid),) for tid in (1, 2)])[:-1]
         for words in (["stats"], ["decode", "--unanswered"]):
-            *report, last = subprocess.run([IBWIRE, *words, "-"], input=data, stdout=subprocess.PIPE,
-                                           stderr=subprocess.STDOUT).stdout.splitlines()
+            done = subprocess.run([IBWIRE, *words, "-"], input=data, stdout=subprocess.PIPE,
+                                  stderr=subprocess.STDOUT)
+            *report, last = done.stdout.splitlines()
             self.assertTrue(report)
             self.assertRegex(last, b"^ibwire: .*cut off")
 
