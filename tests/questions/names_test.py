@@ -52,6 +52,12 @@ class Names(FolderTest):
             self.assertEqual(message["destination"]["lid"], 3)
             self.assertNotIn("name", message["destination"])
 
+    def test_a_shortened_smp_says_where_routes_start(self):
+        frames = [c.erf(c.infiniband(*node_info([0], LEAF1, LEAF1)))]
+        text = self.ibwire("decode", self.file("in.pcap", c.pcap(c.ERF, frames, snap=160)),
+                           "--names", TOPOLOGY, status=1)
+        self.assertIn('DR < 0 ("leaf1")', text)
+
     def test_lids_guids_and_routes(self):
         self.assertEqual(self.ends("--names", TOPOLOGY), [
             ("node0", "leaf1"), ("leaf1", "node0"), ("node0", "leaf1"), ("leaf0", "node0"),

@@ -71,13 +71,13 @@ IBWIRE_INLINE Result<std::vector<Guid>> FabricDirectory::find(std::string_view t
 
 IBWIRE_INLINE bool FabricDirectory::learn_start(const Message& message) {
     const auto mad = Mad::over(message.bytes);
-    const auto route = mad ? mad->route() : std::nullopt;
+    const auto route = mad ? captured_way_of(*mad) : std::nullopt;
     if (!topology_ || !route || !mad->is_response() || !mad->carries(NodeInfo::attribute))
         return false;
     const Result<View<NodeInfo>> said = mad->record<NodeInfo>();
-    if (!said || !route->get(&DirectedRouteHeader::dr_slid).is_permissive()) return false;
+    if (!said || !route->dr_slid.is_permissive() || route->is_cut()) return false;
     const NodePort* const port = topology_->port(said->get(&NodeInfo::port_guid));
-    if (route->get(&DirectedRouteHeader::hop_count) == 0) {
+    if (route->hops == 0) {
         start_ = port != nullptr ? topology_->index_of(*port) : nowhere;
         return true;
     }
