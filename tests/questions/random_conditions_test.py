@@ -144,6 +144,17 @@ class RandomConditions(FolderTest):
     def test_every_record_against_its_json(self):
         self.check_plainly(every_record(2), 40 * ROUNDS)
 
+    def test_a_condition_reaches_every_layout_those_of_requests_too(self):
+        data = every_record(2)
+        wanted = defaultdict(set)
+        for message in self.decode(data):
+            leaves = plain.leaves({"records": message["records"]})
+            if path := next((path for path, value in leaves if type(value) is int), None):
+                wanted[".".join(path)].add(message["frame"])
+        for name, frames in wanted.items():
+            found = self.decode(data, "--where", f"{name}=0 or {name}!=0", "-f", "frame")
+            self.assertLessEqual(frames, {row["frame"] for row in found}, name)
+
     def test_every_key_of_the_json_can_be_named(self):
         data = every_record(6)
         wanted = defaultdict(set)

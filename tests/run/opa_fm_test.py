@@ -74,8 +74,8 @@ class Small(OpaFmCase):
         with OpaFabric(FIFTY, sm_node="node0", settings={"Pm/Start": 1}) as fabric:
             self.assert_active(fabric, 6, 44, 52)
             far = f"opasmaquery -o desc -l {lid_of(fabric, 'node43')}"
-            # A sweep first tries the old routes, as it would on real switches.
-            lost = "Timeout"
+            # Both managers first try the old routes, as they would on real switches.
+            lost = "Timeout|: PM: "
             for spine in ("spine0", "spine1"):
                 fabric.change("down", spine)
                 self.assertIn("node43", ask(fabric, far))

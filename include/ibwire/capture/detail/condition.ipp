@@ -9,12 +9,11 @@ namespace ibwire {
 class MessageCondition::Compiled {
 public:
     Compiled(detail::Logic logic, std::vector<detail::MessageTest> tests,
-             const FieldOptions& options)
+             const FieldOptions& options, const detail::Vocabulary& vocabulary)
         : logic_{std::move(logic)}, tests_{std::move(tests)}, options_{options} {
-        for (const Registry::Entry& entry : options.known->entries()) {
-            const auto reads = [&](const auto& test) { return test.reads(*entry.record); };
-            if (read_[entry.record].empty() && std::ranges::any_of(tests_, reads))
-                read_.add(*entry.record, {1});
+        for (const RecordInfo* const layout : vocabulary.records()) {
+            const auto reads = [&](const auto& test) { return test.reads(*layout); };
+            if (std::ranges::any_of(tests_, reads)) read_.add(*layout, {1});
         }
     }
 
@@ -61,8 +60,8 @@ IBWIRE_INLINE Result<MessageCondition> MessageCondition::parse(std::string_view 
         if (!test) return test.error();
         tests.push_back(*std::move(test));
     }
-    return MessageCondition{
-        std::make_shared<Compiled>(std::move(expression->logic), std::move(tests), options)};
+    return MessageCondition{std::make_shared<Compiled>(std::move(expression->logic),
+                                                       std::move(tests), options, vocabulary)};
 }
 
 IBWIRE_HOT_LOOP IBWIRE_INLINE bool MessageCondition::holds(const Dissection& seen,

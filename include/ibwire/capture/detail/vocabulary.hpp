@@ -18,6 +18,8 @@ struct NameMeaning {
 
 class Vocabulary {
 public:
+    using Layouts = std::vector<const RecordInfo*>;
+
     explicit Vocabulary(const FieldOptions& options) : has_names_{options.names != nullptr} {
         for (const Registry::Entry& entry : options.known->entries()) {
             for (const AttributeInfo* form : {&entry, entry.asked_by, entry.variant})
@@ -28,6 +30,9 @@ public:
         PrivateDataRecords::for_each(consume);
         PrivateDataVariants::for_each(consume);
     }
+
+    /// Each layout that a message's records may have, once.
+    const Layouts& records() const { return records_; }
 
     /// A fact wins over a record's field, unless `records.` or the record's name comes first.
     Result<NameMeaning> find(std::string_view typed) {
@@ -63,8 +68,6 @@ public:
     }
 
 private:
-    using Layouts = std::vector<const RecordInfo*>;
-
     static std::string_view short_name(const Fact& fact) {
         std::string_view name = fact.path;
         if (!take_prefix(name, "header.")) take_prefix(name, "consumer.");
