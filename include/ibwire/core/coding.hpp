@@ -144,9 +144,10 @@ struct Coding<Secret<T>> : detail::With<Coding<T>, &FieldInfo::secret, true> {};
 template <NumberCoded T, unsigned Size>
 struct Coding<LittleEndian<T, Size>> : detail::With<Coding<T>, &FieldInfo::little_endian, true> {
     using Value = typename Coding<T>::Value;
-    static_assert(Size == 0 || (std::integral<Value> && Size <= sizeof(Value)));
 
-    static constexpr unsigned swapped_size = Size != 0 ? Size : unsigned{sizeof(Value)};
+    static constexpr unsigned value_size = sizeof(Value);
+    static constexpr unsigned swapped_size = Size != 0 ? Size : value_size;
+    static_assert(Size == 0 || (std::integral<Value> && Size <= value_size));
 
     static constexpr u64 encode(Value value) {
         return swap_bytes(Coding<T>::encode(value), swapped_size);
