@@ -4,6 +4,7 @@ They run on a sweep of a real OpenSM, on the samples if their folder is given, a
 IBWIRE_ROUNDS multiplies their number.
 """
 
+import operator
 import os
 import random
 import re
@@ -77,7 +78,13 @@ class RandomConditions(FolderTest):
             return plain.Term(name, chance.choice(ORDERS), hex(chance.choice(seen[name])))
 
         def their_term(term):
-            return f"{THEIRS[term.name]} {'==' if term.sign == '=' else term.sign} {term.value}"
+            field = THEIRS[term.name]
+            text = f"{field} {'==' if term.sign == '=' else term.sign} {term.value}"
+            # For a service that is not RDMA CM's, tshark has no port and ours is zero.
+            holds_for_zero = (plain.ORDERS | {"!=": operator.ne})[term.sign](0, int(term.value, 0))
+            if term.name == "destination_port" and holds_for_zero:
+                return f"({text} || (infiniband.cm.req.localqpn && !{field}))"
+            return text
 
         def their_frames(tree):
             text = output_of("tshark", "-r", path, "-T", "fields", "-e", "frame.number", "-Y",
