@@ -90,6 +90,12 @@ class Asking(CommandTest):
         self.assertEqual(lids(self.decode(self.DATA, "--unanswered")), [(5, 0x20001)])
         self.assertRegex(self.ibwire("stats", "-", data=self.DATA), r"LID 131073\b")
 
+    def test_the_port_with_lid_0xffff_is_no_directed_route(self):
+        data = capture(packet_16b(node_query(1), 0xFFFF, 1),
+                       packet_16b(directed(c.GET, 2, [0, 1]), 0xFFFFFF, 0xFFFFFF, sc=15))
+        self.assertEqual({row["address"] for row in self.stats(data)["requesters"]},
+                         {"LID 65535", "directed routes"})
+
     def test_filters(self):
         for options in (["--lid", "0x10005"], ["--lid", "6-70000"],
                         ["--where", "source.lid=65541 or destination.lid=65541"]):
@@ -143,6 +149,12 @@ class Writing(CommandTest):
             if l4 == GLOBAL:  # But for the GRH's hop limit.
                 packet = packet[:39] + bytes(1) + packet[40:]
             self.assertIn(packet.hex(), written.hex())
+
+    def test_a_group_stays_a_group(self):
+        [message] = self.decode(capture(packet_16b(node_query(7), 1, 0xF00A2B, LOCAL)))
+        for qp, shown in (0xFFFFFF, " 1 > 0xca2b "), (1, " 1 > 51755 "):
+            message["destination"]["qp"] = qp
+            self.assertIn(shown, self.ibwire("decode", "-", data=self.encode([message])))
 
     def test_every_lid_comes_back(self):
         [message] = self.decode(capture(packet_16b(node_query(7), 1, 2)))

@@ -26,7 +26,9 @@ public:
     }
 
     /// Where a directed route starts. The LIDs of its packet say nothing.
-    static constexpr Party start_of(const Way& way) { return {way.dr_slid.value(), 0, 0}; }
+    static constexpr Party start_of(const Way& way) {
+        return {way.dr_slid.is_permissive() ? any_start : way.dr_slid.value(), 0, 0};
+    }
 
     /// Where a directed route ends, or where it is after `most_hops`. Unknown if it `is_cut`.
     static constexpr Party end_of(const Way& way, unsigned most_hops = 63) {
@@ -54,9 +56,9 @@ public:
     /// "LID 4", "10.0.0.1", "fe80::2", "route 0,1,3", or "directed routes" for their start.
     friend std::string to_string(const Party& party) {
         if ((party.tag_ & is_route) != 0) return party.route_text();
+        if (party.tag_ == any_start) return "directed routes";
         const AnyLid lid = AnyLid::numbered(static_cast<u32>(party.tag_));
         const Gid gid{party.high_, Guid{party.low_}};
-        if (lid.is_permissive()) return "directed routes";
         if (gid.is_zero()) return lid == Lid{} ? "unknown" : "LID " + to_string(lid);
         const std::string global = to_string(gid).substr(gid.is_ipv4() ? sizeof "::ffff" : 0);
         return lid == Lid{} ? global : "LID " + to_string(lid) + " (" + global + ")";
@@ -64,6 +66,7 @@ public:
 
 private:
     static constexpr u64 is_route = u64{1} << 32;
+    static constexpr u32 any_start = 0xFFFF'FFFF;  // On Omni-Path, 0xFFFF may be a port's LID.
     static constexpr unsigned kept_hops = 16;
 
     constexpr Party(u64 tag, u64 high, u64 low) : tag_{tag}, high_{high}, low_{low} {}

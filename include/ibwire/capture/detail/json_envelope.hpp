@@ -95,7 +95,9 @@ public:
                 "its sl or p_key is not the source's, but a packet has one of each");
         if ((*given)["sl"]) sl_ = sl;
         if ((*given)["p_key"]) p_key_ = p_key;
-        address.lid = AnyLid::numbered(lid, on_omni_path_);
+        // On Omni-Path only the QP tells a group from a port whose long LID has the same number.
+        constexpr u32 multicast_qp = 0xFF'FFFF;
+        address.lid = AnyLid::numbered(lid, on_omni_path_ && address.qp != multicast_qp);
         const auto& gid = (*given)["gid"];
         if (gid) address.gid = Gid::parse(gid->string());
         if (gid && !address.gid)
