@@ -126,6 +126,12 @@ class Columns(FolderTest):
         table = self.ibwire("decode", "-", "-f", "source.lid,destination.lid", data=data)
         self.assertEqual(table.split()[2:], ["12", "0xc001"])
 
+    def test_a_summary_has_the_one_end_that_is_known(self):
+        data = c.fabric_capture((c.sa(c.GET, 0x35, 1), *ends) for ends in [(0, 5), (5, 0), (0, 0)])
+        lines = self.ibwire("decode", "-", data=data).splitlines()
+        self.assertEqual([line.split("SubnAdm")[0].split()[2:] for line in lines],
+                         [["0", ">", "5"], ["5", ">", "0"], []])
+
     def test_the_bytes_of_a_long_table(self):
         records = [c.node_record(lid) for lid in range(1, 100)]
         data = c.fabric_capture((part,) for part in c.table(0x11, 1, records))

@@ -56,7 +56,8 @@ private:
     }
 
     void addressed(Output& out) const {
-        if (message().source.lid == Lid{} && !message().source.gid) return;
+        const auto is_known = [](const Address& end) { return end.lid != Lid{} || end.gid; };
+        if (!is_known(message().source) && !is_known(message().destination)) return;
         label(end(out, message().source), message().source, Style::summary);
         label(end(out << " > ", message().destination), message().destination, Style::summary);
         out << ' ';
