@@ -54,7 +54,7 @@ void require_a_port_to_read_back(std::string_view text) {
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     const std::string text(data, data + size);
     const std::string_view name = std::string_view{text}.substr(0, text.find(' '));
-    for (const Registry::Entry& entry : registry.entries()) {
+    for (const Registry::Entry& entry : registry.payloads()) {
         if (entry.record->name == name && name.size() < size)
             require_to_write_one_field(*entry.record, text.substr(name.size() + 1));
     }

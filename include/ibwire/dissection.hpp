@@ -141,8 +141,7 @@ private:
     std::size_t secret_size_ = 0;
     bool has_mask_ = false;
     std::string own_error_;
-    std::shared_ptr<const void>
-        mended_;  // Holds the record, if that is not the message's own bytes.
+    std::shared_ptr<const void> mended_;  // The record, if it is not the message's own bytes.
 };
 
 }  // namespace ibwire

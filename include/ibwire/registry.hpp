@@ -89,6 +89,10 @@ public:
     /// Every attribute, in the order of their lists.
     std::vector<Entry> entries() const;
 
+    /// Every layout that `payload_of` may give: the `entries`, and then, once each, the requests
+    /// and variants that have a layout of their own.
+    std::vector<Entry> payloads() const;
+
     /// The class's own attribute with this id, or else the one that all classes share, or null.
     /// It may be of any version and OUI.
     constexpr const Entry* find(MgmtClass mgmt_class, u16 id,

@@ -50,6 +50,11 @@ class Live(CommandTest):
                 run.stdout.close()
                 self.assertEqual((run.wait(), run.stderr.read()), (0, b""))
 
+    def test_a_reader_that_leaves_ends_a_silent_feed_of_bare_records(self):
+        run = self.start("decode", "--as", "NodeInfo", data=b"")
+        run.stdout.close()
+        self.assertEqual(run.wait(), 0)
+
     def test_a_reader_that_leaves_ends_a_feed_of_which_nothing_is_printed(self):
         for words in ("decode --frame 1", "decode --unanswered", "stats"):
             with self.subTest(words):

@@ -20,7 +20,7 @@ struct Question : Layout<Question, 8> {
     static constexpr About about{"Question"};
     static constexpr Attribute attribute{MgmtClass::subn, 0xFF70};
     static constexpr Usage usage{.methods = {Method::get}};
-    Field<u64, 0, 64> asked{this, "asked"};
+    Field<Secret<u64>, 0, 64> asked{this, "asked"};
 };
 
 struct Answer : Layout<Answer, 8> {
@@ -121,6 +121,22 @@ TEST_CASE("a refusal that is too short for its record has none, the second time 
         CHECK(seen.layout() == &info<Answer>);
         CHECK(seen.records().empty());
     }
+}
+
+TEST_CASE("a key in a request's own layout is hidden in a version that has no layout") {
+    Value<MadHeader> header;
+    header.set(&MadHeader::base_version, 1)
+        .set(&MadHeader::mgmt_class, MgmtClass::subn)
+        .set(&MadHeader::class_version, 9)
+        .set(&MadHeader::method, Method::set)
+        .set(&MadHeader::attribute_id, Answer::attribute.id);
+    Buffer bytes(256);
+    std::ranges::copy(header.bytes(), bytes.begin());
+    const Message message{1, 0, {}, {}, bytes, {}};
+    CHECK(Dissection{message}.secret_size() == 0);
+    const Dissection seen{message, registry.with<Answer>()};
+    CHECK(seen.layout() == nullptr);
+    CHECK(seen.secret_size() >= Question::wire_size);
 }
 
 TEST_CASE("a cache changes no dissection") {

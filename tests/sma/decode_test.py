@@ -81,6 +81,12 @@ class Blocks(SmaTest):
             mad = s.smp(c.SET, s.VL_ARBITRATION, bytes(256), COUNT | block << 16)
             self.assertEqual(list(self.records(mad)[0]), [field])
 
+    def test_a_bare_record_may_be_a_variant_or_a_request(self):
+        [matrix] = self.decode(bytes(256).hex().encode(), "--as", "PreemptionMatrix")
+        self.assertEqual(matrix["attribute"], "PreemptionMatrix")
+        [request] = self.decode(b"07000000 00008001", "--as", "PortStatusRequest")
+        self.assertEqual(list(request["records"][0].values()), [7, "0x00008001"])
+
     def test_a_congestion_log_has_its_qpns_as_linux_copies_them_from_memory(self):
         event = (struct.pack("<I", 0x123456)[:3] + struct.pack("<I", 7)[:3]
                  + struct.pack(">Bx2I", 5 << 3 | 1, 0x10002, 9))
@@ -140,6 +146,12 @@ class Aggregates(SmaTest):
             condition = f"modifier.port={port} and lid=8"
             self.assertEqual(len(self.decode(s.capture(self.REPLY), "--where", condition)), found)
         self.assertIn("  Aggregate 2 (port=1 count=2)\n", self.line(self.REPLY, "-v"))
+
+    def test_each_part_of_a_get_has_the_first_port_that_it_asks_for(self):
+        get = s.aggregate(c.GET, NAME, s.part(s.PORT_STATE, bytes(16), 2 * COUNT | 5))
+        self.assertEqual(self.line(get, "--csv", "-f", "part_attribute,modifier.port", "--where",
+                                   "modifier.port=5").split()[1:], ["PortStateInfo,5"])
+        self.assertIn("  AggregateRequest 2 (port=5 count=2)\n", self.line(get, "-v"))
 
     def test_a_get_shows_what_it_asks_for_also_once_it_is_written(self):
         get = s.aggregate(c.GET, s.part(s.NODE_INFO, bytes(44)),

@@ -26,7 +26,7 @@ void print_records(Output& out, const RecordInfo& layout, const RawTable& record
 }  // namespace
 
 int decode_records(const DecodeOptions& options) {
-    const Result<Registry::Entry> found = find_record(registry.entries(), options.as);
+    const Result<Registry::Entry> found = find_record(registry.payloads(), options.as);
     if (!found) return fail(exit_usage, found.error().message);
     const Registry::Entry as = *found;
 
@@ -49,7 +49,7 @@ int decode_records(const DecodeOptions& options) {
             [&](ByteSpan so_far, ByteSpan) { return fits_as_records(so_far.size(), as); }};
         const Result<> read = read_capture(*path, take, reader, [&](const ChunkedFile&) {
             out.flush();
-            return out.is_open();
+            return out.is_read();
         });
         if (!read) report(read.error());
     }

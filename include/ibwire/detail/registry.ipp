@@ -6,6 +6,8 @@
 #include <ibwire/opa/pma.hpp>
 #include <ibwire/registry.hpp>
 
+#include <algorithm>
+
 namespace ibwire {
 namespace detail {
 
@@ -30,6 +32,17 @@ IBWIRE_INLINE std::vector<Registry::Entry> Registry::entries() const {
                        other.oui == entry.attribute.oui;
             };
             if (find(Index::key_of(entry.attribute), same) == &entry) all.push_back(entry);
+        }
+    }
+    return all;
+}
+
+IBWIRE_INLINE std::vector<Registry::Entry> Registry::payloads() const {
+    std::vector<Entry> all = entries();
+    for (const Entry& entry : entries()) {
+        for (const Entry* form : {entry.asked_by, entry.variant}) {
+            const auto same = [form](const Entry& listed) { return listed.record == form->record; };
+            if (form != nullptr && std::none_of(all.begin(), all.end(), same)) all.push_back(*form);
         }
     }
     return all;

@@ -28,9 +28,11 @@ inline bool has_places(const Dissection& seen) {
     return !seen.records().empty() && seen.attribute()->repeats();
 }
 
-/// The attribute in a part of an Aggregate. Null for any other record, and if it is unknown.
+/// The attribute in a part of an Aggregate, or in one of its Get, which has the same head. Null for
+/// any other record, and if it is unknown.
 inline const AttributeInfo* attribute_in_part(RecordView record) {
-    if (&record.layout() != &info<opa::Aggregate>) return nullptr;
+    const RecordInfo* const layout = &record.layout();
+    if (layout != &info<opa::Aggregate> && layout != &info<opa::AggregateRequest>) return nullptr;
     const u16 id = view<opa::Aggregate>(record.bytes())->get(&opa::Aggregate::part_attribute_id);
     return id < opa::parts_by_id.size() ? opa::parts_by_id[id] : nullptr;
 }
@@ -49,9 +51,10 @@ inline ModifierParts place_of(const Dissection& seen, std::size_t index, std::si
 inline bool any_place(const Dissection& seen, std::size_t index, auto&& test) {
     using opa::Aggregate;
     const RecordView record = seen.record(index);
-    const AttributeInfo* const inner = attribute_in_part(record);
+    const bool has_records =
+        &record.layout() == &info<Aggregate> && attribute_in_part(record) != nullptr;
     const FieldInfo tail = field_info(&Aggregate::part_records);
-    const std::size_t count = inner != nullptr ? record.entries(tail) : 0;
+    const std::size_t count = has_records ? record.entries(tail) : 0;
     if (count < 2) return test(record, place_of(seen, index));
 
     std::array<std::byte, Aggregate::wire_size + 8 * Aggregate::most_words> bytes{};

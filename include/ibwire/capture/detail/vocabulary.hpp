@@ -21,10 +21,7 @@ public:
     using Layouts = std::vector<const RecordInfo*>;
 
     explicit Vocabulary(const FieldOptions& options) : has_names_{options.names != nullptr} {
-        for (const Registry::Entry& entry : options.known->entries()) {
-            for (const AttributeInfo* form : {&entry, entry.asked_by, entry.variant})
-                add(records_, form != nullptr ? form->record : nullptr);
-        }
+        for (const Registry::Entry& form : options.known->payloads()) add(records_, form.record);
         for (const ClassRow& row : class_rows) add(headers_, row.facts.header);
         const auto consume = [this]<class R>(std::type_identity<R>) { add(consumers_, &info<R>); };
         PrivateDataRecords::for_each(consume);

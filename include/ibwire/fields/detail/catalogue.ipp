@@ -47,11 +47,7 @@ IBWIRE_INLINE std::vector<CatalogueEntry> catalogue(const Registry& known) {
     for (const Registry::Entry& entry : known.entries()) {
         all.push_back({entry.record, entry.attribute.dialect, entry.attribute, entry.has_mask()});
     }
-    for (const Registry::Entry& entry : known.entries()) {
-        for (const AttributeInfo* other : {entry.asked_by, entry.variant}) {
-            if (other != nullptr) add(other->record, other->attribute.dialect);
-        }
-    }
+    for (const Registry::Entry& form : known.payloads()) add(form.record, form.attribute.dialect);
     add_each(IbOverlays{}, Dialect::infiniband);
     add_each(PrivateDataRecords{}, Dialect::infiniband);
     add_each(nvidia::Overlays{}, Dialect::infiniband);

@@ -49,7 +49,11 @@ IBWIRE_INLINE std::size_t secret_size(Mad mad, const Registry& known) {
     const std::size_t all = mad.payload().size();
     const auto* relative = known.find(mad.mgmt_class(), mad.attribute_id(), mad.dialect());
     if (relative == nullptr) relative = known.find(mad.mgmt_class(), mad.attribute_id());
-    if (relative != nullptr && may_hold_key(*relative->record)) return all;
+    if (relative != nullptr) {
+        for (const AttributeInfo* form : {relative, relative->asked_by, relative->variant}) {
+            if (form != nullptr && may_hold_key(*form->record)) return all;
+        }
+    }
     if (!mad.facts().has_key_in_data()) return 0;
     return all < detail::key_size ? all : detail::key_size;
 }
