@@ -42,7 +42,7 @@ int encode_as_hex(const EncodeOptions& options) {
     };
     return out.close(read_json(options, print, [&](bool is_live) {
         if (is_live) out.flush();
-        return out.is_open();
+        return out.is_read();
     }));
 }
 
