@@ -80,14 +80,36 @@ class TraceTest(RunCase):
         ping = ["ibping", "-f", "-c", "3", "1"]
         self.ibwire("run", "--fake", "tree", "--record", "t", "--", "sh", "-ec", """
             mkfifo said
-            stdbuf -oL ibping -S -d >said 2>/dev/null &
-            trap "kill $!" EXIT
+            "$0" run --record server -- stdbuf -oL ibping -S -d >said 2>/dev/null &
+            trap "kill $!; wait" EXIT
             exec <said
             sed '/starting to serve/q'
             IBWIRE_NODE=node3 "$@"
-            """, "sh", *ping)
-        self.assertEqual([each["method"] for each in self.decoded("t")], ["Get", "GetResp"] * 3)
+            """, IBWIRE, *ping)
+        for trace in "t", "server":
+            self.assertEqual([each["method"] for each in self.decoded(trace)],
+                             ["Get", "GetResp"] * 3)
         self.assertIn(" 3 received", self.ibwire("run", "--replay", "t", "--", *ping).stdout)
+
+    def test_a_run_inside_another_writes_to_both_traces_unless_it_has_its_own_fabric(self):
+        self.ibwire("run", "--fake", "tree", "--record", "outer", "--", "sh", "-ec", """
+            smpquery portinfo 1
+            "$0" run --record inner -- saquery -c
+            "$0" run --fake tree -- "$0" run --record apart -- smpquery nodeinfo 1
+            """, IBWIRE)
+        for trace, asked in {"outer": ["PortInfo", "ClassPortInfo"],
+                             "inner": ["ClassPortInfo"], "apart": ["NodeInfo"]}.items():
+            self.assertEqual([each["attribute"] for each in self.decoded(trace)],
+                             [name for name in asked for _ in ("request", "reply")])
+
+    def test_a_run_inside_another_does_not_show_it_its_keys(self):
+        self.ibwire("run", "--fake", "tree", "--record", "outer", "--",
+                    IBWIRE, "run", "--record", "inner", "--show-keys", "--",
+                    "smpquery", "--m_key", "0x1122334455667788", "nodeinfo", "1")
+        key = bytes.fromhex("1122334455667788")
+        self.assertIn(key, (self.folder / "inner").read_bytes())
+        self.assertNotIn(key, (self.folder / "outer").read_bytes())
+        self.assertEqual(len(self.decoded("outer")), 2)
 
     def test_a_burst_outlives_the_program_that_is_killed_after_it(self):
         self.ibwire("run", "--fake", "tree", "--node", "node3", "--record", "t", "--",

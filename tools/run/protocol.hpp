@@ -20,15 +20,10 @@
 
 namespace ibwire::tool {
 
-inline constexpr const char* trace_variable = "IBWIRE_RUN_TRACE";
-inline constexpr const char* spool_variable = "IBWIRE_RUN_SPOOL";
-inline constexpr const char* show_keys_variable = "IBWIRE_RUN_SHOW_KEYS";
 /// Names the socket that takes a line of text for the user, whose program may be silenced.
 inline constexpr const char* complaints_variable = "IBWIRE_RUN_COMPLAINTS";
 /// Names the socket of the fabric. A connection to it has one `Hello`, and one `Greeting` back.
 inline constexpr const char* fabric_variable = "IBWIRE_RUN_FABRIC";
-/// Is set if all programs on the fabric write to the one trace.
-inline constexpr const char* all_recorded_variable = "IBWIRE_RUN_ALL_RECORDED";
 /// The user's choice of the node that a program runs on: the first that is set. The second is
 /// ibsim's.
 inline constexpr const char* node_variables[] = {"IBWIRE_NODE", "SIM_HOST"};

@@ -6,6 +6,7 @@
 #include "run/loader.hpp"
 #include "run/server.hpp"
 #include "run/spool.hpp"
+#include "run/traces.hpp"
 
 #include <ibwire/adapters/trace/writer.hpp>
 
@@ -53,6 +54,7 @@ Result<Server> start_server(const RunOptions& options) {
         return hidden.error();
     Result<Listener> listener = Listener::open(fabric_variable);
     if (!listener) return listener.error();
+    RunTrace::disown_inherited();
     return Server{*std::move(listener), *std::move(stand_in)};
 }
 
@@ -65,14 +67,15 @@ Result<Recording> start_recording(const RunOptions& options) {
         options, [&] { return TraceWriter::create(*options.record, {.replace = options.force}); });
     if (!trace) return trace.error();
 
-    std::error_code unknown;
-    setenv(trace_variable, std::filesystem::absolute(*options.record, unknown).c_str(), 1);
-    if (options.show_keys) setenv(show_keys_variable, "1", 1);
-    else unsetenv(show_keys_variable);
-    if (options.fake) setenv(all_recorded_variable, "1", 1);
-    else unsetenv(all_recorded_variable);
     Descriptor file{open(options.record->c_str(), O_WRONLY | O_APPEND | O_CLOEXEC)};
-    return Recording{*std::move(trace), *std::move(complaints), std::move(file)};
+    Recording recording{*std::move(trace), *std::move(complaints), std::move(file)};
+    std::error_code unknown;
+    RunTrace{.path = std::filesystem::absolute(*options.record, unknown),
+             .spool = recording.spool != nullptr ? recording.spool->id() : -1,
+             .shows_keys = options.show_keys,
+             .has_all_programs = options.fake.has_value()}
+        .bequeath();
+    return recording;
 }
 
 /// Each port that a program opens takes a descriptor here. The programs keep the usual limit.

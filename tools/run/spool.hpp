@@ -1,10 +1,6 @@
 // Gathers a burst of MADs into few writes, in memory that outlives a program that is killed.
 #pragma once
 
-#include "run/protocol.hpp"
-
-#include <ibwire/core/digits.hpp>
-
 #include <ibwire/adapters/descriptor.hpp>
 
 #include <pthread.h>
@@ -12,6 +8,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <array>
 #include <atomic>
 #include <chrono>
 #include <mutex>
@@ -31,17 +29,17 @@ public:
         const int id = S_ISREG(facts.st_mode) ? shmget(IPC_PRIVATE, sizeof(Spool), 0600) : -1;
         void* const memory = map(id);
         shmctl(id, IPC_RMID, nullptr);  // On Linux it can still be attached, until nobody uses it.
-        setenv(spool_variable, std::to_string(id).c_str(), 1);
-        return memory != nullptr ? new (memory) Spool{facts.st_ino} : nullptr;
+        return memory != nullptr ? new (memory) Spool{id, facts.st_ino} : nullptr;
     }
 
     /// Null if there is none for this trace, as after `ibwire run` has ended.
-    static Spool* attach(int trace) {
-        const char* const text = std::getenv(spool_variable);
-        const auto id = parse_number<u32>(text != nullptr ? text : "");
-        auto* const spool = static_cast<Spool*>(id ? map(static_cast<int>(*id)) : nullptr);
-        return spool != nullptr && spool->file_ == facts_of(trace).st_ino ? spool : nullptr;
+    static Spool* attach(int id, const char* trace) {
+        struct stat facts{};
+        auto* const spool = static_cast<Spool*>(stat(trace, &facts) == 0 ? map(id) : nullptr);
+        return spool != nullptr && spool->file_ == facts.st_ino ? spool : nullptr;
     }
+
+    int id() const { return id_; }
 
     bool add(int trace, ByteSpan blocks) {
         const std::scoped_lock lock{mutex_};
@@ -101,7 +99,7 @@ private:
         pthread_mutex_t raw_{};
     };
 
-    explicit Spool(ino_t file) : file_{file} {}
+    Spool(int id, ino_t file) : id_{id}, file_{file} {}
 
     static struct stat facts_of(int trace) {
         struct stat facts{};
@@ -132,6 +130,7 @@ private:
         return written;
     }
 
+    int id_;
     ino_t file_;
     Mutex mutex_;
     std::atomic<bool> tended_ = true;

@@ -68,8 +68,8 @@ inline void widen_pipe(int descriptor) {
 
 /// Writes all of `bytes`, through a function like POSIX's `write`. After a failure, `errno` has the
 /// cause.
-inline bool write_all(int descriptor, ByteSpan bytes,
-                      ssize_t (*write)(int, const void*, std::size_t) = ::write) {
+template <class Write = ssize_t (*)(int, const void*, std::size_t)>
+bool write_all(int descriptor, ByteSpan bytes, const Write& write = ::write) {
     while (!bytes.empty()) {
         const ssize_t size = write(descriptor, bytes.data(), bytes.size());
         if (size >= 0) bytes = bytes.subspan(static_cast<std::size_t>(size));

@@ -3,7 +3,9 @@
 #include "run/preload/agents.hpp"
 #include "run/preload/next.hpp"
 #include "run/preload/ports.hpp"
+#include "run/protocol.hpp"
 #include "run/spool.hpp"
+#include "run/traces.hpp"
 
 #include <ibwire/adapters/trace/writer.hpp>
 #include <ibwire/adapters/umad/address.hpp>
@@ -29,13 +31,38 @@ void complain(const Error& error) {
     if (!parent || send(*parent, text.data(), text.size(), MSG_NOSIGNAL) < 0) warn(text);
 }
 
-ssize_t spooled_write(int trace, const void* bytes, std::size_t size) {
-    static Spool* const spool = Spool::attach(trace);
-    if (spool == nullptr) return write(trace, bytes, size);
-    return spool->add(trace, {static_cast<const std::byte*>(bytes), size})
-               ? static_cast<ssize_t>(size)
-               : -1;
-}
+/// A trace of the run, as this process writes to it.
+struct Destination {
+    RunTrace trace;
+    Spool* spool = Spool::attach(trace.spool, trace.path.c_str());
+
+    /// Never destroyed, because a program's threads may go on while it exits.
+    static const std::vector<Destination>& all() {
+        static const auto* const only = [] {
+            auto* const found = new std::vector<Destination>;
+            for (RunTrace& each : RunTrace::inherited()) found->push_back({std::move(each)});
+            return found;
+        }();
+        return *only;
+    }
+
+    Result<TraceWriter> open() const {
+        const auto spooled = [to = spool](int file, const void* bytes, std::size_t size) {
+            if (to == nullptr) return write(file, bytes, size);
+            const bool added = to->add(file, {static_cast<const std::byte*>(bytes), size});
+            return added ? static_cast<ssize_t>(size) : -1;
+        };
+        return TraceWriter::append(trace.path, {.show_keys = trace.shows_keys}, spooled);
+    }
+
+    /// Only then is the signal mask worth its three system calls for each MAD.
+    bool writes_may_signal() const {
+        rlimit file_size{};
+        std::error_code unknown;
+        return getrlimit(RLIMIT_FSIZE, &file_size) != 0 || file_size.rlim_cur != RLIM_INFINITY ||
+               !std::filesystem::is_regular_file(trace.path, unknown);
+    }
+};
 
 /// While it lives, nothing that the recorder does shows in the program: not in `errno`, not as a
 /// place where a thread is cancelled, and not as the signal that a failed write can raise.
@@ -73,24 +100,35 @@ private:
 
 class RecordedPort {
 public:
-    RecordedPort(TraceWriter trace, LocalPort port, bool writes_may_signal)
-        : trace_{std::move(trace)}, port_{std::move(port)}, writes_may_signal_{writes_may_signal} {
-        check(trace_.describe(port_));
+    explicit RecordedPort(LocalPort port) : port_{std::move(port)} {
+        for (const Destination& each : Destination::all()) {
+            Result<TraceWriter> writer = each.open();
+            if (!writer) complain(writer.error());
+            else traces_.push_back({*std::move(writer), each.trace.has_all_programs});
+            writes_may_signal_ = writes_may_signal_ || each.writes_may_signal();
+        }
+        describe();
     }
 
     void sent(int agent, void* umad, int length, bool awaits_reply) {
-        if (is_written_by_requester(umad, length, true)) return;
-        record(agent, umad, length, [&](const Address& to, ByteSpan mad, u64 now) {
-            return trace_.sent(to, mad, now, agents_.of_sent(agent, mad, awaits_reply));
+        const bool serves = serves_a_program(umad, length, true);
+        record(agent, umad, length, serves, [&](const Address& to, ByteSpan mad, u64 now) {
+            const u32 number = agents_.of_sent(agent, mad, awaits_reply);
+            for (Trace& trace : traces_) {
+                if (trace.takes(serves)) trace.check(trace.writer.sent(to, mad, now, number));
+            }
         });
     }
 
     void received(int agent, void* umad, int length) {
         const bool timed_out = umad_status(umad) != 0;
-        if (!timed_out && is_written_by_requester(umad, length, false)) return;
-        record(agent, umad, length, [&](const Address& from, ByteSpan mad, u64 now) {
-            return trace_.received({from, mad, timed_out}, now,
-                                   agents_.of_received(agent, mad, timed_out));
+        const bool serves = !timed_out && serves_a_program(umad, length, false);
+        record(agent, umad, length, serves, [&](const Address& from, ByteSpan mad, u64 now) {
+            const u32 number = agents_.of_received(agent, mad, timed_out);
+            for (Trace& trace : traces_) {
+                if (trace.takes(serves))
+                    trace.check(trace.writer.received({from, mad, timed_out}, now, number));
+            }
         });
     }
 
@@ -107,6 +145,19 @@ public:
     }
 
 private:
+    struct Trace {
+        TraceWriter writer;
+        bool has_all_programs;
+        bool complained = false;
+
+        /// What passes between two programs is in a trace once, from the one that asked.
+        bool takes(bool serves) const { return !(serves && has_all_programs); }
+
+        void check(const Result<>& written) {
+            if (!written && !std::exchange(complained, true)) complain(written.error());
+        }
+    };
+
     /// A subnet manager may give the port another LID or other P_Keys at any time.
     static constexpr u64 refresh_ns = 1'000'000'000;
 
@@ -114,11 +165,11 @@ private:
         return {static_cast<std::byte*>(umad_get_mad(umad)), static_cast<std::size_t>(length)};
     }
 
-    /// So that what passes between two programs is in the trace once. Only a program's requests
-    /// have an upper half in their TID: the fake's traps and Reports have none.
-    bool is_written_by_requester(void* umad, int length, bool outgoing) const {
+    /// Whether it is another program's request, or the reply to one. Only such a request has an
+    /// upper half in its TID: the fake's traps and Reports have none.
+    static bool serves_a_program(void* umad, int length, bool outgoing) {
         const auto header = view<MadHeader>(mad_in(umad, length));
-        return all_are_recorded_ && header && header->get(&MadHeader::tid) >> 32 != 0 &&
+        return header && header->get(&MadHeader::tid) >> 32 != 0 &&
                is_response(header->get(&MadHeader::method)) == outgoing;
     }
 
@@ -131,7 +182,9 @@ private:
                mad->attribute_id() == PortInfo::attribute.id;
     }
 
-    void record(int agent, void* umad, int length, auto write) {
+    void record(int agent, void* umad, int length, bool serves, auto write) {
+        if (std::ranges::none_of(traces_, [&](const Trace& each) { return each.takes(serves); }))
+            return;
         const Unnoticed unnoticed{writes_may_signal_};
         const std::scoped_lock lock{mutex_};
         const u64 now = TraceWriter::wall_clock();
@@ -143,10 +196,10 @@ private:
         std::vector<std::byte> room;
         const auto own = segments_.find(agent);
         if (own == segments_.end() || !is_segment(mad))
-            return check(write(remote, from_linux_form(mad, room), now));
+            return write(remote, from_linux_form(mad, room), now);
         // A trace is written in whole messages.
         own->second.push({0, now, remote, {}, mad, {}}, [&](const Message& whole) {
-            if (whole.error.empty()) check(write(whole.source, whole.bytes, now));
+            if (whole.error.empty()) write(whole.source, whole.bytes, now);
         });
     }
 
@@ -158,50 +211,32 @@ private:
     void refresh(u64 now) {
         described_at_ = now;
         if (Result<LocalPort> fresh = read_again(port_)) port_ = *std::move(fresh);
-        check(trace_.describe(port_));
+        describe();
     }
 
-    void check(const Result<>& written) {
-        if (!written && !std::exchange(complained_, true)) complain(written.error());
+    void describe() {
+        for (Trace& trace : traces_) trace.check(trace.writer.describe(port_));
     }
 
     std::mutex mutex_;
-    TraceWriter trace_;
+    std::vector<Trace> traces_;
     AgentNumbers agents_;
     std::map<int, RmppReassembler> segments_;  // Of each agent that does its own RMPP.
     LocalPort port_;
-    bool writes_may_signal_;
+    bool writes_may_signal_ = false;
     u64 described_at_ = TraceWriter::wall_clock();
-    bool complained_ = false;
-    bool all_are_recorded_ = std::getenv(all_recorded_variable) != nullptr;
 };
 
 using Recorded = Ports<RecordedPort>;
 
-/// Only then is the signal mask worth its three system calls for each MAD.
-bool writes_may_signal(const char* path) {
-    rlimit file_size{};
-    std::error_code unknown;
-    return getrlimit(RLIMIT_FSIZE, &file_size) != 0 || file_size.rlim_cur != RLIM_INFINITY ||
-           !std::filesystem::is_regular_file(path, unknown);
-}
-
-/// The trace is opened no sooner than the port, since daemons close all that they inherit.
+/// A trace is opened no sooner than the port, since daemons close all that they inherit.
 int start_recording(int id, const char* device, int number) {
-    const char* const path = std::getenv(trace_variable);
-    if (id < 0 || path == nullptr) return id;
+    if (id < 0) return id;
     const Unnoticed unnoticed{true};
+    if (Destination::all().empty()) return id;
     Result<LocalPort> port = read_port(device, number);
-    Result<TraceWriter> trace =
-        port ? TraceWriter::append(path, {.show_keys = std::getenv(show_keys_variable) != nullptr},
-                                   spooled_write)
-             : port.error();
-    if (trace) {
-        Recorded::add(id, std::make_shared<RecordedPort>(*std::move(trace), *std::move(port),
-                                                         writes_may_signal(path)));
-    } else {
-        complain(trace.error());
-    }
+    if (port) Recorded::add(id, std::make_shared<RecordedPort>(*std::move(port)));
+    else complain(port.error());
     return id;
 }
 

@@ -7,6 +7,7 @@
 
 #include <unistd.h>
 
+#include <functional>
 #include <memory>
 
 namespace ibwire {
@@ -25,7 +26,7 @@ struct TraceOptions {
 class TraceWriter {
 public:
     /// As POSIX's `write`.
-    using Write = ssize_t (*)(int descriptor, const void* bytes, std::size_t size);
+    using Write = std::function<ssize_t(int descriptor, const void* bytes, std::size_t size)>;
 
     /// Starts a trace that only its owner can read.
     static Result<TraceWriter> create(const std::string& path, const TraceOptions& options = {});

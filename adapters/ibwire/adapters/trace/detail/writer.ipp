@@ -136,7 +136,7 @@ IBWIRE_INLINE Result<TraceWriter> TraceWriter::append(const std::string& path,
     auto state = std::make_unique<State>(path, options);
     state->file = open_descriptor(path, State::write_flags);
     if (!state->file) return state->failure("open");
-    state->write = write;
+    state->write = std::move(write);
     state->first_agent = State::random_agent();
     return TraceWriter{std::move(state)};
 }
