@@ -336,4 +336,9 @@ TEST_CASE("what opa-fm compares wrongly is not sent, and still selects") {
     using N = opa::NodeRecord;
     const auto by_port = Query<N>{}.set(&N::node_info, &opa::NodeInfo::local_port_num, 1);
     CHECK(client.call(sa::get(by_port)).error().status == sa_status::too_many_records);
+
+    // So too for a record of InfiniBand's, which the call cannot know to be for opa-fm.
+    const auto own = Query<NodeRecord>{}.set(&NodeRecord::lid, client.port()->lid);
+    CHECK(client.call(sa::get(Query{own}.set(&NodeRecord::node_info, &NodeInfo::local_port_num, 1))));
+    CHECK(sa.requests().back().mad().sa()->get(&SaHeader::component_mask) == own.component_mask());
 }

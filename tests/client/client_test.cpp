@@ -187,6 +187,8 @@ TEST_CASE("an Omni-Path redirection may name a 32-bit LID") {
 TEST_CASE_FIXTURE(Fixture, "a path by a long LID is refused, and not asked for as another") {
     const AnyLid far = opa::Lid{0x1'0005U};
     CHECK(client.call(sa::path(Lid{1}, far)).error().message.ends_with("asked for by GID"));
+    const auto query = sa::between(far, Lid{1}).set(&PathRecord::sl, 1);
+    CHECK(client.call(sa::get_table(query)).error().message.ends_with("asked for by GID"));
     CHECK(client.call(sa::paths(far, Gid{})).error().message.ends_with("asked for by GID"));
     CHECK(wire.sent.empty());
 }

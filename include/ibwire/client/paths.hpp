@@ -18,41 +18,26 @@ constexpr Query<PathRecord> between(Source source, Destination destination) {
     else query.set(&PathRecord::sgid, source);
     if constexpr (std::derived_from<Destination, Lid>) query.set(&PathRecord::dlid, destination);
     else query.set(&PathRecord::dgid, destination);
-    return query.set(&PathRecord::reversible, true);
-}
-
-}  // namespace ibwire::sa
-
-namespace ibwire::detail {
-
-/// A PathRecord has 16 bits for a LID.
-template <class SomeCall>
-SomeCall unless_long(SomeCall call, const auto&... ends) {
     const auto is_long = [](const auto& end) {
         if constexpr (requires { end.is_long(); }) return end.is_long();
         else return false;
     };
-    if ((is_long(ends) || ...))
-        call.refusal = "a path to or from a LID above 0xBFFF is asked for by GID";
-    return call;
+    // A PathRecord has 16 bits for a LID.
+    if (is_long(source) || is_long(destination))
+        query.refuse("a path to or from a LID above 0xBFFF is asked for by GID");
+    return query.set(&PathRecord::reversible, true);
 }
-
-}  // namespace ibwire::detail
-
-namespace ibwire::sa {
 
 /// The path that the SA prefers.
 Call<PathRecord, Value<PathRecord>> path(PathEnd auto source, PathEnd auto destination) {
     // Every SA heeds these fields, so the reply needs no sifting.
     const auto query = between(source, destination).set(&PathRecord::numb_path, 1);
-    return ibwire::detail::unless_long(request(Method::get, query, read_record<PathRecord>), source,
-                                       destination);
+    return request(Method::get, query, read_record<PathRecord>);
 }
 
 /// As many paths as a query can ask for. There are several where a port has several LIDs.
 Call<PathRecord, Records<PathRecord>> paths(PathEnd auto source, PathEnd auto destination) {
-    const auto query = between(source, destination).set(&PathRecord::numb_path, 127);
-    return ibwire::detail::unless_long(get_table(query), source, destination);
+    return get_table(between(source, destination).set(&PathRecord::numb_path, 127));
 }
 
 }  // namespace ibwire::sa

@@ -13,7 +13,8 @@ namespace ibwire {
 struct ForOmniPath {
     /// Changes its bytes in place. It may be given what it has changed already.
     void (*rewrite)(std::vector<std::byte>& request) = nullptr;
-    /// Bits of its component mask that are not sent. `Reply::request` still has them.
+    /// Bits of its component mask that are not sent. `Reply::request` still has them. A Get that
+    /// has any goes as a GetTable.
     u64 withheld = 0;
     /// If not empty, nothing is sent, and this is the error. It must outlast the request.
     std::string_view refusal{};

@@ -45,6 +45,12 @@ public:
 
     constexpr u64 component_mask() const { return mask_; }
 
+    /// If not empty, a call with this query sends nothing, and this is its error.
+    constexpr std::string_view refusal() const { return refusal_; }
+
+    /// For a question that the record cannot hold. `why` must outlast every call with the query.
+    constexpr void refuse(std::string_view why) { refusal_ = why; }
+
     /// Whether the field, or the field of a nested record, has been set.
     constexpr bool selects(auto... path) const { return (mask_ & mask(path...)) != 0; }
 
@@ -123,6 +129,7 @@ private:
 
     Value<R> record_;
     u64 mask_ = 0;
+    std::string_view refusal_;
 };
 
 }  // namespace ibwire

@@ -47,19 +47,17 @@ template <Served R, class T>
 Call<R, T> request(Method method, const Query<R>& query, Result<T> (*read)(const Reply&)) {
     constexpr u64 capabilities = detail::mask_of(info<R>, Role::capabilities);
     const u64 mask = query.component_mask();
-    return make_call<R>(
+    Call<R, T> call = make_call<R>(
         {}, {method, query.record().bytes(), detail::query_modifier(mask, capabilities), mask},
         read);
+    if (!query.refusal().empty()) call.refusal = query.refusal();
+    return call;
 }
 
 /// The one record that matches. None is `sa_status::no_records`, several `too_many_records`.
 template <Served R>
 Call<R, Value<R>> get(const Query<R>& query = {}) {
-    // Only a table has the records among which the client is to pick.
-    constexpr bool is_opa = R::attribute.dialect == Dialect::omni_path;
-    if (is_opa && (query.component_mask() & attribute_info<R>.usage.miscompared) != 0)
-        return detail::sifting(request(Method::get_table, query, read_match<R>));
-    return request(Method::get, query, read_match<R>);
+    return detail::sifting(request(Method::get, query, read_match<R>));
 }
 
 /// Every record that matches, which may be none.

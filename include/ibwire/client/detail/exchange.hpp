@@ -141,6 +141,11 @@ private:
         const u64 mask = header.get(&SaHeader::component_mask);
         request.withheld |= mask & care.withheld;
         header.set(&SaHeader::component_mask, mask & ~care.withheld);
+        // Only a table has the records among which the reader is to pick.
+        if (request.withheld != 0 && request.mad().method() == Method::get) {
+            view<MadHeader>(request.request.bytes)->set(&MadHeader::method, Method::get_table);
+            request.reply_method = Method::get_table_resp;
+        }
         return true;
     }
 
