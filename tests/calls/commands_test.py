@@ -154,6 +154,14 @@ class Get(OnTheFake):
         self.assertIn("did you mean endport_lid?",
                       self.ibwire("sa portinfo lid=2 --opa", status=2).stderr)
 
+    def test_switch_costs_have_a_row_for_each_pair(self):
+        heading, *rows = map(str.split, self.ibwire("sa swcost --opa").stdout.splitlines())
+        self.assertEqual(heading, ["slid", "entry", "dlid", "value"])
+        pairs = [[str(each) for each in (record["slid"], entry, slot["dlid"], slot["value"])]
+                 for record in self.records("sa swcost --opa")
+                 for entry, slot in enumerate(record["cost"]) if slot["dlid"]]
+        self.assertEqual(rows, [[pairs[0][2], "-", "-", "-"], *pairs])
+
     def test_each_part_of_an_omni_path_modifier(self):
         trace = self.folder / "trace"
         for line, modifier in {

@@ -25,6 +25,60 @@ std::vector<u64> numbers_in(RecordView record, const FieldInfo& field) {
     return numbers;
 }
 
+/// An array of records is too wide for a cell. So each entry that is not all zero gets a line.
+class Spread {
+public:
+    struct Line {
+        std::size_t row;
+        std::optional<std::size_t> entry;  ///< None if its record has none in use.
+    };
+
+    Spread() = default;
+
+    /// Takes the first such array out of `columns`.
+    explicit Spread(std::vector<NamedField>& columns) {
+        const auto found = std::ranges::find_if(columns, [](const NamedField& each) {
+            const FieldInfo& field = each.field;
+            return field.is_array() && field.kind == Kind::record && !field.is_trailing();
+        });
+        if (found == columns.end()) return;
+        array_ = found->field;
+        inner_ = named_fields(*array_.record, Fields::stored_and_derived);
+        columns.erase(found);
+    }
+
+    std::vector<Line> lines_of(std::span<const RecordView> records) const {
+        std::vector<Line> lines;
+        for (std::size_t row = 0; row < records.size(); ++row) {
+            const std::size_t entries = inner_.empty() ? 0 : records[row].entries(array_);
+            for (std::size_t i = 0; i < entries; ++i) {
+                const ByteSpan entry = array_.slice(records[row].bytes(), i);
+                if (std::ranges::any_of(entry, [](std::byte each) { return each != std::byte{}; }))
+                    lines.push_back({row, i});
+            }
+            if (lines.empty() || lines.back().row != row) lines.push_back({row, std::nullopt});
+        }
+        return lines;
+    }
+
+    void add_headings(Cells& headings) const {
+        if (!inner_.empty()) headings.emplace_back("entry");
+        for (const NamedField& column : inner_) headings.push_back(heading(column, inner_));
+    }
+
+    void add_cells(Cells& cells, RecordView record, std::optional<std::size_t> index) const {
+        if (inner_.empty()) return;
+        if (!index) return cells.resize(cells.size() + 1 + inner_.size(), "-");
+        cells.push_back(std::to_string(*index));
+        const auto entry = *RecordView::over(*array_.record, array_.slice(record.bytes(), *index));
+        for (const NamedField& column : inner_) cells.push_back(cell_text(entry, column));
+    }
+
+private:
+    FieldInfo array_{};
+    std::vector<NamedField> inner_;
+};
+
 }  // namespace
 
 Result<Results> Results::of(const RecordInfo& layout, const QueryOptions& options) {
@@ -87,19 +141,24 @@ std::vector<NamedField> Results::columns(std::span<const RecordView> records) co
 void Results::table(Output& out, std::span<const Row> rows) const {
     std::vector<RecordView> records;
     for (const Row& row : rows) records.push_back(record_of(row));
-    const std::vector<NamedField> shown = columns(records);
+    std::vector<NamedField> shown = columns(records);
+    const Spread spread = chosen_.empty() ? Spread{shown} : Spread{};
+    const std::vector<Spread::Line> lines = spread.lines_of(records);
     Cells headings = label_names_;
     for (const NamedField& column : shown) headings.push_back(heading(column, shown));
+    spread.add_headings(headings);
     const bool all_zero = chosen_.empty() && has_counters_ && std::ranges::none_of(shown, counts);
     if (all_zero) headings.emplace_back("counters");
     if (options_->bytes) headings.emplace_back("bytes");
-    print_table(out, headings, rows.size(), [&](std::size_t row) {
+    print_table(out, headings, lines.size(), [&](std::size_t line) {
+        const std::size_t row = lines[line].row;
         Cells cells = rows[row].labels;
         for (const NamedField& column : shown) {
             cells.push_back(lacks(rows[row], column.field)
                                 ? "not supported"
                                 : cell_text(records[row], column, options_->show_keys));
         }
+        spread.add_cells(cells, records[row], lines[line].entry);
         if (all_zero) {
             const auto is_there = [&](const NamedField& each) {
                 return counts(each) && !lacks(rows[row], each.field);
