@@ -339,6 +339,7 @@ TEST_CASE("what opa-fm compares wrongly is not sent, and still selects") {
 
     // So too for a record of InfiniBand's, which the call cannot know to be for opa-fm.
     const auto own = Query<NodeRecord>{}.set(&NodeRecord::lid, client.port()->lid);
-    CHECK(client.call(sa::get(Query{own}.set(&NodeRecord::node_info, &NodeInfo::local_port_num, 1))));
+    CHECK(
+        client.call(sa::get(Query{own}.set(&NodeRecord::node_info, &NodeInfo::local_port_num, 1))));
     CHECK(sa.requests().back().mad().sa()->get(&SaHeader::component_mask) == own.component_mask());
 }

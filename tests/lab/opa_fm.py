@@ -4,6 +4,7 @@
         print(fabric.run("opasaquery", "-o", "node", node="node3").stdout)
 """
 
+import contextlib
 import re
 import subprocess
 import tempfile
@@ -27,6 +28,11 @@ SETTINGS = {
     "Shared/CoreDumpLimit": 0,
     "Sm/SmPerfDebug": 1,  # Only then does it log the end of a sweep's last step.
     "Pm/Start": 0,
+    # Or they resend after 35 ms, and give up after 750, which a busy machine can exceed.
+    "Sm/MinRespTimeout": 0,
+    "Sm/RespTimeout": 1000,
+    "Pm/MinRespTimeout": 0,
+    "Pm/RespTimeout": 1000,
     "Pm/ShortTermHistory/Enable": 0,
 }
 SWEPT = "topology_congestion: END"
@@ -85,25 +91,34 @@ class OpaFabric(FakedFabric):
     def log(self, sm=None):
         return (sm or self.sm).log.read_text(errors="replace")
 
-    def await_log(self, text, times=1, sm=None):
+    def await_log(self, pattern, sm=None, start=0):
+        """Waits for a regular expression in the log, from the character at `start` on."""
         sm = sm or self.sm
 
         def is_logged():
             log = self.log(sm)
             if log.count("too many errors during sweep") > 2:  # It would try for ever.
                 raise LabError(f"opa-fm cannot sweep:\n{log[-2000:]}")
-            return log.count(text) >= times
+            return re.search(pattern, log[start:])
 
         self._wait("opa-fm", sm, sm.log, is_logged)
 
-    def sweeps(self):
-        return self.log().count(SWEPT)
+    @contextlib.contextmanager
+    def changing(self):
+        """Around what adds or removes ports. Waits for a whole sweep that counts otherwise.
+
+        Just any sweep would not do, since an earlier change may have brought more than one.
+        """
+        log = self.log()
+        census = re.findall(r"CYCLE END\. (.* total ports)", log)[-1]
+        yield
+        self.await_log(rf"(?s)CYCLE START.*CYCLE END\. (?!{census})[^\n]* total ports.*{SWEPT}",
+                       start=len(log))
 
     def change(self, *arguments):
         """`ibwire sim`, and then waits until opa-fm has swept because of it."""
-        before = self.sweeps()
-        self.sim(*arguments)
-        self.await_log(SWEPT, before + 1)
+        with self.changing():
+            self.sim(*arguments)
 
     def complaints(self):
         """The warnings and errors in the log."""

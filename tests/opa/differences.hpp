@@ -48,30 +48,14 @@ inline std::vector<FieldInfo> of_routes(Attribute attribute) {
     return fields;
 }
 
-/// The components that opa-fm compares at the wrong place, and the fake at the right one.
-inline u64 misplaced(Attribute attribute) {
-    using fake::masks;
-    using Tree = opa::DeviceTreeMemberRecord;
-    using Groups = opa::PortGroupForwardingTableRecord;
-    using Channels = opa::SCtoSCMappingTableRecord;
-    if (attribute == opa::NodeRecord::attribute) {
-        return mask(&opa::NodeRecord::node_info, &opa::NodeInfo::local_port_num) |
-               mask(&opa::NodeRecord::node_info, &opa::NodeInfo::node_guid);
-    }
-    if (attribute == NodeRecord::attribute)
-        return mask(&NodeRecord::node_info, &NodeInfo::local_port_num);
-    if (attribute == opa::PortInfoRecord::attribute)
-        return mask(&opa::PortInfoRecord::port_info, &opa::PortInfo::capability_mask);
-    if (attribute == opa::InformInfoRecord::attribute)
-        return mask(&opa::InformInfoRecord::inform_info, &opa::InformInfo::lid_range_begin);
-    if (attribute == InformInfoRecord::attribute) return ~u64{0xF};
-    if (attribute == PortInfoRecord::attribute) return ~all_ones(43);
-    if (attribute == opa::SwitchInfoRecord::attribute) return ~u64{0x3F};
-    if (attribute == Groups::attribute) return mask(&Groups::block_num);
-    if (attribute == opa::SMInfoRecord::attribute) return ~u64{0x7};
-    if (attribute == Tree::attribute) return ~masks(&Tree::lid, &Tree::num_ports, &Tree::node_type);
-    if (attribute == Channels::attribute) return ~mask(&Channels::lid);
-    return 0;
+/// The components that opa-fm compares at the wrong place, and the fake at the right one. All
+/// others are compared, so one that `Usage::miscompared` lacks shows as a difference.
+template <class R>
+u64 misplaced() {
+    // It overlooks the top bits of this one, which does no harm, since the client sifts.
+    const bool is_node = std::same_as<R, opa::NodeRecord>;
+    return attribute_info<R>.usage.miscompared |
+           (is_node ? mask(&opa::NodeRecord::node_info, &opa::NodeInfo::node_guid) : 0);
 }
 
 /// In reserved fields, and after the end of a text or of a cable's bytes, opa-fm leaves what an

@@ -86,7 +86,7 @@ std::vector<Subject> subjects(bool routes_are_unique) {
     const auto add = [&]<class R>(std::type_identity<R> /*tag*/) {
         const bool has_own_requests =
             attribute_info<R>.asked_by != nullptr || std::same_as<R, PathRecord>;
-        u64 components = has_own_requests ? 0 : ~misplaced(R::attribute);
+        u64 components = has_own_requests ? 0 : ~misplaced<R>();
         for (const FieldInfo& field : left_out(R::attribute, routes_are_unique))
             components &= ~field.mask();
         for_each_leaf(info<R>, [&](const FieldInfo& field) {

@@ -19,7 +19,7 @@ pa_in_band = executable('pa_in_band', 'pa_in_band.cpp',
 
 foreach name : ['pma', 'real_pa', 'perf_wireshark']
   test('opa-' + name.replace('_', '-'), python, args: files(name + '_test.py'), env: test_env,
-    depends: [ibwire_exe, preloads, pa_in_band], suite: 'peers', timeout: 240)
+    depends: [ibwire_exe, preloads, pa_in_band], suite: 'peers', timeout: 300)
 endforeach
 
 test('opa', executable('opa_test', 'opa_test.cpp',
@@ -52,5 +52,5 @@ if libibumad.found()
     override_options: test_options)
   test('opa-real-sa', python, args: files('real_sa_test.py'), env: test_env,
     depends: [ibwire_exe, preloads, opa_library_test, opa_differential], suite: 'peers',
-    timeout: 300)
+    timeout: 600)
 endif

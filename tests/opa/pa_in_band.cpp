@@ -24,11 +24,12 @@ T required(Result<T> result) {
     return *std::move(result);
 }
 
-/// The performance manager registers, and then sweeps, in its own time.
-void await(auto condition) {
-    const auto deadline = std::chrono::steady_clock::now() + 40s;
+/// The performance manager registers, and then sweeps, in its own time. If it registers before its
+/// engine's thread has run, it is no master until it renews that, a minute later.
+void await(std::string_view what, auto condition) {
+    const auto deadline = std::chrono::steady_clock::now() + 150s;
     while (!condition()) {
-        REQUIRE(std::chrono::steady_clock::now() < deadline);
+        REQUIRE_MESSAGE(std::chrono::steady_clock::now() < deadline, "waited in vain for " << what);
         std::this_thread::sleep_for(100ms);
     }
 }
@@ -37,7 +38,8 @@ struct Bench {
     Bench() {
         REQUIRE(omgt_open_port_by_num(&library, 1, 1, nullptr) == OMGT_STATUS_SUCCESS);
         omgt_set_timeout(library, 20'000);
-        await([this] { return has_seen_traffic() && has_seen_errors(); });
+        await("traffic", [this] { return has_seen_traffic(); });
+        await("errors", [this] { return has_seen_errors(); });
     }
     ~Bench() { omgt_close_port(library); }
 
@@ -55,11 +57,12 @@ struct Bench {
     }
 
     opa::Pa find() {
-        await([this] { return opa::Pa::find(client).has_value(); });
-        return required(opa::Pa::find(client));
+        std::optional<Result<opa::Pa>> found;
+        await("a master", [&] { return found.emplace(opa::Pa::find(client)).has_value(); });
+        return **found;
     }
 
-    Client client{required(Umad::open())};
+    Client client{required(Umad::open()), {.timeout = 20s, .long_timeout = 20s}};
     const Port port = required(client.port());
     const opa::Pa::PortAt here{opa::Lid{port.lid}, 1};
     const opa::Pa pa = find();

@@ -27,12 +27,13 @@ class RealPa(unittest.TestCase):
             fabric.sim("counters", "node3", "vl_rcv_data[0]=0x100000007",
                        "vl_xmit_discards[0]=0x12345",
                        *(f"{name}={101 + place}" for place, name in enumerate(PORT_COUNTERS)))
+            fabric.sim("counters", "leaf2", "--port", "4", "fm_config_errors=77")
             fabric.sim("counters", "node9", "port_xmit_data=1e9/s", "port_xmit_pkts=1e6/s",
                        "vl_xmit_data[0]=1e9/s", "port_rcv_errors=50/s", "port_xmit_wait=1e6/s")
-            fabric.sim("counters", "leaf2", "--port", "4", "fm_config_errors=77")
+            fabric.await_log(r"Integrity .* node9 .*RxE=\d")  # So a sweep has seen them all.
             asking = fabric.start(IN_BAND, node="node3", text=True, stdout=subprocess.PIPE,
                                   stderr=subprocess.STDOUT)
-            cls.report = asking.communicate(timeout=200)[0]
+            cls.report = asking.communicate(timeout=240)[0]
             cls.status = asking.returncode
             cls.log = fabric.log()
 
@@ -41,7 +42,7 @@ class RealPa(unittest.TestCase):
 
     def test_the_manager_warns_only_of_the_errors_that_were_set(self):
         warnings = re.findall(r"(?:WARN|ERROR) *\[Pm\w+\].*", self.log)
-        self.assertTrue(any(re.search(r"Integrity .* node9 .*RxE=\d", each) for each in warnings))
+        self.assertTrue(any(" node9 " in each for each in warnings))
         self.assertEqual([each for each in warnings if not re.search(
             r"Exceeded Threshold .* (node[39]|leaf2) |Duration exceeds SweepInterval", each)], [])
 

@@ -10,7 +10,7 @@ import unittest
 from pathlib import Path
 
 from lab.fat_tree import fat_tree
-from lab.opa_fm import SWEPT, OpaFabric
+from lab.opa_fm import OpaFabric
 from run.harness import IBWIRE
 
 FIFTY = fat_tree(4, 2, 11)
@@ -141,9 +141,9 @@ class Small(OpaFmCase):
     def test_a_port_that_a_tool_disables_leaves_the_fabric_until_it_is_enabled(self):
         with OpaFabric(fat_tree(1, 1, 3), sm_node="node0") as fabric:
             leaf = re.search(r"LID: (\w+) .*leaf0", ask(fabric, "opasaquery -o node"))[1]
-            for sweeps, (action, hosts) in enumerate([("disable", 2), ("enable", 3)], 2):
-                ask(fabric, f"opaportconfig -l {leaf} -m 3 {action}")
-                fabric.await_log(SWEPT, sweeps)
+            for action, hosts in ("disable", 2), ("enable", 3):
+                with fabric.changing():
+                    ask(fabric, f"opaportconfig -l {leaf} -m 3 {action}")
                 self.assert_active(fabric, 2, hosts, hosts + 1)
 
 
