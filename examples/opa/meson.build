@@ -1,6 +1,6 @@
 opa_examples = {}
 foreach name : ['nodes', 'route']
   opa_examples += {name: executable('opa_' + name, name + '.cpp',
-    dependencies: [ibwire_dep, threads],
+    dependencies: [example_dep, threads],
     override_options: example_options)}
 endforeach

@@ -1,5 +1,5 @@
 if libibumad.found()
   list_devices = executable('list_devices', 'list_devices.cpp',
-    dependencies: [ibwire_dep, libibumad],
+    dependencies: [example_dep, libibumad],
     override_options: example_options)
 endif

@@ -35,7 +35,7 @@ test('opa-long-lids', python, args: files('long_lids_test.py'), env: test_env,
   depends: ibwire_exe, suite: 'unit')
 
 stocked_sa = executable('stocked_sa', 'stocked_sa.cpp', include_directories: test_includes,
-  dependencies: [ibwire_dep, threads], override_options: test_options)
+  dependencies: compiled_dep, override_options: test_options)
 
 opa_suites = {'Command': 'unit', 'Peers': 'peers'}
 if samples != ''
