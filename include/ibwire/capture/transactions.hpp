@@ -175,11 +175,18 @@ private:
             give_up(*earlier, unanswered);
         }
         if (open_.size() == max_open_requests) give_up(*open_.oldest(), unanswered);
-        const Asked asked{message.frame,    message.time_ns, 0,     mad.attribute_id(),
-                          mad.mgmt_class(), mad.dialect(),   mark_, protocol};
-        open_.insert(key, {asked, mad.modifier(), mad.method(), needs_answer});
+        Open& open = open_.insert(key, {{}, mad.modifier(), mad.method(), needs_answer}).value;
+        // Each is filled in: a copy would have to wait for the small members to be stored.
+        for (Asked* const asked : {&open.asked, &pairing.request}) {
+            asked->frame = message.frame;
+            asked->time_ns = message.time_ns;
+            asked->attribute_id = mad.attribute_id();
+            asked->mgmt_class = mad.mgmt_class();
+            asked->dialect = mad.dialect();
+            asked->marked = mark_;
+            asked->protocol = protocol;
+        }
         pairing.role = Role::request;
-        pairing.request = asked;
         pairing.opens = true;
     }
 

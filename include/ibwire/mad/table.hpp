@@ -42,10 +42,13 @@ public:
     /// A record and its padding. An index out of range is the caller's bug, and aborts.
     constexpr ByteSpan operator[](std::size_t index) const {
         if (index >= size_) detail::caller_bug("an index is past the end of a table");
-        if (uneven_ != nullptr) [[unlikely]]
-            return walk_to(index);
-        const ByteSpan rest = bytes_.subspan(index * stride_);
-        return rest.size() > stride_ ? rest.first(stride_) : rest;
+        // Numbers, not spans: g++ would merge those through memory, and stall.
+        std::size_t at = index * stride_, size = stride_;
+        if (uneven_ != nullptr) [[unlikely]] {
+            for (at = 0, size = size_at(0); index > 0; --index) size = size_at(at += size);
+        }
+        const std::size_t left = bytes_.size() - at;
+        return {bytes_.data() + at, size < left ? size : left};
     }
 
     /// What follows the last whole record and its padding.
@@ -67,15 +70,11 @@ private:
         if (record.size() > stride_) stride_ = record.size();
     }
 
-    constexpr ByteSpan walk_to(std::size_t index) const {
-        for (ByteSpan rest = bytes_;; --index) {
-            if (rest.size() < uneven_->size) detail::caller_bug("a table's bytes have changed");
-            const std::size_t whole = uneven_->whole_size(rest.data(), 0);
-            const std::size_t asked = whole > uneven_->size ? whole : uneven_->size;
-            const std::size_t size = asked < rest.size() ? asked : rest.size();
-            if (index == 0) return rest.first(size);
-            rest = rest.subspan(size);
-        }
+    /// What the uneven record at `at` says of its size.
+    constexpr std::size_t size_at(std::size_t at) const {
+        if (at + uneven_->size > bytes_.size()) detail::caller_bug("a table's bytes have changed");
+        const std::size_t whole = uneven_->whole_size(bytes_.data() + at, 0);
+        return whole > uneven_->size ? whole : uneven_->size;
     }
 
     ByteSpan bytes_;

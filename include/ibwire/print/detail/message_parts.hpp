@@ -12,7 +12,7 @@ inline constexpr unsigned record_indent = 4;  // In a listing.
 
 /// "port=3 block=1", with a space before it if it `follows` something.
 inline void print_modifier(Output& out, const ModifierParts& parts, bool follows) {
-    for_each_part(parts, {}, [&](const auto& name, std::optional<u32> number, auto... /*wire*/) {
+    for_each_part(parts, {}, [&](const auto& name, const auto& number, auto... /*wire*/) {
         if (!number) return;
         if (std::exchange(follows, true)) out << ' ';
         out << name << '=' << *number;

@@ -45,8 +45,17 @@ private:
     }
     void unpaint(Output& out) const { paint(out, "\x1B[0m"); }
 
+    /// The rare case is kept apart, so that a whole SMP's way stays in registers.
     void directed(Output& out) const {
-        const Way way = *captured_way_of(mad());
+        if (const auto way = way_of(mad())) along(out, *way);
+        else shortened(out);
+    }
+
+    [[gnu::cold, gnu::noinline]] void shortened(Output& out) const {
+        along(out, *captured_way_of(mad()));
+    }
+
+    void along(Output& out, const Way& way) const {
         out << "DR " << (way.returning ? '<' : '>') << " 0";
         out.separated(',', way.ports());
         if (way.is_cut()) [[unlikely]]

@@ -63,6 +63,30 @@ private:
     const FieldInfo* field_;
 };
 
+/// The text of an array's latest record. Most tables end in a long run of equal ones.
+class Refrain {
+public:
+    /// Appends the text again if `entry` has the same bytes, or else has `spell()` append it.
+    void print(Output& out, ByteSpan entry, auto spell) {
+        if (is_repeated(entry)) return void(out << text_);
+        const u64 start = out.count();
+        spell();
+        entry_ = out.copy_since(start, text_) ? entry : ByteSpan{};
+    }
+
+private:
+    /// Entries are a few bytes, for which calling `memcmp` would take longer.
+    bool is_repeated(ByteSpan entry) const {
+        if (entry.size() != entry_.size()) return false;
+        std::byte differences{};
+        for (std::size_t i = 0; i < entry.size(); ++i) differences |= entry[i] ^ entry_[i];
+        return differences == std::byte{};
+    }
+
+    ByteSpan entry_;
+    ShortText text_;
+};
+
 /// The phrases of one printer, whose options stay the same. The layouts must outlive it.
 class Phrasebook {
 public:

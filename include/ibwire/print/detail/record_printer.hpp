@@ -199,6 +199,7 @@ private:
     /// Lines that start `name[16]`, with the index of their first entry.
     void array_lines(RecordView record, const FieldInfo& field, unsigned indent) const {
         const std::size_t count = record.entries(field);
+        if (field.kind == Kind::record && count > 1) return record_lines(record, field, indent);
         const std::size_t per_line =
             field.is_number() ? std::min<std::size_t>(entries_per_line, 256 / field.entry_width)
                               : 1;
@@ -210,13 +211,40 @@ private:
         }
     }
 
+    IBWIRE_HOT_LOOP [[gnu::noinline]] void record_lines(RecordView record, const FieldInfo& field,
+                                                        unsigned indent) const {
+        Output& out = out_;
+        const FieldInfo array = record.shaped(field);
+        Refrain refrain;
+        for (std::size_t i = 0, count = record.entries(field); i < count; ++i) {
+            out.indexed_label(indent, array.name, i, listing_value_column);
+            record_entry(refrain, *array.record, array.slice(record.bytes(), i));
+            out << '\n';
+        }
+    }
+
+    void record_entry(Refrain& refrain, const RecordInfo& layout, ByteSpan bytes) const {
+        refrain.print(out_, bytes, [&] { spelt_entry(layout, bytes); });
+    }
+
+    [[gnu::noinline]] void spelt_entry(const RecordInfo& layout, ByteSpan bytes) const {
+        inline_record(*RecordView::over(layout, bytes));
+    }
+
     IBWIRE_HOT_LOOP void entries(RecordView record, const FieldInfo& array, std::size_t from,
                                  std::size_t to) const {
         Output& out = out_;
-        const FieldInfo field = array;
+        const FieldInfo field = record.shaped(array);
         constexpr char separator = listing ? ' ' : ',';
         if (from == to) return;
-        if (!field.is_number()) {
+        if (field.kind == Kind::record) {
+            Refrain refrain;
+            record_entry(refrain, *field.record, field.slice(record.bytes(), from));
+            while (++from < to) {
+                out << separator;
+                record_entry(refrain, *field.record, field.slice(record.bytes(), from));
+            }
+        } else if (!field.is_number()) {
             entry(record, array, from);
             while (++from < to) out << separator, entry(record, array, from);
         } else if (are_plain_bytes(field)) {
