@@ -80,7 +80,8 @@ public:
 
     /// One of `records()`. An index out of range is the caller's bug, and aborts.
     RecordView record(std::size_t index) const {
-        return *RecordView::over(*layout_, records_[index]);
+        const ByteSpan bytes = records_[index];
+        return {*layout_, bytes};
     }
 
     /// The component mask of an SA request, outside of which its record means nothing.

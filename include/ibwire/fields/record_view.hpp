@@ -95,6 +95,8 @@ public:
     }
 
 private:
+    friend class Dissection;  // It has checked its records' sizes.
+
     constexpr RecordView(const RecordInfo& layout, ByteSpan bytes)
         : layout_{&layout}, bytes_{bytes} {}
 

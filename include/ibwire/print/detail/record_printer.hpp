@@ -29,7 +29,8 @@ public:
         : out_{out}, show_keys_{show_keys}, phrases_{&phrases}, labels_{labels} {}
 
     /// The fields, without braces. In JSON, `first` says that no comma is needed before them.
-    void fields(RecordView record, const u64* mask, unsigned indent, bool first = true) const {
+    void fields(const RecordView& record, const u64* mask, unsigned indent,
+                bool first = true) const {
         if (S == Style::summary && shown_of(record.layout(), mask).empty()) return;
         const bool has_phrases = phrases_ != nullptr && mask == nullptr &&
                                  record.layout().size >= Phrase::least_record_size;
